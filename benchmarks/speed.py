@@ -1,0 +1,155 @@
+"""How fast switches and keys are: python benchmarks/speed.py CORPUS
+
+CORPUS is a folder of CoNLL-U with gold, such as GUM's training set. Each time is printed beside
+a baseline from the same run.
+"""
+
+import asyncio
+import os
+import re
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.widgets import Label
+
+from marscope.inputs import Inputs
+from marscope.mars.analysis import analyse
+from marscope.mars.discourse import Discourse
+from marscope.mars.presets import preset
+from marscope.pipeline import Pipeline
+from marscope.review.log import Log
+from marscope.review.session import Session
+from marscope_tui.app import Marscope
+
+LONG_DOCUMENT = 150_000
+SIZE = 120, 40
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
+def report(name: str, times: list[float], baseline: float) -> None:
+    median, tail = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(
+        f"  {name:24}{median:7.1f} ms median{tail:7.1f} ms 95th {median / baseline:9.4f} × baseline"
+    )
+
+
+def switches(corpus: Path) -> None:
+    inputs, settings = Inputs([corpus]), preset()
+    documents = inputs.documents()
+    session = Session(list(inputs.entries(documents, settings.method)), settings, Log([]))
+    parses = [(document.prose, Pipeline().parse(document.prose)) for document in documents]
+    baseline = milliseconds(lambda: [analyse(Discourse(*p), settings.method) for p in parses])
+    print(f"{session.corpus.tables.pronouns:,} pronouns. Baseline: every rule applied again to the")
+    print(f"cached parses, {baseline:.0f} ms")
+    flips = [settings.flipped(rule) for rule in settings.method.rules] * 3
+    report(
+        "re-score after a switch",
+        [milliseconds(partial(session.apply, s)) for s in flips],
+        baseline,
+    )
+
+
+class Counter(App[None]):
+    """The least that a Textual app can do for a key."""
+
+    presses = 0
+
+    def compose(self) -> ComposeResult:
+        yield Label()
+
+    def on_key(self) -> None:
+        self.presses += 1
+        self.query_one(Label).update(str(self.presses))
+
+
+async def press(app: App[Any], key: str) -> float:
+    """From the key's arrival to the last frame that it causes, turned into terminal output."""
+    frames: list[float] = []
+
+    def display(screen: object, update: Any) -> None:
+        if update is not None:
+            update.render_segments(app.console)
+            frames.append(time.perf_counter())
+
+    app._display = display  # type: ignore[method-assign, assignment]
+    start = time.perf_counter()
+    app.post_message(events.Key(key, None))
+    while not frames or time.perf_counter() - frames[-1] < 0.06:
+        await asyncio.sleep(0.02)
+    return 1000 * (frames[-1] - start)
+
+
+async def keys(name: str, path: Path, scratch: Path) -> None:
+    counter = Counter()
+    async with counter.run_test(size=SIZE):
+        baseline = statistics.median([await press(counter, "n") for _ in range(20)])
+    print(f"{name}. Baseline: an app with one label, {baseline:.1f} ms a key")
+    app = Marscope(Inputs([path], review=scratch / f"{path.stem}.marscope"), preset())
+    async with app.run_test(size=SIZE) as pilot:
+        await app.workers.wait_for_complete()
+        await pilot.pause(0.5)
+        for action, key in (
+            ("next pronoun", "n"),
+            ("next error", "e"),
+            ("edit", "x"),
+            ("undo", "u"),
+        ):
+            report(action, [await press(app, key) for _ in range(40)], baseline)
+        await pilot.press("t")
+        times = []
+        for _ in preset().method.rules:
+            times += [await press(app, "space"), await press(app, "space")]
+            await pilot.press("j")
+        report("flip a switch", times, baseline)
+
+
+def long_document(corpus: Path, scratch: Path) -> Path:
+    """The corpus's documents as one, up to 150,000 words, with their gold."""
+    lines, words = [], 0
+    for number, document in enumerate(Inputs([corpus]).documents()):
+        if words < LONG_DOCUMENT:
+            words += sum(map(len, document.prose.sentences))
+            for line in document.source.decode().splitlines():
+                if not (number and line.startswith("# newdoc")):
+                    lines.append(_with_own_ids(line, number))
+    path = scratch / "long.conllu"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def _with_own_ids(line: str, document: int) -> str:
+    """Entity ids are local to a document, so each gets the document's number before it."""
+
+    def renamed(entity: re.Match[str]) -> str:
+        return re.sub(
+            r"\([^()]+\)?|[^()]+\)",
+            lambda b: re.sub(r"^\(?", rf"\g<0>{document}_", b[0]),
+            entity[0],
+        )
+
+    return re.sub(r"(?<=Entity=)[^|]+", renamed, line)
+
+
+def main(corpus: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MARSCOPE_DATA"], scratch = folder, Path(folder)
+        switches(corpus)
+        asyncio.run(keys("The corpus", corpus, scratch))
+        asyncio.run(keys("One long document", long_document(corpus, scratch), scratch))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,89 @@
+"""Parses and analyses on disk. A missing, damaged or unwritable entry only costs time."""
+
+import hashlib
+import io
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from marscope.document import Prose
+from marscope.folders import cache_folder, write_atomically
+from marscope.mars.analysis import Analysis
+from marscope.mars.settings import Method
+from marscope.mars.tables import Tables
+from marscope.syntax.model import Model
+from marscope.syntax.outline import Outline
+from marscope.syntax.tree import Token
+
+DAMAGE = (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile)
+
+
+def parse_key(prose: Prose, model: Model) -> str:
+    words = np.array([offset for words in prose.sentences for span in words for offset in span])
+    shape = repr(prose.blocks), repr(list(map(len, prose.sentences))), words.tobytes().hex()
+    return _digest(prose.text, *shape, model.fingerprint, _code("syntax/parser.py"))
+
+
+def analysis_key(parse: str, method: Method) -> str:
+    rules = (f"{rule.id} {rule.about}" for rule in method.rules)
+    code = _code("pronouns.py", "cache.py", "syntax/*.py", "mars/*.py", "data/*")
+    return _digest(parse, repr(method.window), *rules, code)
+
+
+def load_parse(key: str) -> list[Token] | None:
+    with suppress(*DAMAGE):
+        return [Token(*token) for token in json.loads(_path(key, "json").read_bytes())]
+    return None
+
+
+def save_parse(key: str, tokens: list[Token]) -> None:
+    with suppress(OSError):
+        write_atomically(_path(key, "json"), json.dumps(tokens, separators=(",", ":")).encode())
+
+
+def load_analysis(key: str) -> Analysis | None:
+    with suppress(*DAMAGE), np.load(io.BytesIO(_path(key, "npz").read_bytes())) as stored:
+        arrays = dict(stored)
+        return Analysis(
+            Outline(**{field.name: arrays.pop(field.name) for field in fields(Outline)}),
+            Tables(**{field.name: arrays.pop(field.name) for field in fields(Tables)}),
+            **json.loads(arrays.pop("strings").tobytes()),
+            **arrays,
+        )
+    return None
+
+
+def save_analysis(key: str, analysis: Analysis) -> None:
+    members = _members(analysis)
+    arrays = {**_members(members.pop("outline")), **_members(members.pop("tables"))}
+    strings = json.dumps({name: members.pop(name) for name in ("nouns", "reasons")}).encode()
+    content = io.BytesIO()
+    np.savez(content, strings=np.frombuffer(strings, np.uint8), **arrays, **members)
+    with suppress(OSError):
+        write_atomically(_path(key, "npz"), content.getvalue())
+
+
+def _members(record: Analysis | Outline | Tables) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+def _path(key: str, ending: str) -> Path:
+    return cache_folder() / "analyses" / f"{key}.{ending}"
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+
+
+@cache
+def _code(*patterns: str) -> str:
+    """The code and data behind an entry are part of its key, so that it is never out of date."""
+    files = sorted(file for pattern in patterns for file in Path(__file__).parent.glob(pattern))
+    return _digest(version("spacy"), *(hashlib.sha256(f.read_bytes()).hexdigest() for f in files))

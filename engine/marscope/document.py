@@ -1,0 +1,113 @@
+"""Immutable text, layout and source annotation. Offsets are code points of the text."""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+Spans = tuple[Span, ...]
+
+
+class Layout(StrEnum):
+    PARAGRAPH = "paragraph"
+    HEADING = "heading"
+    ITEM = "item"
+
+
+class Block(NamedTuple):
+    """A paragraph, heading or list item. No sentence crosses its edges."""
+
+    span: Span
+    layout: Layout = Layout.PARAGRAPH
+    bullet: str = ""
+
+
+@dataclass(frozen=True)
+class Prose:
+    """All that the resolver may see of a document.
+
+    `sentences` holds the words of an input that came tokenised, and is otherwise empty.
+    """
+
+    text: str = field(repr=False)
+    blocks: tuple[Block, ...] = field(repr=False)
+    sentences: tuple[Spans, ...] = field(default=(), repr=False)
+
+    def quote(self, *spans: Span) -> str:
+        """The words of the spans, on one line."""
+        return " … ".join(" ".join(self.text[start:end].split()) for start, end in spans)
+
+
+class Form(StrEnum):
+    """What heads a mention. Only the first two can be antecedents."""
+
+    NOUN_PHRASE = "noun phrase"
+    COORDINATION = "coordination"
+    PRONOUN = "pronoun"
+    OTHER = "other"
+
+    @property
+    def is_nominal(self) -> bool:
+        return self in (Form.NOUN_PHRASE, Form.COORDINATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One or more stretches of text that refer to an entity.
+
+    `heads` has the head word, then the other words of a name. Where the source does not give
+    `heads` or `form`, the parse supplies them for scoring.
+    """
+
+    spans: Spans
+    heads: Spans = ()
+    form: Form | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    """Mentions of one thing. A group with a split antecedent names its members in `parts`."""
+
+    id: str
+    mentions: tuple[Mention, ...]
+    parts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A file's own coreference. If `complete`, a pronoun that it leaves out has no antecedent."""
+
+    entities: tuple[Entity, ...] = ()
+    complete: bool = False
+
+    @cached_property
+    def entity_at(self) -> dict[Spans, Entity]:
+        return {mention.spans: entity for entity in self.entities for mention in entity.mentions}
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A text with its annotation. `source` is its whole file, kept so that nothing is dropped."""
+
+    id: str
+    prose: Prose
+    annotation: Annotation = field(default_factory=Annotation, repr=False)
+    path: Path | None = None
+    source: bytes = field(default=b"", repr=False)
+
+    @property
+    def text(self) -> str:
+        """The text that all spans count in."""
+        return self.prose.text
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()

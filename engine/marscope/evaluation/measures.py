@@ -1,0 +1,89 @@
+"""Success rate and resolution etiquette (section 4 of the paper)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marscope.arrays import Bools
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Of the P pronouns with gold, A have an earlier noun phrase as antecedent and N have not."""
+
+    A: int
+    N: int
+    correct_A: int
+    correct_N: int
+    unknown: int
+
+    @property
+    def P(self) -> int:
+        return self.A + self.N
+
+    @property
+    def SR(self) -> float | None:
+        """Success rate in percent, or None if no pronoun has an antecedent in gold."""
+        return percent(self.correct_A, self.A)
+
+    @property
+    def RE(self) -> float | None:
+        """Resolution etiquette in percent, or None if no pronoun has gold."""
+        return percent(self.correct_A + self.correct_N, self.P)
+
+    @property
+    def errors(self) -> int:
+        return self.P - self.correct_A - self.correct_N
+
+    def to_json(self) -> dict[str, object]:
+        rates = {"SR": self.SR, "RE": self.RE}
+        rounded = {name: rate and round(rate, 2) for name, rate in rates.items()}
+        return {**rounded, "P": self.P, **vars(self)}
+
+
+def percent(part: float, whole: float) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """For each pronoun: whether it has gold, whether that is an antecedent, and whether the
+    answer is right."""
+
+    known: Bools
+    anaphoric: Bools
+    correct: Bools
+
+    @property
+    def wrong(self) -> Bools:
+        return self.known & ~self.correct
+
+    def scores(self, pronouns: slice | Bools = slice(None)) -> Scores:
+        known, anaphoric = self.known[pronouns], self.anaphoric[pronouns]
+        correct = self.correct[pronouns]
+        masks = anaphoric, known & ~anaphoric, correct & anaphoric, correct & ~anaphoric, ~known
+        return Scores(*(int(np.count_nonzero(mask)) for mask in masks))
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a switch or an edit did: points of SR and RE, and pronouns fixed and broken."""
+
+    success: float
+    etiquette: float
+    fixed: int
+    broken: int
+
+
+def compare(before: Verdicts, after: Verdicts) -> Change:
+    old, new = before.scores(), after.scores()
+    return Change(
+        _gain(old.SR, new.SR),
+        _gain(old.RE, new.RE),
+        int(np.count_nonzero(before.wrong & after.correct)),
+        int(np.count_nonzero(before.correct & after.wrong)),
+    )
+
+
+def _gain(old: float | None, new: float | None) -> float:
+    return 0 if old is None or new is None else new - old

@@ -1,0 +1,143 @@
+"""CoNLL-U: words, sentences and layout. `corefud` reads the coreference in its MISC column."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from marscope.document import Block, Document, Layout, Prose, Span, Spans
+from marscope.errors import FormatError
+from marscope.formats.corefud import Node, read_annotation
+
+ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
+HEADING = re.compile(r"(?:^|\| )head\b[^|]*\((\d+) s\)")
+ITEM = re.compile(r"(?:^|\| )item\b")
+
+
+@dataclass
+class Sentence:
+    comments: dict[str, str] = field(default_factory=dict)
+    nodes: list[Node] = field(default_factory=list)
+
+    def comment(self, name: str) -> str | None:
+        """The value of `# name` or `# name id`."""
+        return self.comments.get(f"{name} id", self.comments.get(name))
+
+
+def read(text: str, name: str) -> list[Document]:
+    groups: list[list[Sentence]] = []
+    for sentence in _sentences(text):
+        if not groups or sentence.comment("newdoc") is not None:
+            groups.append([])
+        groups[-1].append(sentence)
+    documents, header = [], "eid-etype-head-other"
+    for number, sentences in enumerate(groups, 1):
+        first = sentences[0]
+        header = first.comment("global.entity") or header
+        prose = _lay_out(sentences)
+        annotation = read_annotation([sentence.nodes for sentence in sentences], header)
+        unnamed = name if len(groups) == 1 else f"{name}-{number}"
+        documents.append(Document(first.comment("newdoc") or unnamed, prose, annotation))
+    return documents
+
+
+def _sentences(text: str) -> Iterator[Sentence]:
+    """A sentence ends where the numbering starts again, so stray blank lines do no harm."""
+    sentence, words = Sentence(), 0
+    comments: dict[str, str] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (line := line.strip()):
+            continue
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            comments[key.strip().lower()] = value.strip()
+            continue
+        node = _node(line, number)
+        if words and node.position <= 1 and not (node.is_empty and node.position == 1):
+            yield sentence
+            sentence, words = Sentence(), 0
+        if not sentence.nodes:
+            sentence.comments, comments = comments, {}
+        if node.is_word:
+            words += 1
+            if node.position != words:
+                raise FormatError(number, f"word {node.position} should be word {words}; renumber")
+        sentence.nodes.append(node)
+    if words:
+        yield sentence
+
+
+def _node(line: str, number: int) -> Node:
+    cells = line.split("\t")
+    if len(cells) != 10:
+        raise FormatError(
+            number, f"CoNLL-U has 10 columns separated by tabs, but this line has {len(cells)}"
+        )
+    if not (id_ := ID.fullmatch(cells[0])):
+        raise FormatError(number, f"“{cells[0]}” is no word number such as 3, 3-4 or 3.1")
+    if not cells[1].strip():
+        raise FormatError(number, "the word's form is missing; write it in column 2")
+    if cells[6] != "_" and not cells[6].isdecimal():
+        raise FormatError(number, f"the head “{cells[6]}” should be a word number or _")
+    return Node(
+        line=number,
+        position=int(id_[1]),
+        covers=int(id_[3]) if id_[2] == "-" else 0,
+        is_empty=id_[2] == ".",
+        form=cells[1],
+        upos=cells[3],
+        feats=cells[5],
+        head=0 if cells[6] == "_" else int(cells[6]),
+        deprel=cells[7],
+        misc=cells[9],
+    )
+
+
+def _lay_out(sentences: list[Sentence]) -> Prose:
+    """Rebuild the text from the words, and give each word its span."""
+    pieces: list[str] = []
+    blocks: list[Block] = []
+    words: list[Spans] = []
+    offset = heading_left = 0
+    for sentence in sentences:
+        block = sentence.comments.get("newpar_block", "")
+        if heading := HEADING.search(block):
+            heading_left = int(heading[1])
+        elif sentence.comment("newpar") is not None:
+            heading_left = 0
+        opens = (
+            not blocks
+            or bool(heading)
+            or sentence.comment("newpar") is not None
+            or (blocks[-1].layout is Layout.HEADING and not heading_left)
+        )
+        gap = "" if not blocks else "\n\n" if opens else " "
+        spans = []
+        for node, spaced in _spacing(sentence.nodes):
+            offset += len(gap)
+            node.span = Span(offset, offset + len(node.form))
+            spans.append(node.span)
+            pieces.append(gap + node.form)
+            offset, gap = node.span.end, " " * spaced
+        words.append(tuple(spans))
+        if not opens:
+            blocks[-1] = blocks[-1]._replace(span=Span(blocks[-1].span.start, offset))
+        elif heading_left:
+            blocks.append(Block(Span(spans[0].start, offset), Layout.HEADING))
+        elif ITEM.search(block):
+            blocks.append(Block(Span(spans[0].start, offset), Layout.ITEM, "•"))
+        else:
+            blocks.append(Block(Span(spans[0].start, offset)))
+        heading_left = max(heading_left - 1, 0)
+    return Prose("".join(pieces), tuple(blocks), tuple(words))
+
+
+def _spacing(nodes: list[Node]) -> Iterator[tuple[Node, bool]]:
+    """Each word, and whether a space follows it."""
+    token = None
+    for node in nodes:
+        if node.covers:
+            token = node
+        elif node.is_word and token and node.position <= token.covers:
+            yield node, node.position == token.covers and "SpaceAfter=No" not in token.misc
+        elif node.is_word:
+            yield node, "SpaceAfter=No" not in node.misc

@@ -1,0 +1,46 @@
+"""Markdown. The document's text is its prose: no markup, code blocks or front matter."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from marscope.document import Block, Document, Layout, Prose, Span
+
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
+
+
+def read(text: str, name: str) -> list[Document]:
+    parts, blocks, offset = [], [], 0
+    for words, layout, bullet in _blocks(PARSER.parse(text)):
+        parts.append(words)
+        blocks.append(Block(Span(offset, offset + len(words)), layout, bullet))
+        offset += len(words) + 2
+    return [Document(name, Prose("\n\n".join(parts), tuple(blocks)))]
+
+
+def _blocks(tokens: list[Token]) -> Iterator[tuple[str, Layout, str]]:
+    bullet = ""
+    for opener, token in pairwise(tokens):
+        if token.type == "list_item_open":
+            bullet = token.info + token.markup if token.info else "•"
+        elif token.type == "list_item_close":
+            bullet = ""
+        elif token.type == "inline" and (words := _words(token)):
+            if opener.type == "heading_open":
+                yield words, Layout.HEADING, ""
+            else:
+                yield words, Layout.ITEM if bullet else Layout.PARAGRAPH, bullet
+            bullet = ""
+
+
+def _words(inline: Token) -> str:
+    pieces = []
+    for child in inline.children or ():
+        if child.type in ("text", "code_inline"):
+            pieces.append(child.content)
+        elif child.type.endswith("break") or child.content.lower().startswith("<br"):
+            pieces.append(" ")
+    return " ".join("".join(pieces).split())

@@ -1,0 +1,1 @@
+"""MARS (Mitkov, Evans and Orasan 2002): candidates, filters, indicators and the resolver."""

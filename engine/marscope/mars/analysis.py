@@ -1,0 +1,94 @@
+"""Phases 2 to 4 of MARS, less the scores: every rule's outcome for every pronoun and candidate."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from marscope.arrays import Ints
+from marscope.document import Span
+from marscope.mars.discourse import Discourse
+from marscope.mars.settings import Method
+from marscope.mars.tables import Tables
+from marscope.progress import Reached, unwatched
+from marscope.syntax.outline import Outline, outline
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """One document's tables, with the words that explain them.
+
+    The three `…_reasons` have the shapes of the tables' `screened`, `vetoed` and `outcomes`, and
+    index `reasons`, where 0 is no reason.
+    """
+
+    outline: Outline
+    tables: Tables
+    nouns: list[str]
+    reasons: list[str]
+    screen_reasons: Ints
+    veto_reasons: Ints
+    outcome_reasons: Ints
+
+    def pronoun_word(self, pronoun: int) -> int:
+        return int(self.outline.phrase_head[self.tables.pronoun_phrase[pronoun]])
+
+    def pronoun_span(self, pronoun: int) -> Span:
+        return self.outline.word_span(self.pronoun_word(pronoun))
+
+
+def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> Analysis:
+    """Apply every fixed rule."""
+    reasons: dict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
+    nouns: dict[str, int] = defaultdict(count().__next__)
+    number = {phrase: index for index, phrase in enumerate(text.phrases)}
+    judges = [
+        (rule.judge, {name: i for i, name in enumerate(rule.scores)}) for rule in method.fixed
+    ]
+
+    screens: list[int] = []
+    rows: list[int] = []
+    vetoes: list[int] = []
+    findings: list[int] = []
+    for index, pronoun in enumerate(text.pronouns):
+        reached(pronoun.head.span.start)
+        screens += [reasons[rule.screen(pronoun, text)] for rule in method.pronoun_filters]
+        for candidate in text.candidates(pronoun, method.window):
+            rows += index, number[candidate]
+            for rule in method.candidate_filters:
+                vetoes.append(reasons[rule.veto(pronoun, candidate, text)])
+            for judge, outcomes in judges:
+                found = judge(pronoun, candidate, text)
+                findings += (outcomes[found.outcome], reasons[found.reason]) if found else (0, 0)
+
+    size = len(rows) // 2
+    screen_reasons = _array(screens, len(text.pronouns), len(method.pronoun_filters))
+    veto_reasons = _array(vetoes, size, len(method.candidate_filters))
+    found_array = _array(findings, size, len(judges), 2)
+    phrase_noun = np.array([nouns[phrase.noun] for phrase in text.phrases], int)
+    tables = Tables(
+        noun_document=np.zeros(len(nouns), int),
+        phrase_noun=phrase_noun,
+        phrase_paragraph=np.array([text.paragraph(phrase) for phrase in text.phrases], int),
+        pronoun_phrase=np.array([number[pronoun] for pronoun in text.pronouns], int),
+        screened=screen_reasons > 0,
+        row_pronoun=np.array(rows[0::2], int),
+        row_phrase=np.array(rows[1::2], int),
+        vetoed=veto_reasons > 0,
+        outcomes=found_array[..., 0].astype(np.int8),
+    )
+    return Analysis(
+        outline(text.words, text.phrases),
+        tables,
+        list(nouns),
+        [reason or "" for reason in reasons],
+        screen_reasons,
+        veto_reasons,
+        found_array[..., 1].copy(),
+    )
+
+
+def _array(values: Sequence[int], *shape: int) -> Ints:
+    return np.array(values, np.int32).reshape(shape)

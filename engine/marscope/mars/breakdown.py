@@ -1,0 +1,98 @@
+"""Why a pronoun got its answer: every candidate with its scores or the reason it is out."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from marscope.arrays import NOTHING, Ints
+from marscope.mars.analysis import Analysis
+from marscope.mars.resolver import UNIT, Resolution, points
+from marscope.mars.rules import Indicator, Rule
+
+UNRESOLVED = "has no antecedent itself"
+
+
+class Term(NamedTuple):
+    indicator: Indicator
+    score: float
+    reason: str
+
+
+class Objection(NamedTuple):
+    """`rule` is None for a pronoun that cannot be a stepping stone."""
+
+    rule: Rule | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`ends_at` is the phrase itself, or for a pronoun the noun phrase that it leads to."""
+
+    phrase: int
+    ends_at: int
+    terms: tuple[Term, ...]
+    total: float
+    objections: tuple[Objection, ...]
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """`ranked` has the best first. If there are `objections` to the pronoun, none is chosen."""
+
+    ranked: list[Candidate]
+    ruled_out: list[Candidate]
+    objections: tuple[Objection, ...]
+
+
+def break_down(analysis: Analysis, resolution: Resolution, pronoun: int) -> Breakdown:
+    tables, settings = analysis.tables, resolution.settings
+    rows = tables.rows_of(pronoun)[::-1]
+    terms = _terms(analysis, resolution, rows[resolution.contest.field.eligible[rows]])
+
+    def objections(rules: tuple[Rule, ...], reasons: Ints) -> tuple[Objection, ...]:
+        return tuple(
+            Objection(rule, analysis.reasons[reason])
+            for rule, reason in zip(rules, reasons, strict=True)
+            if reason and settings.is_on(rule)
+        )
+
+    ranked, ruled_out = [], []
+    for row in rows.tolist():
+        phrase, stone = int(tables.row_phrase[row]), tables.row_stone[row]
+        ends_at = phrase if stone == NOTHING else int(resolution.antecedents[stone])
+        if row in terms:
+            total = sum(round(term.score * UNIT) for term in terms[row]) / UNIT
+            chosen = row == resolution.winners[pronoun].item()
+            ranked.append(Candidate(phrase, ends_at, tuple(terms[row]), total, (), chosen))
+        else:
+            against = objections(settings.method.candidate_filters, analysis.veto_reasons[row])
+            against = against or (Objection(None, UNRESOLVED),)
+            ruled_out.append(Candidate(phrase, ends_at, (), 0, against, False))
+    # The sort is stable, so ties stay with the most recent first.
+    ranked.sort(key=lambda candidate: (-candidate.total, not candidate.chosen))
+    screens = objections(settings.method.pronoun_filters, analysis.screen_reasons[pronoun])
+    return Breakdown(ranked, ruled_out, screens)
+
+
+def _terms(analysis: Analysis, resolution: Resolution, rows: Ints) -> dict[int, list[Term]]:
+    """For each row, the indicators that are on and have something to say, in their own order."""
+    settings, contest = resolution.settings, resolution.contest
+    found: dict[Indicator, tuple[Ints, list[str]]] = {}
+    for column, fixed in enumerate(settings.method.fixed):
+        reasons = [analysis.reasons[reason] for reason in analysis.outcome_reasons[rows, column]]
+        found[fixed] = analysis.tables.outcomes[rows, column], reasons
+    for live in settings.method.live:
+        outcomes, templates = live.count(contest, rows), list(live.reasons.values())
+        nouns = (analysis.nouns[noun] for noun in contest.nouns(rows))
+        reasons = [templates[o].format(noun=n) for o, n in zip(outcomes, nouns, strict=True)]
+        found[live] = outcomes, reasons
+
+    terms: dict[int, list[Term]] = {row: [] for row in rows.tolist()}
+    for indicator in filter(settings.is_on, settings.method.indicators):
+        outcomes, reasons = found[indicator]
+        scores = (points(settings, indicator)[outcomes] / UNIT).tolist()
+        for row, score, reason in zip(terms, scores, reasons, strict=True):
+            if score or reason:
+                terms[row].append(Term(indicator, score, reason or f"no {indicator.name}"))
+    return terms

@@ -1,0 +1,102 @@
+"""Who competes under one choice of filters, and what live indicators may ask about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from marscope.arrays import NOTHING, Bools, Ints
+from marscope.mars.tables import Tables
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The sets of competing candidates. They depend on the filters, never on the scores.
+
+    A row is `eligible` if its candidate may win. It is among the `rows` if its pronoun is also
+    not `screened` out.
+    """
+
+    tables: Tables
+    screened: Bools
+    eligible: Bools
+    rows: Ints
+
+    @cached_property
+    def noun_ranks(self) -> Ints:
+        """Each noun's rank in its document by how often it competes; the earlier wins a tie."""
+        tables = self.tables
+        nominal = self.rows[tables.row_stone[self.rows] == NOTHING]
+        document = tables.noun_document
+        counts = np.bincount(
+            tables.phrase_noun[tables.row_phrase[nominal]], minlength=len(document)
+        )
+        present = np.flatnonzero(counts)
+        order = present[np.lexsort((-counts[present], document[present]))]
+        ranks = np.full(len(document), np.iinfo(int).max)
+        ranks[order] = np.arange(len(order)) - np.searchsorted(document[order], document[order])
+        return ranks
+
+
+def apply_filters(tables: Tables, screens: list[int], vetoes: list[int]) -> Field:
+    """Apply the filters in the given columns. A pronoun is a candidate only once resolved."""
+    screened = np.zeros(tables.pronouns, bool)
+    for column in screens:
+        screened |= tables.screened[:, column]
+    allowed = np.ones(len(tables.row_pronoun), bool)
+    for column in vetoes:
+        allowed &= ~tables.vetoed[:, column]
+    nominal = tables.row_stone == NOTHING
+    wanted = allowed & ~screened[tables.row_pronoun]
+
+    resolved = np.zeros(tables.pronouns, bool)
+    resolved[tables.row_pronoun[wanted & nominal]] = True
+    waiting = np.flatnonzero(wanted & ~resolved[tables.row_pronoun])
+    for pronoun, stone in zip(tables.row_pronoun[waiting], tables.row_stone[waiting], strict=True):
+        resolved[pronoun] |= resolved[stone]
+
+    usable = nominal | resolved[tables.row_stone]
+    return Field(tables, screened, allowed & usable, np.flatnonzero(wanted & usable))
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """A field with the answers so far: for each pronoun, the phrase that it ends at.
+
+    What a row is told here depends only on the answers of earlier pronouns.
+    """
+
+    field: Field
+    antecedents: Ints
+
+    def nouns(self, rows: Ints) -> Ints:
+        """Each candidate's noun. A stepping stone counts as the phrase that it ends at."""
+        tables = self.field.tables
+        stone = tables.row_stone[rows]
+        return tables.phrase_noun[
+            np.where(stone == NOTHING, tables.row_phrase[rows], self.antecedents[stone])
+        ]
+
+    def mentions_in_paragraph(self, rows: Ints) -> Ints:
+        """How often the candidate's noun is in the pronoun's paragraph, or an earlier pronoun
+        there ends at it."""
+        tables = self.field.tables
+        pronoun = tables.row_pronoun[rows]
+        place = tables.place(tables.pronoun_paragraph[pronoun], self.nouns(rows))
+        places, counts = tables.nominal_places
+        at = np.searchsorted(places, place).clip(max=len(places) - 1)
+        phrases = np.where(places[at] == place, counts[at], 0)
+
+        resolved = np.flatnonzero(self.antecedents != NOTHING)
+        noun = tables.phrase_noun[self.antecedents[resolved]]
+        # Sorted by noun, then by pronoun, the earlier pronouns of a paragraph are one stretch.
+        keys = np.sort(noun * tables.pronouns + resolved)
+        base = self.nouns(rows) * tables.pronouns
+        opener = tables.paragraph_opener[pronoun]
+        return (
+            phrases + np.searchsorted(keys, base + pronoun) - np.searchsorted(keys, base + opener)
+        )
+
+    def frequency_rank(self, rows: Ints) -> Ints:
+        tables = self.field.tables
+        return self.field.noun_ranks[tables.phrase_noun[tables.row_phrase[rows]]]

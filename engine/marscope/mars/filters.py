@@ -1,0 +1,55 @@
+"""The filters of MARS (sections 2.2.2, 2.2.3 and 2.3 of the paper). Each returns its reason."""
+
+from marscope.mars.discourse import Discourse
+from marscope.mars.rules import candidate_filter, pronoun_filter
+from marscope.syntax.arguments import binders, coarguments
+from marscope.syntax.phrases import Phrase
+from marscope.syntax.pleonastic import non_nominal_use
+
+
+@pronoun_filter("it", "non-nominal it")
+def non_nominal_it(pronoun: Phrase, text: Discourse) -> str | None:
+    """An “it” that stands for no noun phrase (“it rains”, “it is easy to…”) gets no antecedent."""
+    return non_nominal_use(pronoun.head) if pronoun.head.lower == "it" else None
+
+
+@candidate_filter("number", "number agreement")
+def number_agreement(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    """A candidate agrees in number. Collectives (“team”) and nouns like “data” are exempt."""
+    if candidate.number and candidate.number is not pronoun.number:
+        return f"{candidate.number}, but “{pronoun.head.lower}” is {pronoun.number}"
+    return None
+
+
+@candidate_filter("gender", "gender agreement")
+def gender_agreement(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    """A pronoun, or a name that begins with a known first name or title, agrees in gender."""
+    if pronoun.gender and candidate.gender and candidate.gender is not pronoun.gender:
+        return f"{candidate.gender}, but “{pronoun.head.lower}” is {pronoun.gender}"
+    return None
+
+
+@candidate_filter("syntax", "syntax")
+def syntactic_constraints(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    """A pronoun does not refer to a phrase that contains it, nor to another argument of its verb,
+    unless it is possessive. A reflexive must refer to such an argument."""
+    if pronoun.is_reflexive:
+        allowed = binders(pronoun.head)
+        if allowed and candidate.head not in allowed:
+            return f"“{pronoun.head.lower}” needs an argument of its own verb"
+        return None
+    if candidate.sentence != pronoun.sentence:
+        return None
+    if _contains(candidate, pronoun):
+        return "contains the pronoun"
+    if pronoun.verb and not pronoun.is_possessive and candidate.head in coarguments(pronoun.head):
+        return f"another argument of “{pronoun.verb.lower}”"
+    return None
+
+
+def _contains(phrase: Phrase, pronoun: Phrase) -> bool:
+    """A clause does not count as inside: in "the man who lost his hat", "his" may be the man."""
+    if not phrase.first <= pronoun.head.index <= phrase.last:
+        return False
+    edge = next((w for w in pronoun.head.ancestors() if w is phrase.head or w.is_verb), None)
+    return edge is None or edge is phrase.head

@@ -1,0 +1,101 @@
+"""What a filter and an indicator are, and the decorators that declare them."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from marscope.arrays import Ints
+from marscope.mars.discourse import Discourse
+from marscope.syntax.phrases import Phrase
+
+if TYPE_CHECKING:
+    from marscope.mars.contest import Contest
+
+
+class Finding(NamedTuple):
+    """An indicator's outcome for one candidate, and the evidence in words."""
+
+    outcome: str
+    reason: str
+
+
+Veto = Callable[[Phrase, Phrase, Discourse], str | None]
+Screen = Callable[[Phrase, Discourse], str | None]
+Judge = Callable[[Phrase, Phrase, Discourse], Finding | None]
+Count = Callable[["Contest", Ints], Ints]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Anything with a switch. `about` is its function's docstring."""
+
+    id: str
+    name: str
+    about: str
+
+
+@dataclass(frozen=True, eq=False)
+class PronounFilter(Rule):
+    """Gives a reason to leave a pronoun without an antecedent."""
+
+    screen: Screen
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateFilter(Rule):
+    """Gives a reason to rule a candidate out."""
+
+    veto: Veto
+
+
+@dataclass(frozen=True, eq=False)
+class Indicator(Rule):
+    """`scores` has each outcome's default score. The first outcome stands when nothing fires."""
+
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class FixedIndicator(Indicator):
+    """Depends on the text alone, so its outcomes are computed once."""
+
+    judge: Judge
+
+
+@dataclass(frozen=True, eq=False)
+class LiveIndicator(Indicator):
+    """Depends on the candidate sets or on earlier answers, so each re-scoring computes it anew.
+
+    `reasons` has a template for each outcome, in which `{noun}` is the candidate's noun.
+    """
+
+    count: Count
+    reasons: dict[str, str]
+    reads_answers: bool
+
+
+def _about(function: Callable[..., object]) -> str:
+    return " ".join((inspect.getdoc(function) or "").split())
+
+
+def pronoun_filter(id_: str, name: str) -> Callable[[Screen], PronounFilter]:
+    return lambda screen: PronounFilter(id_, name, _about(screen), screen)
+
+
+def candidate_filter(id_: str, name: str) -> Callable[[Veto], CandidateFilter]:
+    return lambda veto: CandidateFilter(id_, name, _about(veto), veto)
+
+
+def indicator(id_: str, name: str, **scores: float) -> Callable[[Judge], FixedIndicator]:
+    return lambda judge: FixedIndicator(id_, name, _about(judge), scores, judge)
+
+
+def live_indicator(
+    id_: str, name: str, *, reads_answers: bool, **outcomes: tuple[float, str]
+) -> Callable[[Count], LiveIndicator]:
+    scores = {outcome: score for outcome, (score, _) in outcomes.items()}
+    reasons = {outcome: reason for outcome, (_, reason) in outcomes.items()}
+    return lambda count: LiveIndicator(
+        id_, name, _about(count), scores, count, reasons, reads_answers
+    )

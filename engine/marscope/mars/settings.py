@@ -1,0 +1,92 @@
+"""A method says which rules there are; settings say which are on, and what they score."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from marscope.errors import MarscopeError
+from marscope.mars.discourse import Window
+from marscope.mars.rules import (
+    CandidateFilter,
+    FixedIndicator,
+    Indicator,
+    LiveIndicator,
+    PronounFilter,
+    Rule,
+)
+
+MAX_WEIGHT = 5.0
+
+
+@dataclass(frozen=True)
+class Method:
+    """All that shapes the tables. Changing it needs a new analysis; changing settings does not."""
+
+    indicators: tuple[Indicator, ...]
+    pronoun_filters: tuple[PronounFilter, ...]
+    candidate_filters: tuple[CandidateFilter, ...]
+    window: Window = field(default_factory=Window)
+
+    @property
+    def filters(self) -> tuple[Rule, ...]:
+        return (*self.pronoun_filters, *self.candidate_filters)
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return (*self.indicators, *self.filters)
+
+    @cached_property
+    def fixed(self) -> list[FixedIndicator]:
+        return [rule for rule in self.indicators if isinstance(rule, FixedIndicator)]
+
+    @cached_property
+    def live(self) -> list[LiveIndicator]:
+        return [rule for rule in self.indicators if isinstance(rule, LiveIndicator)]
+
+    def rule(self, id_: str) -> Rule:
+        """The rule with this id, in any letter case."""
+        for rule in self.rules:
+            if rule.id.lower() == id_.lower():
+                return rule
+        known = ", ".join(rule.id for rule in self.rules)
+        raise MarscopeError(f"no indicator or filter is called “{id_}”; choose from {known}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`weights` multiply an indicator's scores; one that is absent is 1."""
+
+    name: str
+    method: Method
+    off: frozenset[str] = frozenset()
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    def is_on(self, rule: Rule) -> bool:
+        return rule.id not in self.off
+
+    def weight(self, indicator: Rule) -> float:
+        return self.weights.get(indicator.id, 1.0)
+
+    def scores(self, indicator: Indicator) -> list[float]:
+        """What each outcome adds to a candidate's total."""
+        weight = self.weight(indicator) * self.is_on(indicator)
+        return [weight * score for score in indicator.scores.values()]
+
+    def switched(self, off: Iterable[str] = (), on: Iterable[str] = ()) -> Self:
+        to_off, to_on = self._ids(off), self._ids(on)
+        if both := to_off & to_on:
+            raise MarscopeError(f"{min(both)} is switched both on and off; choose one")
+        return replace(self, off=(self.off | to_off) - to_on)
+
+    def _ids(self, given: Iterable[str]) -> set[str]:
+        """Each string may hold several ids, as in "RD,OBL"."""
+        names = (given if isinstance(given, str) else ",".join(given)).replace(",", " ").split()
+        return {self.method.rule(name).id for name in names}
+
+    def flipped(self, rule: Rule) -> Self:
+        return replace(self, off=self.off ^ {rule.id})
+
+    def weighted(self, indicator: Indicator, weight: float) -> Self:
+        weights = {**self.weights, indicator.id: min(max(weight, -MAX_WEIGHT), MAX_WEIGHT)}
+        return replace(self, weights={id_: w for id_, w in weights.items() if w != 1})

@@ -1,0 +1,92 @@
+"""All that the resolver needs, as arrays, for one document or for many end to end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from marscope.arrays import NOTHING, Bools, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A *row* is a pronoun with one candidate. Rows go by pronoun, the most recent candidate last.
+
+    The columns of the two-dimensional arrays follow the method's lists of rules.
+    """
+
+    # For each distinct noun of a document:
+    noun_document: Ints
+    # For each phrase:
+    phrase_noun: Ints
+    phrase_paragraph: Ints
+    # For each pronoun:
+    pronoun_phrase: Ints
+    screened: Bools
+    # For each row:
+    row_pronoun: Ints
+    row_phrase: Ints
+    vetoed: Bools
+    outcomes: Ints
+
+    @property
+    def pronouns(self) -> int:
+        return len(self.pronoun_phrase)
+
+    def rows_of(self, pronoun: int) -> Ints:
+        return np.arange(*np.searchsorted(self.row_pronoun, [pronoun, pronoun + 1]))
+
+    @cached_property
+    def phrase_pronoun(self) -> Ints:
+        """The pronoun that each phrase is, if it is one."""
+        pronoun = np.full(len(self.phrase_noun), NOTHING)
+        pronoun[self.pronoun_phrase] = np.arange(self.pronouns)
+        return pronoun
+
+    @cached_property
+    def row_stone(self) -> Ints:
+        """The pronoun that each row's candidate is, if it is a stepping stone."""
+        return self.phrase_pronoun[self.row_phrase]
+
+    @cached_property
+    def pronoun_paragraph(self) -> Ints:
+        return self.phrase_paragraph[self.pronoun_phrase]
+
+    @cached_property
+    def paragraph_opener(self) -> Ints:
+        """For each pronoun, the first pronoun of its paragraph."""
+        return np.searchsorted(self.pronoun_paragraph, self.pronoun_paragraph)
+
+    def place(self, paragraph: Ints, noun: Ints) -> Ints:
+        """One sortable number for a noun in a paragraph."""
+        return paragraph * len(self.noun_document) + noun
+
+    @cached_property
+    def nominal_places(self) -> tuple[Ints, Ints]:
+        """The places of full noun phrases, sorted, and how many stand in each."""
+        places = self.place(self.phrase_paragraph, self.phrase_noun)
+        return np.unique(places[self.phrase_pronoun == NOTHING], return_counts=True)
+
+
+def join(parts: Sequence[Tables]) -> Tables:
+    """Lay one or more documents end to end, so that one pass scores them all."""
+
+    def shifted(columns: list[Ints], sizes: list[int]) -> Ints:
+        offsets = np.cumsum([0, *sizes[:-1]])
+        return np.concatenate([c + offset for c, offset in zip(columns, offsets, strict=True)])
+
+    nouns = [len(part.noun_document) for part in parts]
+    phrases = [len(part.phrase_noun) for part in parts]
+    paragraphs = [int(part.phrase_paragraph.max(initial=0)) + 1 for part in parts]
+    return Tables(
+        noun_document=np.repeat(np.arange(len(parts)), nouns),
+        phrase_noun=shifted([part.phrase_noun for part in parts], nouns),
+        phrase_paragraph=shifted([part.phrase_paragraph for part in parts], paragraphs),
+        pronoun_phrase=shifted([part.pronoun_phrase for part in parts], phrases),
+        screened=np.concatenate([part.screened for part in parts]),
+        row_pronoun=shifted([p.row_pronoun for p in parts], [p.pronouns for p in parts]),
+        row_phrase=shifted([part.row_phrase for part in parts], phrases),
+        vetoed=np.concatenate([part.vetoed for part in parts]),
+        outcomes=np.concatenate([part.outcomes for part in parts]),
+    )

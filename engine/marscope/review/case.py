@@ -1,0 +1,180 @@
+"""One pronoun as a reviewer meets it: the choices on offer, and the edit that each one makes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from marscope.arrays import NOTHING
+from marscope.document import Entity, Mention, Span, Spans
+from marscope.errors import MarscopeError
+from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import State
+from marscope.gold import Action, Category, Edit
+from marscope.mars.breakdown import Candidate, break_down
+from marscope.mars.resolver import Resolution
+
+PICKS = 9
+NO_ANTECEDENT = "no antecedent"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A row of the table. Gold that is no candidate has one, and so has "no antecedent".
+
+    `mention` is what picking the row links the pronoun to. `leads_to` is for a pronoun, and is
+    the noun phrase at which the system has it end.
+    """
+
+    text: str
+    spans: Spans = ()
+    head: Span | None = None
+    number: int | None = None
+    candidate: Candidate | None = None
+    mention: Mention | None = None
+    leads_to: str = ""
+    remark: str = ""
+    is_gold: bool = False
+    is_answer: bool = False
+
+
+class Case:
+    def __init__(self, entry: Entry, resolution: Resolution, pronoun: int, correct: bool) -> None:
+        self._key, self._tables = entry.key, entry.analysis.tables
+        self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
+        self._mention = entry.key.pronouns[pronoun]
+        self._ends_at = int(resolution.antecedents[pronoun])
+        self.span = self._mention.heads[0]
+        self.text = self._quote(self.span)
+        self.truth = entry.key.truths[pronoun]
+        self.correct = correct
+        self.breakdown = break_down(entry.analysis, resolution, pronoun)
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        ranked = [
+            self._offer(candidate, rank if rank <= PICKS else None)
+            for rank, candidate in enumerate(self.breakdown.ranked, 1)
+        ]
+        ruled_out = [self._offer(candidate, None) for candidate in self.breakdown.ruled_out]
+        offered = any(choice.is_gold for choice in ranked + ruled_out)
+        return [*self._nothing(), *([] if offered else self._gold_apart()), *ranked, *ruled_out]
+
+    @property
+    def start(self) -> int:
+        """Gold where there is any, so that Enter never replaces it with the system's answer."""
+        marks = [(choice.is_gold, choice.is_answer) for choice in self.choices]
+        return marks.index(max(marks))
+
+    @property
+    def answer_text(self) -> str:
+        return self._phrase_text(self._ends_at) or NO_ANTECEDENT
+
+    @property
+    def gold_text(self) -> str:
+        """The nearest noun phrase of the gold chain, or what gold says instead."""
+        if self.truth.state is State.UNKNOWN:
+            return ""
+        found = self._gold_mentions
+        return " + ".join(self._quote(*mention.spans) for mention in found) or NO_ANTECEDENT
+
+    @property
+    def chain(self) -> list[Mention]:
+        """The mentions that gold puts with the pronoun."""
+        entity, gold = self.truth.entity, self._key.gold
+        entities = [entity, *gold.members(entity)] if entity and entity.parts else [entity]
+        found = (mention for e in entities if e for mention in gold.mentions(e))
+        return [mention for mention in found if mention.spans != self._mention.spans]
+
+    @property
+    def inherited(self) -> bool:
+        """Whether the answer is wrong only because the pronoun that it goes through is."""
+        return not self.correct and any(c.is_gold and c.is_answer for c in self.choices)
+
+    def edit_for(self, choice: Choice) -> Edit:
+        if choice.candidate and not choice.mention:
+            raise MarscopeError(f"“{choice.text}” has no antecedent yet: give it one first.")
+        antecedents = (choice.mention,) if choice.mention else ()
+        if choice.is_gold:
+            action, category = Action.CONFIRM, self.truth.category
+        else:
+            action, category = Action.LINK if antecedents else Action.UNLINK, None
+        return Edit(action, self._mention, antecedents, category, choice.is_answer)
+
+    def denial(self, category: Category | None = None) -> Edit:
+        """The edit that takes the pronoun out of its entity."""
+        kept = self.truth.state is State.NONE and self.truth.entity is None
+        return Edit(
+            Action.CONFIRM if kept else Action.UNLINK,
+            self._mention,
+            category=category or (self.truth.category if kept else None),
+            suggested=self._ends_at == NOTHING,
+        )
+
+    def _offer(self, candidate: Candidate, number: int | None) -> Choice:
+        span = self._outline.phrase_span(candidate.phrase)
+        stone = int(self._tables.phrase_pronoun[candidate.phrase])
+        mention, remark = None, ""
+        entity = self._key.truths[stone].entity if stone != NOTHING else None
+        if entity:
+            mention = self._key.pronouns[stone]
+            nearest = self._nearest(entity)
+            chain = f"“{self._quote(*nearest.spans)}”" if nearest else "nothing before it"
+            remark = f"In gold, this pronoun goes with {chain}."
+        elif candidate.ends_at != NOTHING:
+            mention = self._key.mention_for(candidate.ends_at)
+            entity = self._key.gold.entity_of(mention)
+        leaders = [c for c in self.breakdown.ranked if c.total == self.breakdown.ranked[0].total]
+        if len(leaders) > 1 and candidate in leaders:
+            remark = f"A tie, which goes to the most recent. {remark}".rstrip()
+        return Choice(
+            text=self._quote(span),
+            spans=(span,),
+            head=self._outline.word_span(int(self._outline.phrase_head[candidate.phrase])),
+            number=number,
+            candidate=candidate,
+            mention=mention,
+            leads_to=self._phrase_text(candidate.ends_at) if stone != NOTHING else "",
+            remark=remark,
+            is_gold=self.truth.state is State.LINKED and entity is self.truth.entity,
+            is_answer=candidate.chosen,
+        )
+
+    def _nothing(self) -> list[Choice]:
+        is_gold, is_answer = self.truth.state is State.NONE, self._ends_at == NOTHING
+        if not (is_gold or is_answer):
+            return []
+        if is_answer:
+            reasons = [objection.reason for objection in self.breakdown.objections]
+            remark = f"Left unresolved: {'; '.join(reasons) or 'no candidate is left'}."
+        else:
+            remark = "Gold gives this pronoun no earlier noun phrase."
+        category = f" ({self.truth.category})" if is_gold and self.truth.category else ""
+        return [
+            Choice(NO_ANTECEDENT + category, remark=remark, is_gold=is_gold, is_answer=is_answer)
+        ]
+
+    def _gold_apart(self) -> list[Choice]:
+        if not (found := self._gold_mentions) and self.truth.state is not State.SPLIT:
+            return []
+        spans = tuple(span for mention in found for span in mention.spans)
+        if self.truth.state is State.SPLIT:
+            remark = "Gold is a split antecedent, which is outside the resolver's task."
+            return [Choice(self.gold_text, spans, remark=remark, is_gold=True)]
+        remark = "Gold is no candidate: it is outside the window, or the parser missed it."
+        return [Choice(self.gold_text, spans, mention=found[0], remark=remark, is_gold=True)]
+
+    @cached_property
+    def _gold_mentions(self) -> list[Mention]:
+        entity = self.truth.entity
+        if entity is None or self.truth.state is State.NONE:
+            return []
+        entities = self._key.gold.members(entity) if self.truth.state is State.SPLIT else [entity]
+        return [mention for mention in map(self._nearest, entities) if mention]
+
+    def _nearest(self, entity: Entity) -> Mention | None:
+        """The entity's last noun phrase before the pronoun, or failing that its last mention."""
+        earlier = [m for m in entity.mentions if m.spans[0] < self.span][::-1]
+        found = next(filter(self._key.is_nominal, earlier), next(iter(earlier), None))
+        return found and self._key.placed(found)
+
+    def _phrase_text(self, phrase: int) -> str:
+        return "" if phrase == NOTHING else self._quote(self._outline.phrase_span(phrase))

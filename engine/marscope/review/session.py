@@ -1,0 +1,158 @@
+"""A review in progress: the place, the settings and their figures. A screen only draws this."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from marscope.arrays import Bools
+from marscope.document import Document
+from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.measures import Change, Scores, compare
+from marscope.gold import Edit
+from marscope.mars.resolver import resolve
+from marscope.mars.settings import Settings
+from marscope.review.bookmark import Bookmark
+from marscope.review.case import Case
+from marscope.review.log import Log, Step
+
+
+class Session:
+    """Starts with the first analysed documents, and takes the others as they finish.
+
+    The place is a `document` and a `pronoun` in it, which is None if it has none.
+    """
+
+    def __init__(self, entries: Sequence[Entry], settings: Settings, log: Log) -> None:
+        self.log = log
+        self.settings = settings
+        self.document = 0
+        self.pronoun: int | None = None
+        self.change: Change | None = None
+        self._case: Case | None = None
+        self._load(entries, [])
+        self.open(0)
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        self._load(entries, self.corpus.entries)
+
+    def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
+        """Change to settings of another method, with the same documents analysed by it."""
+        before, self.settings = self.verdicts, settings
+        self._load(entries, [])
+        if len(before.known) == len(self.verdicts.known):
+            self.change = compare(before, self.verdicts)
+
+    def _load(self, entries: Sequence[Entry], loaded: list[Entry]) -> None:
+        for entry in entries:
+            entry.key.replay(self.log.edits(entry.document))
+        self.corpus = Corpus([*loaded, *entries])
+        self.resolution = resolve(self.corpus.tables, self.settings)
+        self.verdicts = self.corpus.judge(self.resolution)
+        self.change = self._case = None
+
+    # What there is to show
+
+    @property
+    def entry(self) -> Entry:
+        return self.corpus.entries[self.document]
+
+    @property
+    def case(self) -> Case | None:
+        if self._case is None and self.pronoun is not None:
+            correct = bool(self.verdicts.correct[self._place])
+            resolution = self.corpus.part(self.resolution, self.document)
+            self._case = Case(self.entry, resolution, self.pronoun, correct)
+        return self._case
+
+    def scores(self, document: int | None = None) -> Scores:
+        if document is None:
+            return self.verdicts.scores()
+        return self.verdicts.scores(self.corpus.pronouns_of(document))
+
+    def reviewed(self, document: int | None = None) -> int:
+        entries = self.corpus.entries if document is None else [self.corpus.entries[document]]
+        return sum(len(entry.key.gold.edits) for entry in entries)
+
+    # Moving
+
+    @property
+    def _place(self) -> int:
+        start: int = self.corpus.pronouns_of(self.document).start
+        return start + (self.pronoun or 0)
+
+    def open(self, document: int, pronoun: int = 0) -> None:
+        self.document, self._case = document, None
+        self.pronoun = pronoun if self.entry.analysis.tables.pronouns else None
+
+    def step(self, direction: int) -> bool:
+        """Go to the next (1) or previous (-1) pronoun. False if there is none."""
+        return self._seek(np.ones_like(self.verdicts.known), direction)
+
+    def step_to_error(self, direction: int) -> bool:
+        return self._seek(self.verdicts.wrong, direction)
+
+    def _seek(self, wanted: Bools, direction: int) -> bool:
+        places = np.flatnonzero(wanted)
+        if direction > 0:
+            ahead = places[places >= self._place + (self.pronoun is not None)]
+        else:
+            ahead = places[places < self._place][::-1]
+        if len(ahead):
+            self.open(*self.corpus.locate(int(ahead[0])))
+        return bool(len(ahead))
+
+    def pronoun_at(self, offset: int) -> int | None:
+        """The pronoun at this offset in the current document."""
+        spans = (mention.heads[0] for mention in self.entry.key.pronouns)
+        return next((n for n, (start, end) in enumerate(spans) if start <= offset < end), None)
+
+    @property
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self.entry.document.digest, self.case.span.start if self.case else 0)
+
+    def return_to(self, bookmark: Bookmark) -> bool:
+        """False if its document is not here."""
+        with suppress(ValueError):
+            self.open([e.document.digest for e in self.corpus.entries].index(bookmark.digest))
+            self.open(self.document, self.pronoun_at(bookmark.offset) or 0)
+            return True
+        return False
+
+    # Changing
+
+    def apply(self, settings: Settings) -> None:
+        """Re-score with other settings of the same method."""
+        self.settings = settings
+        self.resolution = resolve(self.corpus.tables, settings)
+        self._judge()
+
+    def record(self, edit: Edit) -> None:
+        """Save an edit to the current document, and only then apply it."""
+        step = self.log.add(self.entry.document, edit)
+        for document in self._numbers(step.documents):
+            self.corpus.entries[document].key.apply(edit)
+        self._judge()
+
+    def undo(self) -> bool:
+        return self._revisit(self.log.undo())
+
+    def redo(self) -> bool:
+        return self._revisit(self.log.redo())
+
+    def _revisit(self, step: Step | None) -> bool:
+        if step is None:
+            return False
+        for document in self._numbers(step.documents):
+            entry = self.corpus.entries[document]
+            entry.key.replay(self.log.edits(entry.document))
+            self.open(document, entry.key.pronoun_number(step.edit) or 0)
+        self._judge()
+        return True
+
+    def _numbers(self, documents: list[Document]) -> list[int]:
+        return [n for n, entry in enumerate(self.corpus.entries) if entry.document in documents]
+
+    def _judge(self) -> None:
+        before, self.verdicts = self.verdicts, self.corpus.judge(self.resolution)
+        self.change, self._case = compare(before, self.verdicts), None

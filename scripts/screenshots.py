@@ -1,0 +1,39 @@
+"""Render the app to PNG: python scripts/screenshots.py [OUT.png [COLSxROWS [KEYS [PATH...]]]]
+
+With no arguments it remakes the README's picture. Edits go to a scratch file.
+"""
+
+import asyncio
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import resvg_py
+
+from marscope.inputs import Inputs
+from marscope.mars.presets import preset
+from marscope.samples import SAMPLES
+from marscope_tui.app import Marscope
+
+
+async def shoot(
+    out: str = "docs/review.png", size: str = "120x36", keys: str = "n n", *paths: str
+) -> None:
+    columns, rows = map(int, size.split("x"))
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["MARSCOPE_DATA"] = scratch
+        inputs = Inputs([*map(Path, paths)] or [SAMPLES], review=Path(scratch, "review.marscope"))
+        app = Marscope(inputs, preset())
+        app.theme = os.environ.get("TEXTUAL_THEME", app.theme)
+        async with app.run_test(size=(columns, rows), notifications=True) as pilot:
+            await app.workers.wait_for_complete()
+            await pilot.pause(0.3)
+            await pilot.press(*keys.split())
+            await pilot.pause(0.3)
+            svg = app.export_screenshot().replace("Fira Code", "DejaVu Sans Mono")
+    Path(out).write_bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+if __name__ == "__main__":
+    asyncio.run(shoot(*sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""The terminal app and the command line. They draw what the engine works out."""

@@ -1,0 +1,3 @@
+from marscope_tui.cli import main
+
+main()

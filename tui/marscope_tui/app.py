@@ -1,0 +1,184 @@
+"""The app: it loads the documents behind the screen, and offers help and the palette."""
+
+import gc
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from marscope.document import Document
+from marscope.errors import MarscopeError
+from marscope.evaluation.corpus import Entry
+from marscope.inputs import Inputs
+from marscope.mars.presets import PRESETS
+from marscope.mars.settings import Settings
+from marscope.review.bookmark import load_bookmark, save_bookmark
+from marscope.review.log import Log
+from marscope.review.session import Session
+from marscope_tui.help import HelpScreen
+from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, LoadingScreen, Progressed
+from marscope_tui.review.screen import ReviewScreen
+from marscope_tui.review.switches import Switches
+from marscope_tui.themes import THEMES
+from marscope_tui.wording import harmless
+
+WARNINGS_SHOWN = 3
+BOOKMARK_SECONDS = 5
+
+
+class Marscope(App[MarscopeError]):
+    """Exits with the error, if nothing could be opened."""
+
+    CSS_PATH = "app.tcss"
+    TITLE = "marscope"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "Help", id="help"),
+        Binding("ctrl+p", "command_palette", "Command palette", id="palette"),
+        Binding("q,ctrl+c", "quit", "Quit", id="quit"),
+    ]
+
+    def __init__(self, inputs: Inputs, preset: Settings, settings: Settings | None = None) -> None:
+        super().__init__()
+        self.inputs, self.preset = inputs, preset
+        self.presets = {**PRESETS, preset.name: preset}
+        self.review: ReviewScreen | None = None
+        self.warnings: list[str] = []
+        self._wanted = settings or preset
+        self._splash = LoadingScreen()
+        self._documents: list[Document] = []
+        self._edits = Log([])
+        self._reanalysed: list[Entry] = []
+        self._bookmark = self._saved_bookmark = load_bookmark(inputs.paths)
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = THEMES[0].name
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._splash
+
+    def on_mount(self) -> None:
+        self._load(self._wanted)
+        self.set_interval(BOOKMARK_SECONDS, self._keep_place)
+
+    def on_unmount(self) -> None:
+        self._keep_place()
+
+    def _keep_place(self) -> None:
+        if self.review and not self.review.untouched:
+            bookmark = self.review.session.bookmark
+            if bookmark != self._saved_bookmark:
+                save_bookmark(self.inputs.paths, bookmark)
+                self._saved_bookmark = bookmark
+
+    # Loading
+
+    def _load(self, settings: Settings) -> None:
+        self._wanted, self._reanalysed = settings, []
+        loader = Loader(self.inputs, settings, self.post_message)
+        self.run_worker(partial(loader.run, self._documents), thread=True, exclusive=True)
+
+    def on_progressed(self, event: Progressed) -> None:
+        if self.review is None:
+            self._splash.show(event.task, event.done)
+        elif self.review.work:
+            self.review.work = f"analysing {event.done or 0:.0%}"
+            self.review.draw_header()
+
+    def on_documents_read(self, event: DocumentsRead) -> None:
+        self._documents, self._edits, self.warnings = event.documents, event.log, event.warnings
+
+    def on_failed(self, event: Failed) -> None:
+        self.exit(event.error)
+
+    async def on_analysed(self, event: Analysed) -> None:
+        # A cancelled thread may still post once.
+        if event.settings is not self._wanted:
+            return
+        review = self.review or await self._begin(event)
+        session = review.session
+        review.work = "" if event.finished else review.work or "analysing"
+        stays = True
+        if event.settings.method != session.settings.method:
+            self._reanalysed += event.entries
+            if event.finished:
+                session.adopt(event.settings, self._reanalysed)
+                review.preset, stays = self.preset, False
+        elif event.entries and event.entries[0] not in session.corpus.entries:
+            session.add(event.entries)
+        if self._bookmark and review.untouched and session.return_to(self._bookmark):
+            self._bookmark, stays = None, False
+        review.draw(keep_cursor=stays)
+        if event.finished:
+            # A full collection over a large corpus would stall a key for a tenth of a second.
+            gc.freeze()
+
+    async def _begin(self, event: Analysed) -> ReviewScreen:
+        session = Session(event.entries, event.settings, self._edits)
+        if session.pronoun is None:
+            session.step(1)
+        self.review = ReviewScreen(session, self.preset, len(self._documents))
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+        await self.push_screen(self.review)
+        for warning in self.warnings[:WARNINGS_SHOWN]:
+            self.notify(harmless(warning), severity="warning", markup=False, timeout=15)
+        if (more := len(self.warnings) - WARNINGS_SHOWN) > 0:
+            self.notify(f"{more} more, listed when you quit.", severity="warning", timeout=15)
+        return self.review
+
+    # Actions
+
+    def action_next_preset(self) -> None:
+        names = list(self.presets)
+        self.use_preset(names[(names.index(self.preset.name) + 1) % len(names)])
+
+    def use_preset(self, name: str) -> None:
+        if not (review := self.review):
+            return
+        if len(review.session.corpus.entries) < len(self._documents):
+            review.say("Presets can change once every document is analysed")
+            return
+        self.preset = self.presets[name]
+        if self.preset.method == review.session.settings.method:
+            self.workers.cancel_all()
+            self._wanted, review.preset, review.work = replace(self.preset), self.preset, ""
+            review.apply(self.preset)
+        else:
+            review.work = "analysing"
+            review.say(f"Preparing preset {name}")
+            self._load(replace(self.preset))
+
+    def action_help(self) -> None:
+        keys = [self._key_line(binding) for binding in _shown(ReviewScreen.BINDINGS)]
+        keys[4:4] = [("j k ↓ ↑", "Move among the candidates or the switches")]
+        keys[6:6] = [("1-9", "Make that candidate gold")]
+        keys += map(self._key_line, _shown([*Switches.BINDINGS, *self.BINDINGS]))
+        self.push_screen(
+            HelpScreen(keys, self.review.session.settings if self.review else self.preset)
+        )
+
+    def _key_line(self, binding: Binding) -> tuple[str, str]:
+        keys = (self.get_key_display(Binding(key, "")) for key in binding.key.split(","))
+        return " ".join(keys), binding.description
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if (review := self.review) and screen is review:
+            for binding in _shown(ReviewScreen.BINDINGS):
+                keys, title = self._key_line(binding)
+                yield SystemCommand(
+                    title, f"Key: {keys}", partial(screen.run_action, binding.action)
+                )
+            yield from review.commands()
+            for name in self.presets:
+                yield SystemCommand(f"Use preset {name}", "", partial(self.use_preset, name))
+        yield SystemCommand("Help", "Key: ?", self.action_help)
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+        yield SystemCommand("Quit", "Key: q", self.action_quit)
+
+
+def _shown(bindings: Iterable[BindingType]) -> list[Binding]:
+    return [binding for binding in bindings if isinstance(binding, Binding) and binding.show]

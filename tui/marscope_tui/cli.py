@@ -1,0 +1,54 @@
+"""The `marscope` command."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from marscope import MarscopeError, __version__
+from marscope_tui.commands.evaluate import evaluate
+from marscope_tui.commands.output import remark
+from marscope_tui.commands.resolve import resolve
+from marscope_tui.commands.review import review
+
+COMMANDS = {command.__name__: command for command in (review, resolve, evaluate)}
+OWN_OPTIONS = ("--help", "-h", "--version")
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+for command in COMMANDS.values():
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"marscope {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _marscope(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Pronoun annotation and error analysis. Without a command, marscope runs review."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in (*COMMANDS, *OWN_OPTIONS):
+        words.insert(0, "review")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(words, prog_name="marscope")
+    except MarscopeError as error:
+        remark(str(error))
+        sys.exit(2)

@@ -1,0 +1,69 @@
+"""marscope evaluate"""
+
+import json
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from marscope.evaluation import summary
+from marscope.evaluation.measures import Scores
+from marscope.inputs import Inputs
+from marscope.mars import presets
+from marscope.syntax.model import DEFAULT_MODEL
+from marscope_tui.commands import options
+from marscope_tui.commands.output import print_table, progress_bar, remark
+from marscope_tui.wording import counted, rate
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+def evaluate(
+    paths: options.Paths,
+    format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
+    preset: options.Preset = presets.DEFAULT_PRESET,
+    off: options.Off = None,
+    on: options.On = None,
+    gold: options.GoldReading = None,
+    review: options.ReviewFile = None,
+    no_review: options.NoReview = False,
+    model: options.Model = DEFAULT_MODEL,
+    encoding: options.Encoding = None,
+) -> None:
+    """Measure success rate and resolution etiquette against gold, with its edits."""
+    settings = presets.preset(preset).switched(off or (), on or ())
+    with progress_bar() as progress:
+        inputs = Inputs(paths, encoding, model, gold, review)
+        result = summary.evaluate(inputs, settings, not no_review, progress)
+    for warning in result.review.warnings:
+        remark(warning)
+    if format is Format.JSON:
+        print(json.dumps(result.to_json()))
+    else:
+        _print(result)
+
+
+def _print(result: summary.Evaluation) -> None:
+    def row(name: str, scores: Scores) -> tuple[object, ...]:
+        return name, scores.P, scores.A, scores.N, rate(scores.SR), rate(scores.RE)
+
+    rows = [row(*document) for document in result.documents]
+    print_table([("document", "P", "A", "N", "SR", "RE"), *rows, row("all", result)], "<>>>>>")
+    off = f" without {', '.join(result.off)}" if result.off else ""
+    print(f"\nPreset {result.preset}{off}; parser {result.model}; gold {result.gold}.")
+    print("P pronouns have gold: A with an earlier noun phrase as antecedent, N without.")
+    print(f"Split antecedents, among N: {result.split}.")
+    print(f"Cataphors, among N: {result.cataphoric}.")
+    if result.unknown:
+        print(f"Without gold, and in no figure: {counted(result.unknown, 'pronoun')}.")
+    review = result.review
+    if review.changed or review.confirmed:
+        before = review.before
+        figures = f"SR {rate(before.SR)}, RE {rate(before.RE)}" if before.P else "no gold"
+        print(
+            f"Edits: {review.changed} changed gold, of which {review.suggested} took the system's "
+            f"answer; {review.confirmed} confirmed it. Before them: {figures}."
+        )

@@ -1,0 +1,76 @@
+"""marscope resolve"""
+
+import json
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from marscope.answers import Answer, Reason
+from marscope.api import resolve_documents
+from marscope.inputs import Inputs
+from marscope.mars import presets
+from marscope.syntax.model import DEFAULT_MODEL
+from marscope_tui.commands import options
+from marscope_tui.commands.output import print_table, progress_bar, remark
+from marscope_tui.wording import harmless, number, shorten, signed
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+def resolve(
+    paths: options.Paths,
+    format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
+    explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
+    preset: options.Preset = presets.DEFAULT_PRESET,
+    off: options.Off = None,
+    on: options.On = None,
+    review: options.UnusedReview = None,
+    model: options.Model = DEFAULT_MODEL,
+    encoding: options.Encoding = None,
+) -> None:
+    """Print the antecedent of every pronoun. Gold plays no part."""
+    settings = presets.preset(preset).switched(off or (), on or ())
+    with progress_bar() as progress:
+        documents = Inputs(paths, encoding).documents(progress)
+        answers = list(resolve_documents(documents, settings, model, explain, progress))
+    if not answers:
+        remark(f"{', '.join(map(str, paths))}: no third-person pronouns, so nothing to resolve")
+    elif format is Format.JSONL:
+        for answer in answers:
+            print(json.dumps(answer.to_json()))
+    elif explain:
+        for answer in answers:
+            _explain(answer)
+    else:
+        rows = [(a.doc, a.pronoun, a.pronoun_text, _antecedent(a)) for a in answers]
+        print_table([("document", "word", "pronoun", "antecedent"), *rows], "<><<")
+
+
+def _antecedent(answer: Answer) -> str:
+    return shorten(" ".join((answer.antecedent_text or "–").split()), 60)
+
+
+def _explain(answer: Answer) -> None:
+    lines = [f"{answer.doc}, word {answer.pronoun}: {answer.pronoun_text} → {_antecedent(answer)}"]
+    lines += [f"  left unresolved: {reason.reason}" for reason in answer.filtered or ()]
+    for candidate in answer.candidates or ():
+        text = shorten(candidate.text, 60)
+        if candidate.total is None:
+            lines.append(f"      –  {text}: ruled out: {_joined(candidate.reasons)}")
+            continue
+        lines.append(f"  {'◆' if candidate.chosen else ' '}{number(candidate.total):>4}  {text}")
+        lines += [
+            f"{'':11}{reason.id:6}{signed(reason.score):>3}  {reason.reason}"
+            for reason in candidate.reasons
+            if reason.score
+        ]
+    print(*map(harmless, lines), "", sep="\n")
+
+
+def _joined(reasons: Iterable[Reason]) -> str:
+    return "; ".join(reason.reason for reason in reasons)

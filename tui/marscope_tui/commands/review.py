@@ -1,0 +1,50 @@
+"""marscope review"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from marscope.errors import MarscopeError
+from marscope.formats import find_files
+from marscope.inputs import Inputs
+from marscope.mars import presets
+from marscope.samples import SAMPLES
+from marscope.syntax.model import DEFAULT_MODEL
+from marscope_tui.commands import options
+from marscope_tui.commands.output import remark
+
+
+def review(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[PATH...]", help="Files or folders; the samples if none.", readable=False
+        ),
+    ] = None,
+    preset: options.Preset = presets.DEFAULT_PRESET,
+    off: options.Off = None,
+    on: options.On = None,
+    gold: options.GoldReading = None,
+    review: options.ReviewFile = None,
+    model: options.Model = DEFAULT_MODEL,
+    encoding: options.Encoding = None,
+) -> None:
+    """Step through pronouns, see their scores, correct gold and flip switches."""
+    inputs = Inputs(paths or [SAMPLES], encoding, model, gold, review)
+    chosen = presets.preset(preset)
+    settings = chosen.switched(off or (), on or ())
+    find_files(inputs.paths)
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        inputs.documents()  # A bad file is the more useful thing to hear about.
+        raise MarscopeError("review needs a terminal; in a script, use resolve or evaluate")
+
+    from marscope_tui.app import Marscope  # The other commands start faster without Textual.
+
+    app = Marscope(inputs, chosen, settings)
+    if error := app.run():
+        raise error
+    for warning in app.warnings:
+        remark(warning)
+    sys.exit(app.return_code)

@@ -1,0 +1,110 @@
+"""Lists that open over the review, from which one line is chosen."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+
+from marscope.gold import Category
+from marscope.review.session import Session
+from marscope_tui.lines import Line, Menu
+from marscope_tui.wording import fit, rate
+
+Value = TypeVar("Value")
+
+EXAMPLES = {
+    Category.PLEONASTIC: "It is raining. It is easy to see.",
+    Category.CLAUSE: "She left early, and it annoyed him.",
+    Category.CATAPHORIC: "When it fell, the vase broke.",
+    Category.PROACTION: "He said to wait, so I did it.",
+    Category.TOPIC: "Keep it short (the unnamed subject at hand).",
+    Category.IDIOMATIC: "Take it easy.",
+}
+
+
+class Options(Menu):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pagedown", "move(10)", "Page down", id="page-down"),
+        Binding("pageup", "move(-10)", "Page up", id="page-up"),
+    ]
+
+    def __init__(self, lines: Callable[[int], Sequence[Line]], pinned: int, cursor: int) -> None:
+        super().__init__()
+        self._make, self.pinned, self.cursor = lines, pinned, cursor
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        return self._make(width - 1)
+
+
+class Dialog(ModalScreen[Value | None], Generic[Value]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close", id="close")]
+
+    def __init__(
+        self, title: str, values: Sequence[Value], pinned: int = 0, cursor: int = 0
+    ) -> None:
+        super().__init__()
+        self.values, self.options = values, Options(self.lines, pinned, cursor)
+        self.options.border_title = title
+        self.options.border_subtitle = "⏎ choose · Esc close"
+        self.options.styles.height = len(values) + pinned + 2
+
+    def lines(self, width: int) -> Sequence[Line]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield self.options
+
+    @on(Menu.Chosen)
+    def _chosen(self) -> None:
+        self.action_choose(self.options.cursor)
+
+    def action_choose(self, index: int) -> None:
+        if self.is_active:
+            self.dismiss(self.values[index])
+
+
+class DocumentsDialog(Dialog[int]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("d", "dismiss", "Close", id="documents")]
+
+    def __init__(self, session: Session, documents: int) -> None:
+        ready = len(session.corpus.entries)
+        title = "Documents" + f" · {ready} of {documents} analysed" * (ready < documents)
+        super().__init__(title, range(ready), pinned=1, cursor=session.document)
+        self.session = session
+
+    def lines(self, width: int) -> Sequence[Line]:
+        def cells(*values: object) -> str:
+            return "".join(
+                f"{value:>{w}}" for value, w in zip(values, (9, 9, 7, 7, 7), strict=True)
+            )
+
+        name = width - 40
+        heads = cells("pronouns", "reviewed", "errors", "SR", "RE")
+        lines: list[Line] = [[(fit("document", name) + heads, "muted")]]
+        for number in self.values:
+            scores, reviewed = self.session.scores(number), self.session.reviewed(number)
+            errors = scores.errors if scores.P else "–"
+            row = cells(
+                scores.P + scores.unknown, reviewed, errors, rate(scores.SR), rate(scores.RE)
+            )
+            lines.append([(fit(self.session.corpus.entries[number].document.id, name) + row, "")])
+        return lines
+
+
+class CategoryDialog(Dialog[Category]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(str(index + 1), f"choose({index})", category, id=f"class-{index + 1}")
+        for index, category in enumerate(Category)
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("No nominal antecedent, because it is", list(Category))
+
+    def lines(self, width: int) -> Sequence[Line]:
+        return [
+            [(f"{key} ", "accent"), (f"{category:18}", "strong"), (EXAMPLES[category], "muted")]
+            for key, category in enumerate(Category, 1)
+        ]

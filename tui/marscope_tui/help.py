@@ -1,0 +1,83 @@
+"""Help: the keys, the marks, the figures and the rules, drawn from where each is declared."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+
+from marscope.mars.rules import Indicator
+from marscope.mars.settings import Settings
+from marscope_tui.lines import Line, Lines, fill
+from marscope_tui.wording import outcome_scores
+
+LABEL = 13
+MARKS = (
+    ("▶it◀", "the pronoun under review"),
+    ("¹ ² ³", "its candidates, numbered as in the table"),
+    ("◆", "the resolver's answer"),
+    ("★", "gold: in the text, every mention of the pronoun's entity"),
+    ("it → …", "a pronoun as a stepping stone, and the noun phrase that it leads to"),
+    ("inherited", "the right stepping stone was chosen, but its own answer is wrong"),
+    ("rest", "the sum of the scores for which the table has no room"),
+)
+FIGURES = (
+    ("SR", "success rate: of the pronouns with an antecedent in gold, the share resolved right"),
+    (
+        "RE",
+        "resolution etiquette: of all pronouns with gold, the share resolved or left alone rightly",
+    ),
+    ("+5 −2", "pronouns that the last change fixed and broke"),
+    ("this text", "SR / RE of the open document"),
+    (
+        "gold",
+        "complete: an unannotated pronoun has no antecedent; partial: it counts in nothing; "
+        "mixed: it differs by document",
+    ),
+    ("saved", "every edit is on disk before it shows, so quitting loses nothing"),
+)
+
+
+class HelpText(Lines, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "scroll_down", "Down", id="down"),
+        Binding("k,up", "scroll_up", "Up", id="up"),
+        Binding("pagedown,space", "page_down", "Page down", id="page-down"),
+        Binding("pageup", "page_up", "Page up", id="page-up"),
+    ]
+
+    def __init__(self, sections: dict[str, Iterable[tuple[str, str]]]) -> None:
+        super().__init__()
+        self.sections = sections
+        self.border_title, self.border_subtitle = "Help", "j/k scroll · Esc close"
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        lines: list[Line] = []
+        for title, entries in self.sections.items():
+            lines.append([(title, "strong")])
+            for label, text in entries:
+                lines += fill([[(f"{label:{LABEL}}", "accent"), (text, "")]], width, indent=LABEL)
+            lines.append([])
+        return lines[:-1]
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q,question_mark,f1", "dismiss", "Close", id="close")
+    ]
+
+    def __init__(self, keys: Sequence[tuple[str, str]], settings: Settings) -> None:
+        super().__init__()
+        self.keys, self.settings = keys, settings
+
+    def compose(self) -> ComposeResult:
+        rules = []
+        for rule in self.settings.method.rules:
+            scores = (
+                f" ({outcome_scores(rule, self.settings)})" if isinstance(rule, Indicator) else ""
+            )
+            rules.append((rule.id, f"{rule.name.capitalize()}. {rule.about}{scores}"))
+        yield HelpText(
+            {"Keys": self.keys, "Marks": MARKS, "Figures": FIGURES, "Indicators and filters": rules}
+        )

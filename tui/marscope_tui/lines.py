@@ -1,0 +1,159 @@
+"""Widgets that paint only the lines in view, from plain text that is never read as markup."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from marscope_tui.wording import harmless
+
+# Text, and the names of its inks separated by spaces. The style sheet defines the inks.
+Piece = tuple[str, str]
+Line = Sequence[Piece]
+
+INKS = "strong muted good bad gold accent pronoun candidate chain cursor"
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def inked(line: Line, ink: str) -> Line:
+    return [(text, f"{inks} {ink}") for text, inks in line]
+
+
+def fill(groups: Iterable[Line], width: int, gap: str = "  ", indent: int = 0) -> list[Line]:
+    """Set groups side by side, going to a new line between words only if a group is too long."""
+    lines: list[list[Piece]] = []
+    for group in groups:
+        if lines and width_of(lines[-1]) + len(gap) + width_of(group) <= width:
+            lines[-1] += [(gap, "muted"), *group]
+            continue
+        lines.append([])
+        for text, inks in group:
+            for index, word in enumerate(text.split(" ")):
+                spaced = " " * bool(index) + word
+                if word and lines[-1] and width_of(lines[-1]) + cell_len(spaced) > width:
+                    lines.append([(" " * indent, "")])
+                    spaced = word
+                lines[-1].append((spaced, inks))
+    return list(lines)
+
+
+class Lines(ScrollView, can_focus=False, inherit_bindings=False):
+    """Subclasses lay out their lines for a width. The first `pinned` lines do not scroll."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink-{ink}" for ink in INKS.split()}
+    ALLOW_SELECT = False
+    pinned = 0
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._lines: Sequence[Line] = []
+        self._style_of = lru_cache(maxsize=None)(self._mix)
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        raise NotImplementedError
+
+    def measure(self, width: int) -> int:
+        """Prepare the lines and count them. Override it with `line` to make lines on demand."""
+        self._lines = self.lay_out(width)
+        return len(self._lines)
+
+    def line(self, index: int) -> Line:
+        return self._lines[index]
+
+    def redraw(self) -> None:
+        if width := self.scrollable_content_region.width:
+            # A reactive size would lay out the whole screen again at every key.
+            self.set_reactive(Lines.virtual_size, Size(width, self.measure(width)))
+            self._scroll_update(self.virtual_size)
+            self.scroll_y = self.scroll_target_y = min(self.scroll_y, self.max_scroll_y)
+            self.reveal()
+            self.refresh()
+
+    def reveal(self) -> None:
+        """Scroll to what matters, after new lines are laid out."""
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._style_of.cache_clear()
+
+    def render_line(self, y: int) -> Strip:
+        index = y if y < self.pinned else y + self.scroll_offset.y
+        line = self.line(index) if index < self.virtual_size.height else ()
+        strip = Strip([Segment(harmless(text), self._style_of(inks)) for text, inks in line])
+        return strip.adjust_cell_length(self.size.width, self._style_of(""))
+
+    def _mix(self, inks: str) -> Style:
+        style, (_, paper) = self.rich_style, self.background_colors
+        for ink in inks.split():
+            styles = self.get_component_styles(f"ink-{ink}")
+            style += styles.partial_rich_style
+            if styles.has_rule("color"):  # A terminal has no transparency, so blend it here.
+                style += Style(color=(paper + styles.color).rich_color)
+        return style
+
+
+class Menu(Lines, can_focus=True):
+    """Lines with a cursor."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "move(1)", "Down", id="down"),
+        Binding("k,up", "move(-1)", "Up", id="up"),
+        Binding("home", "move(-1000000)", "First", id="first"),
+        Binding("end", "move(1000000)", "Last", id="last"),
+        Binding("enter", "choose", "Choose", id="choose"),
+    ]
+    clicks_to_choose = 1
+    cursor = 0
+
+    class Moved(Message):
+        pass
+
+    class Chosen(Message):
+        pass
+
+    @property
+    def shows_cursor(self) -> bool:
+        return True
+
+    def line(self, index: int) -> Line:
+        line = super().line(index)
+        if index - self.pinned != self.cursor or not self.shows_cursor:
+            return [(" ", ""), *line]
+        rest = " " * (self.size.width - width_of(line))
+        return inked([("▸", "accent"), *line, (rest, "")], "cursor")
+
+    def reveal(self) -> None:
+        region = Region(0, self.cursor, 1, 1 + self.pinned)
+        self.scroll_to_region(region, animate=False, immediate=True, force=True)
+
+    def action_move(self, by: int) -> None:
+        self.cursor = max(min(self.cursor + by, len(self._lines) - self.pinned - 1), 0)
+        self.reveal()
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def action_choose(self) -> None:
+        self.post_message(self.Chosen())
+
+    def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) and at.y >= self.pinned:
+            row = at.y + self.scroll_offset.y - self.pinned
+            if row < len(self._lines) - self.pinned:
+                self.action_move(row - self.cursor)
+                if event.chain == self.clicks_to_choose or self.clicks_to_choose == 1:
+                    self.action_choose()

@@ -1,0 +1,88 @@
+"""The figures above the review, and the keys below it."""
+
+from collections.abc import Sequence
+
+from marscope.review.session import Session
+from marscope_tui.lines import Line, Lines, Piece, width_of
+from marscope_tui.wording import rate, shorten
+
+
+class InfoBar(Lines):
+    """One line of groups, each with a rank. When space is short, the highest ranks go first."""
+
+    groups: Sequence[tuple[int, Line]] = ()
+
+    def show(self, groups: Sequence[tuple[int, Line]]) -> None:
+        if groups != self.groups:
+            self.groups = groups
+            self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        groups = list(self.groups)
+        while len(groups) > 1 and sum(width_of(line) + 2 for _, line in groups) > width + 1:
+            groups.remove(max(reversed(groups), key=lambda group: group[0]))
+        return [[piece for _, line in groups for piece in ((" ", ""), *line, (" ", ""))]]
+
+
+def figures(session: Session | None, preset: str, work: str) -> list[tuple[int, Line]]:
+    groups: list[tuple[int, Line]] = [(8, [("marscope", "accent strong")])]
+    groups.append((2, [("preset ", "muted"), (shorten(preset, 20), "")]))
+    if session is None:
+        return groups
+    scores, here, change = session.scores(), session.scores(session.document), session.change
+    if scores.P:
+        sr: list[Piece] = [(f"SR {rate(scores.SR)}", "strong")]
+        re: list[Piece] = [(f"RE {rate(scores.RE)}", "strong")]
+        groups += [
+            (0, sr + _shift(change.success if change else 0)),
+            (0, re + _shift(change.etiquette if change else 0)),
+        ]
+        if change:
+            groups.append((1, [(f"+{change.fixed}", "good"), (f" −{change.broken}", "bad")]))
+        groups.append((4, [("gold ", "muted"), (session.corpus.reading, "")]))
+    else:
+        groups.append((0, [("no gold yet", "strong")]))
+    if work:
+        groups.append((1, [(work, "accent")]))
+    reviewed, total = session.reviewed(), session.corpus.tables.pronouns
+    saved: list[Piece] = [(" saved", "good")] if reviewed else []
+    groups.append((3, [("reviewed ", "muted"), (f"{reviewed}/{total}", ""), *saved]))
+    if here.P and len(session.corpus.entries) > 1:
+        groups.append((6, [("this text ", "muted"), (f"{rate(here.SR)} / {rate(here.RE)}", "")]))
+    if scores.P:
+        groups.append((7, [("errors ", "muted"), (f"{scores.errors}/{scores.P}", "")]))
+    return groups
+
+
+def _shift(points: float) -> list[Piece]:
+    if not round(points, 1):
+        return []
+    return [(f" ▲{points:.1f}", "good") if points > 0 else (f" ▼{-points:.1f}", "bad")]
+
+
+def hints(*keys: tuple[int, str, str]) -> list[tuple[int, Line]]:
+    return [(rank, [(key, "accent strong"), (f" {label}", "muted")]) for rank, key, label in keys]
+
+
+REVIEW_HINTS = hints(
+    (0, "n/N", "pronoun"),
+    (1, "e", "error"),
+    (0, "⏎", "confirm"),
+    (0, "1-9", "pick"),
+    (1, "x", "none"),
+    (1, "t", "switches"),
+    (2, "u", "undo"),
+    (3, "d", "documents"),
+    (0, "?", "help"),
+    (3, "q", "quit"),
+)
+SWITCH_HINTS = hints(
+    (0, "j/k", "move"),
+    (0, "Space", "flip"),
+    (0, "+/-", "weight"),
+    (1, "p", "preset"),
+    (2, "n/N", "pronoun"),
+    (3, "e", "error"),
+    (0, "Esc", "back"),
+    (1, "?", "help"),
+)

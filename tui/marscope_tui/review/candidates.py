@@ -1,0 +1,115 @@
+"""The table of candidates and their scores."""
+
+from collections.abc import Sequence
+
+from marscope.mars.breakdown import Candidate
+from marscope.mars.rules import Indicator
+from marscope.review.case import Case, Choice
+from marscope_tui.lines import Line, Menu, Piece
+from marscope_tui.wording import fit, number, shorten, signed
+
+NAME_WIDTHS = range(20, 35)
+# The cursor, the number, and the marks for gold and the answer.
+MARGIN = 6
+TOTAL = 6
+BAR = 8
+
+
+class CandidateTable(Menu):
+    pinned = 1
+    clicks_to_choose = 2
+    case: Case | None = None
+    indicators: Sequence[Indicator] = ()
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.case.choices[self.cursor] if self.case else None
+
+    def show(self, case: Case | None, indicators: Sequence[Indicator], keep_cursor: bool) -> None:
+        self.case, self.indicators = case, indicators
+        if not keep_cursor:
+            self.cursor = case.start if case else 0
+            self.scroll_y = self.scroll_target_y = 0
+        self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        if self.case is None:
+            return []
+        ranked = self.case.breakdown.ranked
+        room = width - MARGIN - TOTAL
+        columns = _columns(ranked, self.indicators, room - NAME_WIDTHS[0])
+        room -= sum(column.width for column in columns)
+        bar = BAR + 1 if room > NAME_WIDTHS[0] + BAR + 4 else 0
+        name = min(room - bar, NAME_WIDTHS[-1])
+        heads = "".join(column.title.rjust(column.width) for column in columns)
+        lines: list[Line] = [[(f"#    {fit('candidate', name)}{heads}{'total':>{TOTAL}}", "muted")]]
+        totals = [candidate.total for candidate in ranked]
+        for choice in self.case.choices:
+            line, candidate = _lead(choice), choice.candidate
+            label = choice.text + (f" → {choice.leads_to}" if choice.leads_to else "")
+            if candidate is None:
+                line.append((shorten(label, width - MARGIN), "gold" if choice.is_gold else ""))
+            elif candidate.objections:
+                why = "; ".join(objection.reason for objection in candidate.objections)
+                why = shorten(f" ruled out: {why}", width - MARGIN - name)
+                line += [(fit(label, name), "gold" if choice.is_gold else "muted"), (why, "muted")]
+            else:
+                line.append((fit(label, name), "gold" if choice.is_gold else ""))
+                line += [column.cell(candidate) for column in columns]
+                line.append((number(candidate.total).rjust(TOTAL), "strong"))
+                line.append(
+                    (
+                        _bar(candidate.total, totals, bar - 1),
+                        "accent" if choice.is_answer else "muted",
+                    )
+                )
+            lines.append(line)
+        return lines
+
+
+class Column:
+    """One indicator's scores, or the sum of those for which there is no room."""
+
+    def __init__(self, title: str, indicators: list[Indicator], ranked: list[Candidate]) -> None:
+        self.title, self.indicators = title, indicators
+        scores = [self.score(candidate) for candidate in ranked]
+        self.used = any(scores)
+        self.width = 1 + max(len(title), *(len(signed(score)) for score in [1, *scores]))
+        # How far it sets the leading candidates apart, and then the others.
+        self.spread = [max(s, default=0) - min(s, default=0) for s in (scores[:3], scores)]
+
+    def score(self, candidate: Candidate) -> float:
+        return sum(term.score for term in candidate.terms if term.indicator in self.indicators)
+
+    def cell(self, candidate: Candidate) -> Piece:
+        score = self.score(candidate)
+        ink = "good" if score > 0 else "bad" if score < 0 else "muted"
+        return (signed(score) if score else "·").rjust(self.width), ink
+
+
+def _columns(ranked: list[Candidate], indicators: Sequence[Indicator], room: int) -> list[Column]:
+    """The indicators that score here. If they do not fit, the least telling share one column."""
+    shown = [c for c in (Column(rule.id, [rule], ranked) for rule in indicators) if c.used]
+    rest: list[Column] = []
+    while shown and sum(column.width for column in shown + rest) > room:
+        least = min(shown, key=lambda column: column.spread)
+        shown.remove(least)
+        rest = [Column("rest", least.indicators + (rest[0].indicators if rest else []), ranked)]
+    return shown + rest
+
+
+def _lead(choice: Choice) -> list[Piece]:
+    out = choice.candidate and choice.candidate.objections
+    key = str(choice.number or ("–" if out else " "))
+    return [
+        (f"{key} ", "accent" if choice.number else "muted"),
+        ("★" if choice.is_gold else " ", "gold"),
+        ("◆ " if choice.is_answer else "  ", "accent"),
+    ]
+
+
+def _bar(total: float, totals: list[float], width: int) -> str:
+    low = min(0, *totals)
+    share = (total - low) / ((max(totals) - low) or 1)
+    halves = round(2 * share * max(width, 0))
+    return " " + "━" * (halves // 2) + "╸" * (halves % 2)

@@ -1,0 +1,58 @@
+"""The highlighted row's scores, each with its reason in plain words."""
+
+from collections.abc import Sequence
+
+from marscope.mars.rules import Indicator, Rule
+from marscope.mars.settings import Settings
+from marscope.review.case import Choice
+from marscope_tui.lines import Line, Lines, fill
+from marscope_tui.wording import outcome_scores, shorten, signed
+
+
+class ReasonsPane(Lines):
+    """While the switches have the focus, it explains the highlighted switch instead."""
+
+    choice: Choice | None = None
+    passage: Sequence[Line] = ()
+
+    def show(self, choice: Choice | None, otherwise: str) -> None:
+        self._show(choice, [[(otherwise, "muted")]])
+
+    def show_rule(self, rule: Rule, settings: Settings) -> None:
+        passage: list[Line] = [[(f"{rule.id}, {rule.name}. ", "strong"), (rule.about, "")]]
+        if isinstance(rule, Indicator):
+            passage.append([(outcome_scores(rule, settings.switched(on=[rule.id])), "accent")])
+        self._show(None, passage)
+
+    def _show(self, choice: Choice | None, passage: Sequence[Line]) -> None:
+        self.choice, self.passage = choice, passage
+        self.scroll_y = self.scroll_target_y = 0
+        self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        if self.choice is None:
+            return [line for group in self.passage for line in fill([group], width)]
+        title: Line = [(shorten(f"“{self.choice.text}”", 2 * width - 20), "strong")]
+        remark: list[Line] = [[(self.choice.remark, "muted")]] if self.choice.remark else []
+        listed = [
+            *fill([title] if self.choice.spans else [], width),
+            *(line for group in self._reasons(5) for line in fill([group], width, indent=9)),
+            *fill(remark, width),
+        ]
+        if len(listed) <= self.size.height:
+            return listed
+        return fill([*self._reasons(0), *remark], width, gap=" · ")
+
+    def _reasons(self, pad: int) -> list[Line]:
+        if not (self.choice and (candidate := self.choice.candidate)):
+            return []
+        groups: list[Line] = [
+            [(f"Ruled out by {rule.name}: " if rule else "Ruled out: ", "bad"), (reason, "")]
+            for rule, reason in candidate.objections
+        ]
+        for indicator, score, reason in candidate.terms:
+            ink = "good" if score > 0 else "bad" if score < 0 else "muted"
+            label = f"{indicator.id:{pad or 1}} {signed(score):>{2 if pad else 1}} "
+            if score or pad:
+                groups.append([(label, ink), (reason, "")])
+        return groups

@@ -1,0 +1,257 @@
+"""The review screen. It draws the session and sends it what the user means to do."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.screen import Screen
+
+from marscope.errors import MarscopeError
+from marscope.evaluation.key import State
+from marscope.gold import Category, Edit
+from marscope.mars.settings import Settings
+from marscope.review.case import PICKS, Case, Choice
+from marscope.review.session import Session
+from marscope_tui.dialogs import CategoryDialog, DocumentsDialog
+from marscope_tui.lines import Menu
+from marscope_tui.review.bars import REVIEW_HINTS, SWITCH_HINTS, InfoBar, figures
+from marscope_tui.review.candidates import CandidateTable
+from marscope_tui.review.reasons import ReasonsPane
+from marscope_tui.review.switches import WEIGHT_STEP, Switches
+from marscope_tui.review.text import TextPane
+from marscope_tui.wording import harmless, shorten
+
+NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
+
+
+class ReviewScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n,right", "step(1)", "Next pronoun", id="next"),
+        Binding("N,left", "step(-1)", "Previous pronoun", id="previous"),
+        Binding("e", "step_to_error(1)", "Next error", id="next-error"),
+        Binding("E", "step_to_error(-1)", "Previous error", id="previous-error"),
+        Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
+        *(
+            Binding(str(n), f"pick({n})", f"Make candidate {n} gold", id=f"pick-{n}", show=False)
+            for n in range(1, PICKS + 1)
+        ),
+        Binding("x", "deny", "No nominal antecedent", id="deny"),
+        Binding("X", "classify", "No nominal antecedent, with its class", id="classify"),
+        Binding("u", "undo", "Undo", id="undo"),
+        Binding("ctrl+r", "redo", "Redo", id="redo"),
+        Binding("t", "switches", "Go to the switches, or back", id="switches"),
+        Binding("escape", "candidates", "Back to the candidates", id="back", show=False),
+        Binding("p", "app.next_preset", "Next preset", id="preset"),
+        Binding("d", "documents", "List the documents", id="documents"),
+        Binding("pagedown", "page(1)", "Scroll the text down", id="page-down"),
+        Binding("pageup", "page(-1)", "Scroll the text up", id="page-up"),
+    ]
+
+    def __init__(self, session: Session, preset: Settings, documents: int) -> None:
+        super().__init__()
+        self.session, self.preset, self.documents = session, preset, documents
+        self.work = ""
+        self.untouched = True
+        self.header, self.footer = InfoBar("header"), InfoBar("footer")
+        self.text, self.switches = TextPane(), Switches(session.settings)
+        self.table, self.reasons = CandidateTable(), ReasonsPane()
+        self.panel = Container(self.table, self.reasons, id="pronoun")
+        self.switches.border_title = "Switches"
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield Horizontal(self.text, self.switches, id="top")
+        yield self.panel
+        yield self.footer
+
+    def on_mount(self) -> None:
+        self.table.focus()
+        self.draw()
+
+    # Drawing
+
+    def draw(self, keep_cursor: bool = False) -> None:
+        session, case = self.session, self.session.case
+        self.table.show(case, session.settings.method.indicators, keep_cursor)
+        self.switches.show(session.settings)
+        self.draw_header()
+        self._draw_choice()
+        place = f" · {session.document + 1}/{self.documents}" if self.documents > 1 else ""
+        self.text.border_title = Content(harmless(session.entry.document.id) + place)
+        self.panel.border_title = self._verdict(case) if case else "No pronouns"
+        self.panel.border_subtitle = self._answers(case) if case else ""
+
+    def draw_header(self) -> None:
+        name = self.preset.name + "*" * (self.session.settings != self.preset)
+        self.header.show(figures(self.session, name, self.work))
+
+    @on(Menu.Moved)
+    def _draw_choice(self) -> None:
+        self.text.show(self.session.entry.document, self.session.case, self.table.choice)
+        if self.switches.has_focus:
+            self.reasons.show_rule(self.switches.rule, self.session.settings)
+        else:
+            self.reasons.show(self.table.choice, NO_PRONOUNS)
+        self.footer.show(SWITCH_HINTS if self.switches.has_focus else REVIEW_HINTS)
+
+    def on_descendant_focus(self) -> None:
+        self.switches.set_class(self.switches.has_focus, "-open")
+        self._draw_choice()
+
+    def _verdict(self, case: Case) -> Content:
+        if case.truth.state is State.UNKNOWN:
+            verdict = "? no gold", "$text-muted"
+        elif case.correct:
+            verdict = "✓ correct", "$text-success"
+        else:
+            verdict = "✗ wrong" + ", inherited" * case.inherited, "$text-error"
+        count = f"{(self.session.pronoun or 0) + 1} of {len(self.session.entry.key.pronouns)}"
+        reviewed = " · ✎ reviewed" if case.truth.edit else ""
+        return Content.assemble((case.text, "bold"), f" · {count} · ", verdict, reviewed)
+
+    def _answers(self, case: Case) -> Content:
+        room = max(self.app.size.width // 2 - 14, 10)
+        answer = ("◆ answer ", "$text-accent"), harmless(shorten(case.answer_text, room))
+        gold = ("  ★ gold ", "$text-warning"), harmless(shorten(case.gold_text, room))
+        return Content.assemble(*answer, *(gold if case.gold_text else ()))
+
+    def say(self, message: str) -> None:
+        """A passing word at the foot of the text, until the next action."""
+        self.text.border_subtitle = Content(harmless(message))
+
+    def _done(self, message: str = "") -> None:
+        self.untouched = False
+        self.say(message)
+        self.draw()
+
+    # Moving
+
+    def action_step(self, direction: int) -> None:
+        self._done("" if self.session.step(direction) else self._no_more("pronoun", direction))
+
+    def action_step_to_error(self, direction: int) -> None:
+        moved = self.session.step_to_error(direction)
+        self._done("" if moved else self._no_more("error", direction))
+
+    def _no_more(self, what: str, direction: int) -> str:
+        if direction < 0:
+            return f"No {what} before this"
+        return f"No {what} after this" + " yet: still analysing" * bool(self.work)
+
+    def action_page(self, direction: int) -> None:
+        self.text.scroll_relative(y=direction * (self.text.size.height - 1), animate=False)
+
+    def action_documents(self) -> None:
+        def opened(document: int | None) -> None:
+            if document is not None:
+                self.session.open(document)
+                self._done()
+
+        self.app.push_screen(DocumentsDialog(self.session, self.documents), opened)
+
+    @on(TextPane.Clicked)
+    def _text_clicked(self, event: TextPane.Clicked) -> None:
+        if (pronoun := self.session.pronoun_at(event.offset)) is not None:
+            self.session.open(self.session.document, pronoun)
+            self._done()
+
+    # Editing
+
+    @on(Menu.Chosen)
+    def action_confirm(self) -> None:
+        self._choose(self.table.choice)
+
+    def action_pick(self, number: int) -> None:
+        choices = self.session.case.choices if self.session.case else []
+        if choice := next((choice for choice in choices if choice.number == number), None):
+            self._choose(choice)
+        else:
+            self.say(f"There is no candidate {number}")
+
+    def _choose(self, choice: Choice | None) -> None:
+        if choice:
+            self._edit(lambda case: case.edit_for(choice))
+
+    def action_deny(self) -> None:
+        self._edit(Case.denial)
+
+    def action_classify(self) -> None:
+        def classified(category: Category | None) -> None:
+            if category:
+                self._edit(lambda case: case.denial(category))
+
+        if self.session.case:
+            self.untouched = False
+            self.app.push_screen(CategoryDialog(), classified)
+
+    def _edit(self, make: Callable[[Case], Edit]) -> None:
+        if not (case := self.session.case):
+            return
+        try:
+            self.session.record(make(case))
+        except MarscopeError as error:
+            self._refuse(error)
+            return
+        saved = f"✓ saved: {case.text} → {shorten((self.session.case or case).gold_text, 36)}"
+        self._done(saved + " · that was the last" * (not self.session.step(1) and not self.work))
+
+    def action_undo(self) -> None:
+        self._turn(self.session.undo, "Undone", "Nothing to undo")
+
+    def action_redo(self) -> None:
+        self._turn(self.session.redo, "Redone", "Nothing to redo")
+
+    def _turn(self, turn: Callable[[], bool], done: str, idle: str) -> None:
+        try:
+            self._done(done if turn() else idle)
+        except MarscopeError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: MarscopeError) -> None:
+        self.say("✗ not saved")
+        self.notify(harmless(str(error)), severity="error", markup=False, timeout=10)
+
+    # Switching
+
+    def action_switches(self) -> None:
+        if self.switches.has_focus:
+            self.action_candidates()
+        else:
+            self.switches.add_class("-open")
+            self.set_focus(self.switches)
+
+    def action_candidates(self) -> None:
+        self.set_focus(self.table)
+
+    @on(Switches.Changed)
+    def _switched(self, event: Switches.Changed) -> None:
+        self.apply(event.settings)
+
+    def apply(self, settings: Settings) -> None:
+        self.session.apply(settings)
+        change = self.session.change
+        gold = change and self.session.scores().P
+        self._done(f"{change.fixed} fixed, {change.broken} broken" if change and gold else "")
+
+    def commands(self) -> Iterator[SystemCommand]:
+        """The palette's entries for the candidates and the switches as they now stand."""
+        settings = self.session.settings
+        for choice in self.session.case.choices if self.session.case else ():
+            if choice.number:
+                pick = partial(self.action_pick, choice.number)
+                yield SystemCommand(
+                    f"Make candidate {choice.number} gold", f"Key: {choice.number}", pick
+                )
+        for rule in settings.method.rules:
+            title = f"Turn {'off' if settings.is_on(rule) else 'on'} {rule.id}: {rule.name}"
+            yield SystemCommand(title, rule.about, partial(self.apply, settings.flipped(rule)))
+        for rule in settings.method.indicators:
+            for verb, step in (("Raise", WEIGHT_STEP), ("Lower", -WEIGHT_STEP)):
+                changed = partial(self.apply, settings.weighted(rule, settings.weight(rule) + step))
+                yield SystemCommand(f"{verb} the weight of {rule.id}", rule.name, changed, False)

@@ -1,0 +1,74 @@
+"""A switch for every indicator and filter."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from marscope.mars.rules import Indicator, Rule
+from marscope.mars.settings import Settings
+from marscope_tui.lines import Line, Menu
+from marscope_tui.wording import fit, number
+
+WEIGHT_STEP = 0.5
+
+
+class Switches(Menu):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "choose", "Flip the switch", id="flip"),
+        Binding("plus,equals_sign", "weigh(1)", "Raise the weight", id="heavier"),
+        Binding("minus", "weigh(-1)", "Lower the weight", id="lighter"),
+    ]
+
+    class Changed(Message):
+        def __init__(self, settings: Settings) -> None:
+            super().__init__()
+            self.settings = settings
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+
+    @property
+    def rule(self) -> Rule:
+        return self.settings.method.rules[self.cursor]
+
+    @property
+    def shows_cursor(self) -> bool:
+        return self.has_focus
+
+    def show(self, settings: Settings) -> None:
+        if settings is not self.settings:
+            self.settings = settings
+            self.cursor = min(self.cursor, len(settings.method.rules) - 1)
+            self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        lines: list[Line] = []
+        for rule in self.settings.method.rules:
+            on, weight = self.settings.is_on(rule), self.settings.weight(rule)
+            factor = f" ×{number(weight)}" if weight != 1 else ""
+            lines.append(
+                [
+                    ("■ ", "good") if on else ("□ ", "muted"),
+                    (f"{rule.id:7}", "strong" if on else "muted"),
+                    (fit(rule.name, width - 10 - len(factor)), "" if on else "muted"),
+                    (factor, "accent"),
+                ]
+            )
+        return lines
+
+    def action_choose(self) -> None:
+        self._change(self.settings.flipped(self.rule))
+
+    def action_weigh(self, direction: int) -> None:
+        if isinstance(rule := self.rule, Indicator):
+            weight = self.settings.weight(rule) + direction * WEIGHT_STEP
+            self._change(self.settings.weighted(rule, weight))
+        else:
+            self.notify("A filter has no weight: Space turns it on or off.")
+
+    def _change(self, settings: Settings) -> None:
+        self.show(settings)
+        self.post_message(self.Changed(settings))

@@ -1,0 +1,47 @@
+"""Numbers and users' text, as both the screen and the shell print them."""
+
+from rich.cells import cell_len, set_cell_size
+
+from marscope.mars.rules import Indicator
+from marscope.mars.settings import Settings
+
+# One character for one, so that offsets hold. Escapes and direction overrides must not act.
+HARMLESS = str.maketrans(
+    dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F)], "�")
+    | dict.fromkeys([*range(0x2066, 0x206A), *range(0xD800, 0xE000)], "�")
+    | dict.fromkeys(map(ord, "\t\n\v\f\r\x85\u2028\u2029"), " ")
+)
+
+
+def harmless(text: str) -> str:
+    return text.translate(HARMLESS)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+
+
+def fit(text: str, width: int) -> str:
+    """Exactly `width` cells."""
+    return set_cell_size(shorten(text, width), width)
+
+
+def number(score: float) -> str:
+    return f"{round(score, 2) + 0:g}".replace("-", "−")
+
+
+def signed(score: float) -> str:
+    return ("+" if round(score, 2) > 0 else "") + number(score)
+
+
+def outcome_scores(indicator: Indicator, settings: Settings) -> str:
+    scores = zip(indicator.scores, settings.scores(indicator), strict=True)
+    return ", ".join(f"{outcome} {signed(score)}" for outcome, score in reversed(list(scores)))
+
+
+def rate(percent: float | None) -> str:
+    return "–" if percent is None else f"{percent:.1f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
