@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
@@ -31,25 +30,29 @@ class Options(Menu):
         Binding("pageup", "move(-10)", "Page up", id="page-up"),
     ]
 
-    def __init__(self, lines: Callable[[int], Sequence[Line]], pinned: int, cursor: int) -> None:
-        super().__init__()
-        self._make, self.pinned, self.cursor = lines, pinned, cursor
+    def __init__(
+        self, lines: Callable[[int], Sequence[Line]], chosen: Callable[[int], None]
+    ) -> None:
+        super().__init__(lambda: chosen(self.cursor))
+        self._make = lines
 
     def lay_out(self, width: int) -> Sequence[Line]:
         return self._make(width - 1)
 
 
-class Dialog(ModalScreen[Value | None], Generic[Value]):
+class Dialog(ModalScreen[None], Generic[Value]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close", id="close")]
+    heading_lines = 0
 
     def __init__(
-        self, title: str, values: Sequence[Value], pinned: int = 0, cursor: int = 0
+        self, title: str, values: Sequence[Value], chosen: Callable[[Value], None]
     ) -> None:
         super().__init__()
-        self.values, self.options = values, Options(self.lines, pinned, cursor)
-        self.options.border_title = title
-        self.options.border_subtitle = "⏎ choose · Esc close"
-        self.options.styles.height = len(values) + pinned + 2
+        self.values, self.chosen = values, chosen
+        self.options = Options(self.lines, self.action_choose)
+        self.options.pinned = self.heading_lines
+        self.options.border_title, self.options.border_subtitle = title, "⏎ choose · Esc close"
+        self.options.styles.height = len(values) + self.heading_lines + 2
 
     def lines(self, width: int) -> Sequence[Line]:
         raise NotImplementedError
@@ -57,23 +60,21 @@ class Dialog(ModalScreen[Value | None], Generic[Value]):
     def compose(self) -> ComposeResult:
         yield self.options
 
-    @on(Menu.Chosen)
-    def _chosen(self) -> None:
-        self.action_choose(self.options.cursor)
-
     def action_choose(self, index: int) -> None:
         if self.is_active:
-            self.dismiss(self.values[index])
+            self.dismiss()
+            self.chosen(self.values[index])
 
 
 class DocumentsDialog(Dialog[int]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("d", "dismiss", "Close", id="documents")]
+    heading_lines = 1
 
-    def __init__(self, session: Session, documents: int) -> None:
+    def __init__(self, session: Session, documents: int, chosen: Callable[[int], None]) -> None:
         ready = len(session.corpus.entries)
         title = "Documents" + f" · {ready} of {documents} analysed" * (ready < documents)
-        super().__init__(title, range(ready), pinned=1, cursor=session.document)
-        self.session = session
+        super().__init__(title, range(ready), chosen)
+        self.session, self.options.cursor = session, session.document
 
     def lines(self, width: int) -> Sequence[Line]:
         def cells(*values: object) -> str:
@@ -100,8 +101,8 @@ class CategoryDialog(Dialog[Category]):
         for index, category in enumerate(Category)
     ]
 
-    def __init__(self) -> None:
-        super().__init__("No nominal antecedent, because it is", list(Category))
+    def __init__(self, chosen: Callable[[Category], None]) -> None:
+        super().__init__("No nominal antecedent, because it is", list(Category), chosen)
 
     def lines(self, width: int) -> Sequence[Line]:
         return [

@@ -1,7 +1,9 @@
 """Widgets that paint only the lines in view, from plain text that is never read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -10,7 +12,6 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -20,7 +21,7 @@ from marscope_tui.wording import harmless
 Piece = tuple[str, str]
 Line = Sequence[Piece]
 
-INKS = "strong muted good bad gold accent pronoun candidate chain cursor"
+INKS = "strong muted faint good bad gold accent pronoun candidate chain cursor"
 
 
 def width_of(line: Line) -> int:
@@ -59,6 +60,8 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: Sequence[Line] = []
+        self._painted: dict[int, tuple[Line, str]] = {}
+        self._width = self._height = 1
         self._style_of = lru_cache(maxsize=None)(self._mix)
 
     def lay_out(self, width: int) -> Sequence[Line]:
@@ -73,13 +76,21 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         return self._lines[index]
 
     def redraw(self) -> None:
-        if width := self.scrollable_content_region.width:
-            # A reactive size would lay out the whole screen again at every key.
-            self.set_reactive(Lines.virtual_size, Size(width, self.measure(width)))
-            self._scroll_update(self.virtual_size)
-            self.scroll_y = self.scroll_target_y = min(self.scroll_y, self.max_scroll_y)
-            self.reveal()
-            self.refresh()
+        """Lay out again, and repaint the lines that changed: painting is most of a key's time."""
+        width, _ = self._width, self._height = self.size
+        if not width:
+            return
+        # A reactive size would lay out the whole screen again at every key.
+        self.set_reactive(Lines.virtual_size, Size(width, self.measure(width - 1)))
+        self._scroll_update(self.virtual_size)
+        self.scroll_y = self.scroll_target_y = min(self.scroll_y, self.max_scroll_y)
+        self.reveal()
+        self.repaint()
+
+    def repaint(self) -> None:
+        stale = [y for y in range(self._height) if self._painted.get(y) != self._visible(y)]
+        if stale:
+            self.refresh(*(Region(0, y, self._width, 1) for y in stale))
 
     def reveal(self) -> None:
         """Scroll to what matters, after new lines are laid out."""
@@ -91,11 +102,23 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         super().notify_style_update()
         self._style_of.cache_clear()
 
+    def _visible(self, y: int) -> tuple[Line, str]:
+        """The line at this height, and the scroll bar's cell beside it."""
+        top, total, height = self.scroll_offset.y, self.virtual_size.height, self._height
+        index = y if y < self.pinned else y + top
+        thumb = (
+            total > height and top * height // total <= y <= (top + height - 1) * height // total
+        )
+        return self.line(index) if index < total else (), "▐" if thumb else " "
+
     def render_line(self, y: int) -> Strip:
-        index = y if y < self.pinned else y + self.scroll_offset.y
-        line = self.line(index) if index < self.virtual_size.height else ()
-        strip = Strip([Segment(harmless(text), self._style_of(inks)) for text, inks in line])
-        return strip.adjust_cell_length(self.size.width, self._style_of(""))
+        line, thumb = self._painted[y] = self._visible(y)
+        segments = [
+            Segment(harmless("".join(text for text, _ in pieces)), self._style_of(inks))
+            for inks, pieces in groupby(line, key=itemgetter(1))
+        ]
+        segments = Segment.adjust_line_length(segments, self._width - 1, self._style_of(""))
+        return Strip([*segments, Segment(thumb, self._style_of("faint"))], self._width)
 
     def _mix(self, inks: str) -> Style:
         style, (_, paper) = self.rich_style, self.background_colors
@@ -120,11 +143,12 @@ class Menu(Lines, can_focus=True):
     clicks_to_choose = 1
     cursor = 0
 
-    class Moved(Message):
-        pass
-
-    class Chosen(Message):
-        pass
+    def __init__(
+        self, chosen: Callable[[], object], moved: Callable[[], object] = lambda: None
+    ) -> None:
+        """Callbacks rather than messages, so that the next key cannot overtake a choice."""
+        super().__init__()
+        self._chosen, self._moved = chosen, moved
 
     @property
     def shows_cursor(self) -> bool:
@@ -134,7 +158,7 @@ class Menu(Lines, can_focus=True):
         line = super().line(index)
         if index - self.pinned != self.cursor or not self.shows_cursor:
             return [(" ", ""), *line]
-        rest = " " * (self.size.width - width_of(line))
+        rest = " " * (self._width - width_of(line))
         return inked([("▸", "accent"), *line, (rest, "")], "cursor")
 
     def reveal(self) -> None:
@@ -144,11 +168,11 @@ class Menu(Lines, can_focus=True):
     def action_move(self, by: int) -> None:
         self.cursor = max(min(self.cursor + by, len(self._lines) - self.pinned - 1), 0)
         self.reveal()
-        self.refresh()
-        self.post_message(self.Moved())
+        self.repaint()
+        self._moved()
 
     def action_choose(self) -> None:
-        self.post_message(self.Chosen())
+        self._chosen()
 
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) and at.y >= self.pinned:

@@ -1,5 +1,7 @@
 """Numbers and users' text, as both the screen and the shell print them."""
 
+from functools import lru_cache
+
 from rich.cells import cell_len, set_cell_size
 
 from marscope.mars.rules import Indicator
@@ -30,6 +32,7 @@ def number(score: float) -> str:
     return f"{round(score, 2) + 0:g}".replace("-", "−")
 
 
+@lru_cache(maxsize=4096)
 def signed(score: float) -> str:
     return ("+" if round(score, 2) > 0 else "") + number(score)
 

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
-from marscope.arrays import NOTHING
+from marscope.arrays import NOTHING, Ints
 from marscope.document import Document
 from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.measures import Verdicts
@@ -36,7 +36,7 @@ class Corpus:
 
     @property
     def truths(self) -> list[Truth]:
-        return [truth for entry in self.entries for truth in entry.key.truths]
+        return list(chain.from_iterable(entry.key.truths for entry in self.entries))
 
     @property
     def reading(self) -> str:
@@ -55,8 +55,18 @@ class Corpus:
         return resolution.part(self.entries[document].analysis.tables, self._starts[document])
 
     def judge(self, resolution: Resolution) -> Verdicts:
-        truths, heads = self.truths, self.phrase_head[resolution.antecedents]
-        known = np.array([truth.state is not State.UNKNOWN for truth in truths], bool)
-        anaphoric = np.array([bool(truth.heads) for truth in truths], bool)
-        hits = [head in truth.heads for head, truth in zip(heads.tolist(), truths, strict=True)]
-        return Verdicts(known, anaphoric, np.where(anaphoric, hits, known & (heads == NOTHING)) > 0)
+        blank = Verdicts(*np.zeros((3, self.tables.pronouns), bool))
+        return self.judge_again(blank, resolution, np.arange(self.tables.pronouns))
+
+    def judge_again(self, before: Verdicts, resolution: Resolution, pronouns: Ints) -> Verdicts:
+        """Revise the verdicts on these pronouns, whose answers or gold have changed."""
+        truths = list(map(self.truths.__getitem__, pronouns.tolist()))
+        heads = self.phrase_head[resolution.antecedents[pronouns]].tolist()
+        known, anaphoric, correct = np.array([before.known, before.anaphoric, before.correct])
+        known[pronouns] = [truth.state is not State.UNKNOWN for truth in truths]
+        anaphoric[pronouns] = [bool(truth.heads) for truth in truths]
+        correct[pronouns] = [
+            head in truth.heads if truth.heads else head == NOTHING
+            for head, truth in zip(heads, truths, strict=True)
+        ]
+        return Verdicts(known, anaphoric, correct & known)

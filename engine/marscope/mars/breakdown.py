@@ -1,6 +1,7 @@
 """Why a pronoun got its answer: every candidate with its scores or the reason it is out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from marscope.arrays import NOTHING, Ints
@@ -34,6 +35,13 @@ class Candidate:
     total: float
     objections: tuple[Objection, ...]
     chosen: bool
+
+    def score(self, indicator: Indicator) -> float:
+        return self._scores.get(indicator, 0)
+
+    @cached_property
+    def _scores(self) -> dict[Indicator, float]:
+        return {term.indicator: term.score for term in self.terms}
 
 
 @dataclass(frozen=True)

@@ -23,22 +23,27 @@ class Field:
     rows: Ints
 
     @cached_property
+    def outcomes(self) -> Ints:
+        """The competing rows' outcomes, an indicator at a time."""
+        return np.ascontiguousarray(self.tables.outcomes.take(self.rows, axis=0).T)
+
+    @cached_property
     def noun_ranks(self) -> Ints:
         """Each noun's rank in its document by how often it competes; the earlier wins a tie."""
         tables = self.tables
         nominal = self.rows[tables.row_stone[self.rows] == NOTHING]
         document = tables.noun_document
-        counts = np.bincount(
-            tables.phrase_noun[tables.row_phrase[nominal]], minlength=len(document)
-        )
+        counts = np.bincount(tables.row_noun[nominal], minlength=len(document))
         present = np.flatnonzero(counts)
-        order = present[np.lexsort((-counts[present], document[present]))]
+        order = present[
+            np.argsort(document[present] * len(nominal) - counts[present], kind="stable")
+        ]
         ranks = np.full(len(document), np.iinfo(int).max)
         ranks[order] = np.arange(len(order)) - np.searchsorted(document[order], document[order])
         return ranks
 
 
-def apply_filters(tables: Tables, screens: list[int], vetoes: list[int]) -> Field:
+def apply_filters(tables: Tables, screens: tuple[int, ...], vetoes: tuple[int, ...]) -> Field:
     """Apply the filters in the given columns. A pronoun is a candidate only once resolved."""
     screened = np.zeros(tables.pronouns, bool)
     for column in screens:
@@ -81,22 +86,16 @@ class Contest:
         """How often the candidate's noun is in the pronoun's paragraph, or an earlier pronoun
         there ends at it."""
         tables = self.field.tables
-        pronoun = tables.row_pronoun[rows]
-        place = tables.place(tables.pronoun_paragraph[pronoun], self.nouns(rows))
-        places, counts = tables.nominal_places
-        at = np.searchsorted(places, place).clip(max=len(places) - 1)
-        phrases = np.where(places[at] == place, counts[at], 0)
+        pronoun, noun = tables.row_pronoun[rows], self.nouns(rows)
+        counts = tables.row_repeats[rows]
+        stones = np.flatnonzero(tables.row_stone[rows] != NOTHING)
+        counts[stones] = tables.repeats(pronoun[stones], noun[stones])
 
+        # Sorted by noun and then by pronoun, a paragraph's earlier pronouns are one stretch.
         resolved = np.flatnonzero(self.antecedents != NOTHING)
-        noun = tables.phrase_noun[self.antecedents[resolved]]
-        # Sorted by noun, then by pronoun, the earlier pronouns of a paragraph are one stretch.
-        keys = np.sort(noun * tables.pronouns + resolved)
-        base = self.nouns(rows) * tables.pronouns
-        opener = tables.paragraph_opener[pronoun]
-        return (
-            phrases + np.searchsorted(keys, base + pronoun) - np.searchsorted(keys, base + opener)
-        )
+        keys = np.sort(tables.phrase_noun[self.antecedents[resolved]] * tables.pronouns + resolved)
+        base, opener = noun * tables.pronouns, tables.paragraph_opener[pronoun]
+        return counts + np.searchsorted(keys, base + pronoun) - np.searchsorted(keys, base + opener)
 
     def frequency_rank(self, rows: Ints) -> Ints:
-        tables = self.field.tables
-        return self.field.noun_ranks[tables.phrase_noun[tables.row_phrase[rows]]]
+        return self.field.noun_ranks[self.field.tables.row_noun[rows]]

@@ -1,6 +1,7 @@
 """Phases 4 and 5 of MARS over whole tables: add up the scores and choose the winners."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,11 +50,15 @@ def resolve(tables: Tables, settings: Settings) -> Resolution:
 
 def select(tables: Tables, settings: Settings) -> Field:
     method = settings.method
-    return apply_filters(
+    return _recent_fields(
         tables,
-        [i for i, rule in enumerate(method.pronoun_filters) if settings.is_on(rule)],
-        [i for i, rule in enumerate(method.candidate_filters) if settings.is_on(rule)],
+        tuple(i for i, rule in enumerate(method.pronoun_filters) if settings.is_on(rule)),
+        tuple(i for i, rule in enumerate(method.candidate_filters) if settings.is_on(rule)),
     )
+
+
+# Most switches leave the filters as they were.
+_recent_fields = lru_cache(maxsize=4)(apply_filters)
 
 
 def points(settings: Settings, indicator: Indicator) -> Ints:
@@ -73,8 +78,9 @@ def choose(field: Field, settings: Settings) -> Resolution:
         return Resolution(settings, contest, winners)
 
     base = np.zeros(len(rows), np.int64)
-    for outcomes, fixed in zip(tables.outcomes[rows].T, method.fixed, strict=True):
-        base += points(settings, fixed).take(outcomes)
+    for outcomes, fixed in zip(field.outcomes, method.fixed, strict=True):
+        if settings.is_on(fixed):
+            base += points(settings, fixed).take(outcomes)
     moving = []
     for live in filter(settings.is_on, method.live):
         if live.reads_answers:

@@ -58,15 +58,23 @@ class Tables:
         """For each pronoun, the first pronoun of its paragraph."""
         return np.searchsorted(self.pronoun_paragraph, self.pronoun_paragraph)
 
-    def place(self, paragraph: Ints, noun: Ints) -> Ints:
-        """One sortable number for a noun in a paragraph."""
-        return paragraph * len(self.noun_document) + noun
+    @cached_property
+    def row_noun(self) -> Ints:
+        return self.phrase_noun[self.row_phrase]
 
     @cached_property
-    def nominal_places(self) -> tuple[Ints, Ints]:
-        """The places of full noun phrases, sorted, and how many stand in each."""
-        places = self.place(self.phrase_paragraph, self.phrase_noun)
-        return np.unique(places[self.phrase_pronoun == NOTHING], return_counts=True)
+    def row_repeats(self) -> Ints:
+        return self.repeats(self.row_pronoun, self.row_noun)
+
+    def repeats(self, pronouns: Ints, nouns: Ints) -> Ints:
+        """How many full noun phrases with each noun are in each pronoun's paragraph."""
+        place = self.pronoun_paragraph[pronouns] * len(self.noun_document) + nouns
+        return np.searchsorted(self._places, place + 1) - np.searchsorted(self._places, place)
+
+    @cached_property
+    def _places(self) -> Ints:
+        places = self.phrase_paragraph * len(self.noun_document) + self.phrase_noun
+        return np.sort(places[self.phrase_pronoun == NOTHING])
 
 
 def join(parts: Sequence[Tables]) -> Tables:

@@ -1,7 +1,7 @@
 """One pronoun as a reviewer meets it: the choices on offer, and the edit that each one makes."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from marscope.arrays import NOTHING
 from marscope.document import Entity, Mention, Span, Spans
@@ -9,7 +9,7 @@ from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
 from marscope.gold import Action, Category, Edit
-from marscope.mars.breakdown import Candidate, break_down
+from marscope.mars.breakdown import Breakdown, Candidate, break_down
 from marscope.mars.resolver import Resolution
 
 PICKS = 9
@@ -46,7 +46,11 @@ class Case:
         self.text = self._quote(self.span)
         self.truth = entry.key.truths[pronoun]
         self.correct = correct
-        self.breakdown = break_down(entry.analysis, resolution, pronoun)
+        self._break_down = partial(break_down, entry.analysis, resolution, pronoun)
+
+    @cached_property
+    def breakdown(self) -> Breakdown:
+        return self._break_down()
 
     @cached_property
     def choices(self) -> list[Choice]:

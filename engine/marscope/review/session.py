@@ -5,8 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from marscope.arrays import Bools
-from marscope.document import Document
+from marscope.arrays import Bools, Ints
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.measures import Change, Scores, compare
 from marscope.gold import Edit
@@ -123,16 +122,13 @@ class Session:
 
     def apply(self, settings: Settings) -> None:
         """Re-score with other settings of the same method."""
-        self.settings = settings
+        before, self.settings = self.resolution, settings
         self.resolution = resolve(self.corpus.tables, settings)
-        self._judge()
+        self._judge(np.flatnonzero(before.antecedents != self.resolution.antecedents))
 
     def record(self, edit: Edit) -> None:
         """Save an edit to the current document, and only then apply it."""
-        step = self.log.add(self.entry.document, edit)
-        for document in self._numbers(step.documents):
-            self.corpus.entries[document].key.apply(edit)
-        self._judge()
+        self._follow(self.log.add(self.entry.document, edit), replay=False)
 
     def undo(self) -> bool:
         return self._revisit(self.log.undo())
@@ -141,18 +137,26 @@ class Session:
         return self._revisit(self.log.redo())
 
     def _revisit(self, step: Step | None) -> bool:
-        if step is None:
-            return False
-        for document in self._numbers(step.documents):
-            entry = self.corpus.entries[document]
-            entry.key.replay(self.log.edits(entry.document))
-            self.open(document, entry.key.pronoun_number(step.edit) or 0)
-        self._judge()
-        return True
+        if step and (pronouns := self._follow(step, replay=True)):
+            self.open(*self.corpus.locate(pronouns[0]))
+        return step is not None
 
-    def _numbers(self, documents: list[Document]) -> list[int]:
-        return [n for n, entry in enumerate(self.corpus.entries) if entry.document in documents]
+    def _follow(self, step: Step, replay: bool) -> list[int]:
+        """Bring gold up to date with the log, and return the pronouns that the step is about."""
+        pronouns = []
+        for document, entry in enumerate(self.corpus.entries):
+            if entry.document not in step.documents:
+                continue
+            if replay:
+                entry.key.replay(self.log.edits(entry.document))
+            else:
+                entry.key.apply(step.edit)
+            if (number := entry.key.pronoun_number(step.edit)) is not None:
+                pronouns.append(self.corpus.pronouns_of(document).start + number)
+        self._judge(np.array(pronouns, int))
+        return pronouns
 
-    def _judge(self) -> None:
-        before, self.verdicts = self.verdicts, self.corpus.judge(self.resolution)
+    def _judge(self, pronouns: Ints) -> None:
+        before = self.verdicts
+        self.verdicts = self.corpus.judge_again(before, self.resolution, pronouns)
         self.change, self._case = compare(before, self.verdicts), None

@@ -73,7 +73,7 @@ REVIEW_HINTS = hints(
     (1, "t", "switches"),
     (2, "u", "undo"),
     (3, "d", "documents"),
-    (0, "?", "help"),
+    (-1, "?", "help"),
     (3, "q", "quit"),
 )
 SWITCH_HINTS = hints(
@@ -84,5 +84,5 @@ SWITCH_HINTS = hints(
     (2, "n/N", "pronoun"),
     (3, "e", "error"),
     (0, "Esc", "back"),
-    (1, "?", "help"),
+    (-1, "?", "help"),
 )

@@ -79,7 +79,7 @@ class Column:
         self.spread = [max(s, default=0) - min(s, default=0) for s in (scores[:3], scores)]
 
     def score(self, candidate: Candidate) -> float:
-        return sum(term.score for term in candidate.terms if term.indicator in self.indicators)
+        return sum(map(candidate.score, self.indicators))
 
     def cell(self, candidate: Candidate) -> Piece:
         score = self.score(candidate)

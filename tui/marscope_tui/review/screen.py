@@ -18,7 +18,6 @@ from marscope.mars.settings import Settings
 from marscope.review.case import PICKS, Case, Choice
 from marscope.review.session import Session
 from marscope_tui.dialogs import CategoryDialog, DocumentsDialog
-from marscope_tui.lines import Menu
 from marscope_tui.review.bars import REVIEW_HINTS, SWITCH_HINTS, InfoBar, figures
 from marscope_tui.review.candidates import CandidateTable
 from marscope_tui.review.reasons import ReasonsPane
@@ -59,8 +58,10 @@ class ReviewScreen(Screen[None]):
         self.work = ""
         self.untouched = True
         self.header, self.footer = InfoBar("header"), InfoBar("footer")
-        self.text, self.switches = TextPane(), Switches(session.settings)
-        self.table, self.reasons = CandidateTable(), ReasonsPane()
+        self.text, self.reasons = TextPane(), ReasonsPane()
+        self.switches = Switches(session.settings, self.apply, self._draw_choice)
+        self.table = CandidateTable(self.action_confirm, self._draw_choice)
+        self._message = ""
         self.panel = Container(self.table, self.reasons, id="pronoun")
         self.switches.border_title = "Switches"
 
@@ -74,6 +75,10 @@ class ReviewScreen(Screen[None]):
         self.table.focus()
         self.draw()
 
+    @property
+    def _at_switches(self) -> bool:
+        return self.focused is self.switches
+
     # Drawing
 
     def draw(self, keep_cursor: bool = False) -> None:
@@ -83,7 +88,9 @@ class ReviewScreen(Screen[None]):
         self.draw_header()
         self._draw_choice()
         place = f" · {session.document + 1}/{self.documents}" if self.documents > 1 else ""
-        self.text.border_title = Content(harmless(session.entry.document.id) + place)
+        title = Content(harmless(session.entry.document.id) + place)
+        if title.markup != self.text.border_title:  # Setting it repaints the whole text.
+            self.text.border_title = title
         self.panel.border_title = self._verdict(case) if case else "No pronouns"
         self.panel.border_subtitle = self._answers(case) if case else ""
 
@@ -91,17 +98,16 @@ class ReviewScreen(Screen[None]):
         name = self.preset.name + "*" * (self.session.settings != self.preset)
         self.header.show(figures(self.session, name, self.work))
 
-    @on(Menu.Moved)
     def _draw_choice(self) -> None:
         self.text.show(self.session.entry.document, self.session.case, self.table.choice)
-        if self.switches.has_focus:
+        if self._at_switches:
             self.reasons.show_rule(self.switches.rule, self.session.settings)
         else:
             self.reasons.show(self.table.choice, NO_PRONOUNS)
-        self.footer.show(SWITCH_HINTS if self.switches.has_focus else REVIEW_HINTS)
+        self.say(self._message)
 
     def on_descendant_focus(self) -> None:
-        self.switches.set_class(self.switches.has_focus, "-open")
+        self.switches.set_class(self._at_switches, "-open")
         self._draw_choice()
 
     def _verdict(self, case: Case) -> Content:
@@ -122,12 +128,13 @@ class ReviewScreen(Screen[None]):
         return Content.assemble(*answer, *(gold if case.gold_text else ()))
 
     def say(self, message: str) -> None:
-        """A passing word at the foot of the text, until the next action."""
-        self.text.border_subtitle = Content(harmless(message))
+        """A passing word beside the keys, until the next action."""
+        self._message = message
+        hints = SWITCH_HINTS if self._at_switches else REVIEW_HINTS
+        self.footer.show([(-1, [(message, "strong")]), *hints] if message else hints)
 
     def _done(self, message: str = "") -> None:
-        self.untouched = False
-        self.say(message)
+        self.untouched, self._message = False, message
         self.draw()
 
     # Moving
@@ -148,12 +155,11 @@ class ReviewScreen(Screen[None]):
         self.text.scroll_relative(y=direction * (self.text.size.height - 1), animate=False)
 
     def action_documents(self) -> None:
-        def opened(document: int | None) -> None:
-            if document is not None:
-                self.session.open(document)
-                self._done()
+        def opened(document: int) -> None:
+            self.session.open(document)
+            self._done()
 
-        self.app.push_screen(DocumentsDialog(self.session, self.documents), opened)
+        self.app.push_screen(DocumentsDialog(self.session, self.documents, opened))
 
     @on(TextPane.Clicked)
     def _text_clicked(self, event: TextPane.Clicked) -> None:
@@ -163,7 +169,6 @@ class ReviewScreen(Screen[None]):
 
     # Editing
 
-    @on(Menu.Chosen)
     def action_confirm(self) -> None:
         self._choose(self.table.choice)
 
@@ -182,13 +187,12 @@ class ReviewScreen(Screen[None]):
         self._edit(Case.denial)
 
     def action_classify(self) -> None:
-        def classified(category: Category | None) -> None:
-            if category:
-                self._edit(lambda case: case.denial(category))
+        def classified(category: Category) -> None:
+            self._edit(lambda case: case.denial(category))
 
         if self.session.case:
             self.untouched = False
-            self.app.push_screen(CategoryDialog(), classified)
+            self.app.push_screen(CategoryDialog(classified))
 
     def _edit(self, make: Callable[[Case], Edit]) -> None:
         if not (case := self.session.case):
@@ -220,7 +224,7 @@ class ReviewScreen(Screen[None]):
     # Switching
 
     def action_switches(self) -> None:
-        if self.switches.has_focus:
+        if self._at_switches:
             self.action_candidates()
         else:
             self.switches.add_class("-open")
@@ -228,10 +232,6 @@ class ReviewScreen(Screen[None]):
 
     def action_candidates(self) -> None:
         self.set_focus(self.table)
-
-    @on(Switches.Changed)
-    def _switched(self, event: Switches.Changed) -> None:
-        self.apply(event.settings)
 
     def apply(self, settings: Settings) -> None:
         self.session.apply(settings)

@@ -1,10 +1,9 @@
 """A switch for every indicator and filter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from marscope.mars.rules import Indicator, Rule
 from marscope.mars.settings import Settings
@@ -21,14 +20,11 @@ class Switches(Menu):
         Binding("minus", "weigh(-1)", "Lower the weight", id="lighter"),
     ]
 
-    class Changed(Message):
-        def __init__(self, settings: Settings) -> None:
-            super().__init__()
-            self.settings = settings
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__()
-        self.settings = settings
+    def __init__(
+        self, settings: Settings, changed: Callable[[Settings], object], moved: Callable[[], object]
+    ) -> None:
+        super().__init__(lambda: changed(self.settings.flipped(self.rule)), moved)
+        self.settings, self._changed = settings, changed
 
     @property
     def rule(self) -> Rule:
@@ -36,7 +32,7 @@ class Switches(Menu):
 
     @property
     def shows_cursor(self) -> bool:
-        return self.has_focus
+        return self.screen.focused is self
 
     def show(self, settings: Settings) -> None:
         if settings is not self.settings:
@@ -59,16 +55,9 @@ class Switches(Menu):
             )
         return lines
 
-    def action_choose(self) -> None:
-        self._change(self.settings.flipped(self.rule))
-
     def action_weigh(self, direction: int) -> None:
         if isinstance(rule := self.rule, Indicator):
             weight = self.settings.weight(rule) + direction * WEIGHT_STEP
-            self._change(self.settings.weighted(rule, weight))
+            self._changed(self.settings.weighted(rule, weight))
         else:
             self.notify("A filter has no weight: Space turns it on or off.")
-
-    def _change(self, settings: Settings) -> None:
-        self.show(settings)
-        self.post_message(self.Changed(settings))
