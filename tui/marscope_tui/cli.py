@@ -48,7 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(words, prog_name="marscope")
+        sys.exit(app(words, prog_name="marscope", standalone_mode=False))
+    except typer.TyperException as error:
+        remark(error.format_message())
+        sys.exit(2)
     except MarscopeError as error:
         remark(str(error))
         sys.exit(2)

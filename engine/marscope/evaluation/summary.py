@@ -50,6 +50,8 @@ class Evaluation(Scores):
 
 
 def evaluate(inputs: Inputs, settings: Settings, edits: bool, progress: Progress) -> Evaluation:
+    if edits and inputs.review and not inputs.review.exists():
+        raise MarscopeError(f"{inputs.review}: no such review file; check --review")
     documents = inputs.documents(progress)
     log = Log(documents if edits else [], inputs.review)
     corpus = Corpus(list(inputs.entries(documents, settings.method, progress)))

@@ -96,15 +96,15 @@ def choose(field: Field, settings: Settings) -> Resolution:
     contested = np.bincount(tables.row_pronoun[rows])[tables.row_pronoun[rows]] > 1
     rows, base = rows[contested], base[contested]
 
-    while True:
+    contest = Contest(field, _follow(winners, tables))
+    while moving and len(rows):
+        totals = base + sum(scores[count(contest, rows)] for count, scores in moving)
+        _elect(winners, tables, rows, totals)
         before, contest = contest, Contest(field, _follow(winners, tables))
         changed = np.flatnonzero(contest.antecedents != before.antecedents)
         behind = _after_any(changed, tables)[tables.row_pronoun[rows]]
         rows, base = rows[behind], base[behind]
-        if not (moving and len(rows)):
-            return Resolution(settings, contest, winners)
-        totals = base + sum(scores[count(contest, rows)] for count, scores in moving)
-        _elect(winners, tables, rows, totals)
+    return Resolution(settings, contest, winners)
 
 
 def _best(totals: Ints, pronouns: Ints) -> Ints:

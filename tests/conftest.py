@@ -1,0 +1,75 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from marscope.folders import cache_folder
+from marscope.inputs import Inputs
+from marscope.mars.presets import MARS
+from marscope.samples import SAMPLES
+from marscope.syntax.model import find_model
+from marscope_tui.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """The model comes from the user's cache, fetched if need be. All else is the run's own."""
+    find_model()
+    cache = tmp_path_factory.mktemp("cache")
+    (cache / "models").symlink_to(cache_folder() / "models")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MARSCOPE_CACHE", str(cache))
+        patch.setenv("MARSCOPE_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_data(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("MARSCOPE_DATA", str(tmp_path_factory.mktemp("data") / "marscope"))
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if "MARSCOPE_CORPORA" not in os.environ:
+        pytest.skip("set MARSCOPE_CORPORA to the folder that holds gum/")
+    return Path(os.environ["MARSCOPE_CORPORA"])
+
+
+@pytest.fixture(scope="session")
+def sample_entries():
+    inputs = Inputs([SAMPLES])
+    return list(inputs.entries(inputs.documents(), MARS))
+
+
+@pytest.fixture
+def samples(tmp_path):
+    """A copy of the samples, so that a review can write beside them."""
+    return shutil.copytree(SAMPLES, tmp_path / "samples", ignore=shutil.ignore_patterns("__*"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command, and return its exit status, output and errors."""
+
+    def run(*words):
+        with pytest.raises(SystemExit) as stop:
+            main([str(word) for word in words])
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,216 @@
+import logging
+import textwrap
+
+import pytest
+import udapi
+
+import marscope
+from marscope.document import Form
+from marscope.formats import conllu
+from marscope.samples import SAMPLES
+
+FIRST = (
+    "Leave the café’s battery inside the printer until you need to charge it. It keeps its "
+    "charge for a month. Do not touch the terminals with metal objects such as paper clips."
+)
+SECOND = "Old batteries are hazardous waste, so take them to a shop that will recycle them for you."
+CLEAN = f"Caring for the battery\n\n{FIRST}\n\n{SECOND}\n"
+LAYOUT = [("heading", "Caring for the battery"), ("paragraph", FIRST), ("paragraph", SECOND)]
+
+
+def layout(path, **options):
+    (document,) = marscope.read(path, **options)
+    return [(block.layout, document.prose.quote(block.span)) for block in document.prose.blocks]
+
+
+def rows(*words):
+    """CoNLL-U lines from "id form misc"."""
+    lines = (word if word.startswith("#") or not word else row(*word.split()) for word in words)
+    return "\n".join(lines) + "\n"
+
+
+def row(id_, form, misc="_"):
+    return "\t".join([id_, form, *"_" * 7, misc])
+
+
+def chains(document):
+    quote = document.prose.quote
+    return {e.id: [quote(*m.spans) for m in e.mentions] for e in document.annotation.entities}
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+    ],
+    ids=["crlf", "cr", "bom", "utf-16", "cp1252"],
+)
+def test_line_ends_and_encodings_give_the_same_text(write, saved):
+    assert marscope.read(write("a.TXT", saved))[0].text == CLEAN
+
+
+@pytest.mark.parametrize("width", [40, 55, 72, 80, 10_000])
+@pytest.mark.parametrize("title_gap", ["\n", "\n\n", "\n=====\n"])
+def test_hard_wrapping_gives_the_same_layout(write, width, title_gap):
+    body = "\n\n".join(textwrap.fill(text, width) for text in (FIRST, SECOND))
+    assert layout(write("a.txt", f"\n\nCaring for the battery{title_gap}{body}")) == LAYOUT
+
+
+def test_one_paragraph_a_line(write):
+    assert layout(write("a.txt", CLEAN.replace("\n\n", "\n"))) == LAYOUT
+
+
+def test_lists_and_numbered_headings_in_plain_text(write):
+    text = (
+        "2. Cleaning\n\nDo this:\n1. Open the lid\n2. Wipe it\n   with a cloth\n- Dry it\n\nThe end"
+    )
+    assert layout(write("a.txt", text)) == [
+        ("heading", "2. Cleaning"),
+        ("paragraph", "Do this:"),
+        ("item", "Open the lid"),
+        ("item", "Wipe it with a cloth"),
+        ("item", "Dry it"),
+        ("paragraph", "The end"),
+    ]
+
+
+def test_another_encoding_can_be_named(write):
+    assert layout(write("a.txt", "Лампа.".encode("koi8-r")), encoding="koi8-r")[0][1] == "Лампа."
+
+
+def test_markdown_keeps_layout_and_drops_markup(write):
+    text = (
+        "---\ntitle: it\n---\n# The *lamp*\n\nTurn [it](http://example.org/it)\non with `up` "
+        "[sic] &amp; ![it](a.png)<b>go</b>.\n\n```\nit = 1\n```\n\n3. First\n4. Second\n"
+    )
+    assert layout(write("a.md", text)) == [
+        ("heading", "The lamp"),
+        ("paragraph", "Turn it on with up [sic] & go."),
+        ("item", "First"),
+        ("item", "Second"),
+    ]
+
+
+def test_conllu_words_layout_and_documents(write):
+    source = rows(
+        *(
+            "# newdoc id = one",
+            '# newpar_block = item (2 s) | head rend:::"b" (1 s)',
+            "1 Lamps",
+            "",
+        ),
+        *("1-2 Ann's SpaceAfter=No", "1 Ann", "2 's", "2.1 ghost", "3 .", "", "1 Yes", ""),
+        *("# newpar", "1 No", "", "# newdoc", "1 Two"),
+    )
+    one, two = marscope.read(write("file.conllu", source))
+    assert (one.id, two.id) == ("one", "file-2")
+    assert one.text == "Lamps\n\nAnn's. Yes\n\nNo"
+    assert [block.layout for block in one.prose.blocks] == ["heading", "paragraph", "paragraph"]
+    assert [len(sentence) for sentence in one.prose.sentences] == [1, 3, 1, 1]
+    assert not one.annotation.complete
+
+
+def test_conllu_survives_stray_blank_lines_and_spaces():
+    source = (SAMPLES / "river-ferry.conllu").read_text(encoding="utf-8")
+    (clean,) = conllu.read(source, "a")
+    for messy in (source.replace("\n", " \n\n"), source.replace("\n\n", "\n").rstrip()):
+        (document,) = conllu.read(messy, "a")
+        assert (document.prose, chains(document)) == (clean.prose, chains(clean))
+
+
+def test_corefud_nested_discontinuous_empty_and_split():
+    (document,) = conllu.read(
+        rows(
+            "# global.Entity = eid-etype-head-other",
+            *("1 her Entity=(e1-x-3(e2-x-1)", "1.1 _ Entity=(e4-x-1)", "2 cat Entity=e1)"),
+            *("3 a Entity=(e3[1/2]-x-2)", "4 gap", "5 b Entity=(e3[2/2]-x-2)"),
+            "6 they Entity=(e5)|SplitAnte=e1<e5,e2<e5",
+        ),
+        "a",
+    )
+    assert chains(document) == {"e1": ["her cat"], "e2": ["her"], "e3": ["a … b"], "e5": ["they"]}
+    entities = {entity.id: entity for entity in document.annotation.entities}
+    assert [document.prose.quote(*entities[e].mentions[0].heads) for e in ("e1", "e3")] == [
+        "cat",
+        "b",
+    ]
+    assert entities["e5"].parts == ("e1", "e2")
+
+
+def test_gold_trees_give_heads_and_forms():
+    words = [
+        ("Ann", "PROPN", 0, "root", "Entity=(1(2"),
+        ("Lee", "PROPN", 1, "flat", "Entity=2)"),
+        ("and", "CCONJ", 4, "cc", "_"),
+        ("she", "PRON", 1, "conj", "Entity=(3)1)"),
+    ]
+    source = "".join(
+        f"{n}\t{form}\t_\t{upos}\t_\t_\t{head}\t{deprel}\t_\t{misc}\n"
+        for n, (form, upos, head, deprel, misc) in enumerate(words, 1)
+    )
+    (document,) = conllu.read(source, "a")
+    found = {e.id: e.mentions[0] for e in document.annotation.entities}
+    assert [found[id_].form for id_ in "123"] == [Form.COORDINATION, Form.NOUN_PHRASE, Form.PRONOUN]
+    assert document.prose.quote(*found["2"].heads) == "Ann … Lee"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "", "a.txt: empty"),
+        ("a.md", " \n```\ncode\n```\n", "a.md: empty"),
+        ("a.conllu", "# only a comment\n", "a.conllu: empty"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.txt: not text"),
+        ("a.pdf", "text", "a.pdf: unknown ending"),
+        ("a.conllu", "1 word _ _", "line 1: CoNLL-U has 10 columns"),
+        ("a.conllu", rows("1 a", "x b"), "line 2: “x” is no word number"),
+        ("a.conllu", rows("1 a", "3 b"), "line 2: word 3 should be word 2"),
+        ("a.conllu", rows("0.1 a", "", "# newdoc", "2 b"), "line 4: word 2 should be word 1"),
+        ("a.conllu", rows("1 a", "2 b Entity=(e1"), "line 2: a mention of e1 is not closed"),
+        ("a.conllu", rows("1 a Entity=e1)"), "line 1: a mention of e1 closes but never"),
+        ("a.conllu", rows("1 a Entity=e1"), "line 1: “Entity=e1” should be brackets"),
+        ("a.conllu", rows("1 a Entity=(e1[1/2])"), r"line 1: e1\[1/2\] lacks the part after"),
+    ],
+)
+def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):
+    with pytest.raises(marscope.MarscopeError, match=message):
+        marscope.read(write(name, content))
+
+
+def test_folders_are_searched_in_order_and_each_file_is_read_once(write, tmp_path):
+    for name in ("b.txt", "a/c.MD", "image.png", ".hidden/d.txt"):
+        write(name, "Words.")
+    assert [d.id for d in marscope.read(tmp_path, tmp_path / "b.txt")] == ["c", "b"]
+
+
+def assert_same_as_udapi(path):
+    logging.disable(logging.WARNING)
+    theirs = sorted(
+        sorted("".join(w.form for w in m.words if not w.is_empty()) for m in entity.mentions)
+        for entity in udapi.Document(str(path)).coref_entities
+    )
+    logging.disable(logging.NOTSET)
+    (document,) = marscope.read(path)
+    squeezed = (["".join(m.split()) for m in chain] for chain in chains(document).values())
+    assert sorted(map(sorted, squeezed)) == [[m for m in chain if m] for chain in theirs]
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.conllu")), ids=lambda path: path.stem)
+def test_the_samples_have_the_chains_that_udapi_reads(path):
+    assert_same_as_udapi(path)
+
+
+def test_gum_has_the_chains_that_udapi_reads(corpora):
+    for path in sorted(corpora.glob("gum/dev/*.conllu")):
+        assert_same_as_udapi(path)
+
+
+def test_the_corefud_scorers_keys_all_open(corpora):
+    keys = list(corpora.glob("corefud-cases/**/*.key"))
+    assert keys
+    for path in keys:
+        assert conllu.read(path.read_text(encoding="utf-8"), "a")[0].annotation.entities
