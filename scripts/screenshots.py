@@ -18,7 +18,7 @@ from marscope_tui.app import Marscope
 
 
 async def shoot(
-    out: str = "docs/review.png", size: str = "120x36", keys: str = "n n", *paths: str
+    out: str = "docs/review.png", size: str = "120x38", keys: str = "d j enter n n", *paths: str
 ) -> None:
     columns, rows = map(int, size.split("x"))
     with tempfile.TemporaryDirectory() as scratch:

@@ -110,6 +110,14 @@ async def test_enter_never_changes_gold(samples):
     assert (result.review.confirmed, result.review.changed) == (39, 0)
 
 
+async def test_keys_typed_before_the_switches_open_reach_them(samples):
+    async with review(samples, size=(80, 24)) as pilot:
+        for key in ("t", "j", "j", "space"):
+            pilot.app.post_message(events.Key(key, None))
+        await until(pilot, "□ IV")
+        assert all(name in shown(pilot) for name in ("obliqueness", "immediate reference"))
+
+
 async def test_keys_typed_ahead_act_in_order(write):
     async with review(write("lamp.txt", LAMP)) as pilot:
         for key in ("j", "enter", "j", "n"):

@@ -2,8 +2,10 @@ from marscope.mars.presets import MARS, preset
 from parses import Run, sees
 
 IT_FELL = "it/PRP/nsubj/2 fell=fall/VBD/ROOT/0\n"
-GIVES = "ant/NN/nsubj/2 gives=give/VBZ/ROOT/0 bee/NN/dative/2 cake/NN/dobj/2 "
+GIVES = (
+    "ant/NN/nsubj/2 gives=give/VBZ/ROOT/0 bee/NN/dative/2 cake/NN/dobj/2 "
     "in/IN/prep/2 den/NN/pobj/5\n"
+)
 
 
 def test_mars_has_fourteen_indicators_with_33_outcomes():

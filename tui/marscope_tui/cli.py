@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not words or words[0] not in (*COMMANDS, *OWN_OPTIONS):
         words.insert(0, "review")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         sys.exit(app(words, prog_name="marscope", standalone_mode=False))
     except typer.TyperException as error:

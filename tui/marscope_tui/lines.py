@@ -29,7 +29,8 @@ def width_of(line: Line) -> int:
 
 
 def inked(line: Line, ink: str) -> Line:
-    return [(text, f"{inks} {ink}") for text, inks in line]
+    """Muted text would be hard to read on another ink's background."""
+    return [(text, f"{inks.replace('muted', '')} {ink}") for text, inks in line]
 
 
 def fill(groups: Iterable[Line], width: int, gap: str = "  ", indent: int = 0) -> list[Line]:
@@ -61,7 +62,7 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         super().__init__(id=id)
         self._lines: Sequence[Line] = []
         self._painted: dict[int, tuple[Line, str]] = {}
-        self._width = self._height = 1
+        self._width = self._height = 0
         self._style_of = lru_cache(maxsize=None)(self._mix)
 
     def lay_out(self, width: int) -> Sequence[Line]:
@@ -83,7 +84,7 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         # A reactive size would lay out the whole screen again at every key.
         self.set_reactive(Lines.virtual_size, Size(width, self.measure(width - 1)))
         self._scroll_update(self.virtual_size)
-        self.scroll_y = self.scroll_target_y = min(self.scroll_y, self.max_scroll_y)
+        self.scroll_to_line(self.scroll_offset.y)
         self.reveal()
         self.repaint()
 
@@ -92,10 +93,14 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         if stale:
             self.refresh(*(Region(0, y, self._width, 1) for y in stale))
 
+    def scroll_to_line(self, top: int) -> None:
+        self.scroll_y = self.scroll_target_y = max(min(top, self.max_scroll_y), 0)
+
     def reveal(self) -> None:
         """Scroll to what matters, after new lines are laid out."""
 
     def on_resize(self) -> None:
+        self._painted.clear()
         self.redraw()
 
     def notify_style_update(self) -> None:
@@ -112,6 +117,8 @@ class Lines(ScrollView, can_focus=False, inherit_bindings=False):
         return self.line(index) if index < total else (), "▐" if thumb else " "
 
     def render_line(self, y: int) -> Strip:
+        if not self._width:
+            return Strip.blank(self.size.width, self.rich_style)
         line, thumb = self._painted[y] = self._visible(y)
         segments = [
             Segment(harmless("".join(text for text, _ in pieces)), self._style_of(inks))
@@ -151,6 +158,10 @@ class Menu(Lines, can_focus=True):
         self._chosen, self._moved = chosen, moved
 
     @property
+    def _rows(self) -> int:
+        return len(self._lines) - self.pinned
+
+    @property
     def shows_cursor(self) -> bool:
         return True
 
@@ -162,11 +173,13 @@ class Menu(Lines, can_focus=True):
         return inked([("▸", "accent"), *line, (rest, "")], "cursor")
 
     def reveal(self) -> None:
-        region = Region(0, self.cursor, 1, 1 + self.pinned)
-        self.scroll_to_region(region, animate=False, immediate=True, force=True)
+        if (room := self._height - self.pinned) > 0:
+            self.scroll_to_line(min(max(self.scroll_offset.y, self.cursor - room + 1), self.cursor))
 
     def action_move(self, by: int) -> None:
-        self.cursor = max(min(self.cursor + by, len(self._lines) - self.pinned - 1), 0)
+        # A key typed ahead may come before the first layout.
+        rows = self._rows if self._width else len(self.lay_out(80)) - self.pinned
+        self.cursor = max(min(self.cursor + by, rows - 1), 0)
         self.reveal()
         self.repaint()
         self._moved()
@@ -177,7 +190,7 @@ class Menu(Lines, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) and at.y >= self.pinned:
             row = at.y + self.scroll_offset.y - self.pinned
-            if row < len(self._lines) - self.pinned:
+            if row < self._rows:
                 self.action_move(row - self.cursor)
                 if event.chain == self.clicks_to_choose or self.clicks_to_choose == 1:
                     self.action_choose()

@@ -13,6 +13,8 @@ NAME_WIDTHS = range(20, 35)
 MARGIN = 6
 TOTAL = 6
 BAR = 8
+# Room for the usual reasons for ruling a candidate out.
+REASON = 44
 
 
 class CandidateTable(Menu):
@@ -29,7 +31,7 @@ class CandidateTable(Menu):
         self.case, self.indicators = case, indicators
         if not keep_cursor:
             self.cursor = case.start if case else 0
-            self.scroll_y = self.scroll_target_y = 0
+            self.scroll_to_line(0)
         self.redraw()
 
     def lay_out(self, width: int) -> Sequence[Line]:
@@ -40,7 +42,7 @@ class CandidateTable(Menu):
         columns = _columns(ranked, self.indicators, room - NAME_WIDTHS[0])
         room -= sum(column.width for column in columns)
         bar = BAR + 1 if room > NAME_WIDTHS[0] + BAR + 4 else 0
-        name = min(room - bar, NAME_WIDTHS[-1])
+        name = max(min(room - bar, NAME_WIDTHS[-1], width - MARGIN - REASON), NAME_WIDTHS[0])
         heads = "".join(column.title.rjust(column.width) for column in columns)
         lines: list[Line] = [[(f"#    {fit('candidate', name)}{heads}{'total':>{TOTAL}}", "muted")]]
         totals = [candidate.total for candidate in ranked]

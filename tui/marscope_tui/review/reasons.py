@@ -26,7 +26,7 @@ class ReasonsPane(Lines):
 
     def _show(self, choice: Choice | None, passage: Sequence[Line]) -> None:
         self.choice, self.passage = choice, passage
-        self.scroll_y = self.scroll_target_y = 0
+        self.scroll_to_line(0)
         self.redraw()
 
     def lay_out(self, width: int) -> Sequence[Line]:

@@ -110,7 +110,7 @@ class TextPane(Lines):
 
     def show(self, document: Document, case: Case | None, choice: Choice | None) -> None:
         if document is not self.document:
-            self.scroll_y = self.scroll_target_y = 0
+            self.scroll_to_line(0)
         self._follows_choice = case is self.case
         self.document, self.case, self.choice = document, case, choice
         self.redraw()
@@ -141,8 +141,7 @@ class TextPane(Lines):
             if wanted <= last - height:
                 first, last = wanted, wanted + height - 2
         if not self.scroll_offset.y <= first <= last < self.scroll_offset.y + height:
-            top = first - (height - (last - first + 1)) // 3
-            self.scroll_to(y=top, animate=False, immediate=True, force=True)
+            self.scroll_to_line(first - (height - (last - first + 1)) // 3)
 
     def on_click(self, event: events.Click) -> None:
         if self._page and (at := event.get_content_offset(self)):
