@@ -23,7 +23,7 @@ from textual.widgets import Label
 from marscope.inputs import Inputs
 from marscope.mars.analysis import analyse
 from marscope.mars.discourse import Discourse
-from marscope.mars.presets import preset
+from marscope.mars.preset_files import preset
 from marscope.pipeline import Pipeline
 from marscope.review.log import Log
 from marscope.review.session import Session
@@ -50,7 +50,7 @@ def switches(corpus: Path) -> None:
     inputs, settings = Inputs([corpus]), preset()
     documents = inputs.documents()
     session = Session(list(inputs.entries(documents, settings.method)), settings, Log([]))
-    parses = [(document.prose, Pipeline().parse(document.prose)) for document in documents]
+    parses = [(document.prose, Pipeline().parse(document)) for document in documents]
     baseline = milliseconds(lambda: [analyse(Discourse(*p), settings.method) for p in parses])
     print(f"{session.corpus.tables.pronouns:,} pronouns. Baseline: every rule applied again to the")
     print(f"cached parses, {baseline:.0f} ms")

@@ -1,6 +1,7 @@
 """Render the app to PNG: python scripts/screenshots.py [OUT.png [COLSxROWS [KEYS [PATH...]]]]
 
-With no arguments it remakes the README's picture. Edits go to a scratch file.
+With no arguments it remakes the README's picture. Among the keys, @3 waits three seconds.
+Edits go to a scratch file.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from pathlib import Path
 import resvg_py
 
 from marscope.inputs import Inputs
-from marscope.mars.presets import preset
+from marscope.mars.preset_files import preset
 from marscope.samples import SAMPLES
 from marscope_tui.app import Marscope
 
@@ -29,7 +30,8 @@ async def shoot(
         async with app.run_test(size=(columns, rows), notifications=True) as pilot:
             await app.workers.wait_for_complete()
             await pilot.pause(0.3)
-            await pilot.press(*keys.split())
+            for key in keys.split():
+                await (pilot.pause(float(key[1:])) if key.startswith("@") else pilot.press(key))
             await pilot.pause(0.3)
             svg = app.export_screenshot().replace("Fira Code", "DejaVu Sans Mono")
     Path(out).write_bytes(resvg_py.svg_to_bytes(svg_string=svg))

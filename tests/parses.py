@@ -10,10 +10,12 @@ from marscope.evaluation.key import Key
 from marscope.mars.analysis import analyse
 from marscope.mars.breakdown import break_down
 from marscope.mars.discourse import Discourse
-from marscope.mars.presets import preset
+from marscope.mars.preset_files import preset
 from marscope.mars.resolver import resolve
 from marscope.syntax.tree import Token
 
+# The classifier behind the it filter has no place in tests of rules.
+RULES = preset().switched(["it"])
 POS = {"NNP": "PROPN", "NN": "NOUN", "PRP": "PRON", "WP": "PRON", "VB": "VERB", "JJ": "ADJ"}
 POS |= {"DT": "DET", "IN": "ADP", "CD": "NUM", ",": "PUNCT", ".": "PUNCT"}
 
@@ -28,6 +30,7 @@ def discourse(source):
                 written, tag, dep, head = word.split("/")
                 form, _, lemma = written.partition("=")
                 pos = next((pos for prefix, pos in POS.items() if tag.startswith(prefix)), "PART")
+                pos = "AUX" if lemma == "be" else pos
                 index = base + int(head) - 1 if int(head) else len(tokens)
                 tokens.append(
                     Token(len(text), len(text + form), lemma or form, pos, tag, dep, index)
@@ -63,7 +66,7 @@ class Run:
     """What the resolver makes of a constructed text, by default for its last pronoun."""
 
     def __init__(self, source, settings=None, pronoun=-1):
-        self.text, settings = discourse(source), settings or preset()
+        self.text, settings = discourse(source), settings or RULES
         self.analysis = analyse(self.text, settings.method)
         resolution = resolve(self.analysis.tables, settings)
         self.answers = [self.quote(p) if p >= 0 else None for p in resolution.antecedents]

@@ -11,8 +11,9 @@ from textual import events
 import marscope
 from marscope.formats import plain
 from marscope.inputs import Inputs
-from marscope.mars.presets import preset
+from marscope.mars.preset_files import preset
 from marscope.pipeline import Pipeline
+from marscope.tuning import genetic
 from marscope_tui.app import Marscope
 from marscope_tui.review.wrapping import wrap
 
@@ -153,10 +154,10 @@ async def test_it_opens_where_it_was_left(samples):
 async def test_documents_can_be_reviewed_while_others_are_analysed(write, monkeypatch):
     gate, analyse = threading.Event(), Pipeline._analyse
 
-    def slowly(self, prose, method, reached):
-        while "slow" in prose.text and not gate.wait(0.02):
+    def slowly(self, document, method, reached):
+        while "slow" in document.text and not gate.wait(0.02):
             reached(0)
-        return analyse(self, prose, method, reached)
+        return analyse(self, document, method, reached)
 
     monkeypatch.setattr(Pipeline, "_analyse", slowly)
     app = Marscope(
@@ -223,3 +224,81 @@ def test_wrapping_loses_no_word_and_overruns_no_line(text, width):
     words = "".join(text[slice(*block.span)] for block in document.prose.blocks)
     assert "".join("".join(lines).split()) == "".join(words.split())
     assert all(cell_len(line.replace("\n", " ")) <= width for line in lines)
+
+
+async def test_the_palettes_first_entry_is_no_edit(write):
+    async with review(write("lamp.txt", LAMP)) as pilot:
+        await pilot.press("ctrl+p")
+        await until(pilot, "Next pronoun")
+        await pilot.press("enter")
+        await until(pilot, "2 of 4")
+        assert "reviewed 0/4" in header(pilot)
+
+
+async def test_the_it_classifier_shows_its_class_confidence_and_features(write):
+    async with review(
+        write("a.txt", "The lid is heavy. It is important to use both hands.")
+    ) as pilot:
+        assert re.search(r"not nominal \d+%, likely pleonastic", shown(pilot))
+        assert "construction:" in shown(pilot)
+        assert re.search(r"1 +The lid", shown(pilot))
+
+
+async def test_presets_change_in_place_and_keep_the_edits(samples):
+    async with review(samples) as pilot:
+        await pilot.press("n", "x")
+        for name in ("original", "recent", "random", "mars"):
+            await pilot.press("p")
+            await until(pilot, f"preset {name} ")
+            assert all(f in header(pilot) for f in figures(marscope.evaluate(samples, preset=name)))
+            assert "3 of 34" in shown(pilot)
+
+
+async def test_experiments_follow_the_switches(samples):
+    async with review(samples, size=(80, 24)) as pilot:
+        for keys, off in ((["r", *"j" * 5], []), (["escape", "t", "space", "r"], ["OBL"])):
+            await pilot.press(*keys)
+            result = marscope.evaluate(samples, off=off)
+            await until(pilot, f"{result.SR:.1f}  {result.RE:.1f}")
+        await pilot.press("g")
+        await until(pilot, "fiction")
+
+
+async def test_experiments_need_gold(write):
+    async with review(write("lamp.txt", LAMP)) as pilot:
+        await pilot.press("r")
+        assert "Experiments need gold" in shown(pilot)
+
+
+async def test_a_search_is_plotted_applied_and_taken_back(samples, monkeypatch):
+    monkeypatch.setattr(genetic, "GENERATIONS", 5)
+    async with review(samples) as pilot:
+        await pilot.press("x", "r", "s")
+        before = re.search(r"SR \S+", header(pilot))[0]
+        await until(pilot, "Done")
+        assert "SR by generation" in shown(pilot)
+        assert re.search(r"cross-validated +SR \d", shown(pilot))
+        tuned = re.search(r"upper bound +(SR \S+)", shown(pilot))[1]
+        await pilot.press("a", "escape")
+        assert tuned in header(pilot)
+        assert "upper bound" in header(pilot)
+        await pilot.press("u")
+        assert tuned != before
+        assert before in header(pilot)
+        assert "reviewed 1/" in header(pilot)
+
+
+async def test_a_search_can_be_cancelled(samples, monkeypatch):
+    monkeypatch.setattr(genetic, "GENERATIONS", 10**9)
+    monkeypatch.setattr(genetic, "PATIENCE", 10**9)
+    async with review(samples) as pilot:
+        await pilot.press("r", "s")
+        await until(pilot, "Searching: generation")
+        await pilot.press("c")
+        await until(pilot, "Cancelled")
+        await pilot.pause(0.5)
+        reached = len(pilot.app.screen.tuning.run.generations)
+        await pilot.press("a")
+        await until(pilot, "no tuned scores")
+        await pilot.pause(0.3)
+        assert len(pilot.app.screen.tuning.run.generations) == reached

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
-from marscope.mars.presets import preset
-from marscope.syntax.pleonastic import non_nominal_use
-from parses import Run, discourse, sees
+from marscope.mars.preset_files import preset
+from marscope.syntax.pleonastic import construction_of
+from parses import RULES, Run, discourse, sees
 
 IT_FELL = "it/PRP/nsubj/2 fell=fall/VBD/ROOT/0\n"
 
@@ -112,13 +114,19 @@ def test_an_unresolved_pronoun_is_no_stepping_stone():
 
 def test_a_tie_goes_to_the_most_recent():
     everything = [rule.id for rule in preset().method.indicators]
-    assert Run(sees("ant", "bee") + IT_FELL, preset().switched(everything)).answer == "the bee"
+    assert Run(sees("ant", "bee") + IT_FELL, RULES.switched(everything)).answer == "the bee"
 
 
 def test_a_filtered_it_keeps_its_candidates_and_comes_back_with_the_switch():
-    source = sees("you", "lamp") + "it/PRP/nsubj/2 rains=rain/VBZ/ROOT/0"
-    assert (Run(source).answer, Run(source).competing) == (None, {"the lamp"})
-    assert Run(source, preset().switched(["it"])).answer == "the lamp"
+    source = sees("you", "lamp") + (
+        "It/PRP/nsubj/2 is=be/VBZ/ROOT/0 important/JJ/acomp/2 to/TO/aux/5 wait/VB/xcomp/2"
+    )
+    run = Run(source, preset())
+    assert (run.answer, run.competing) == (None, {"the lamp"})
+    assert re.match(
+        r"not nominal \d+%, likely pleonastic \(.*extraposed", run.why.objections[0].reason
+    )
+    assert Run(source).answer == "the lamp"
 
 
 @pytest.mark.parametrize(
@@ -136,4 +144,4 @@ def test_a_filtered_it_keeps_its_candidates_and_comes_back_with_the_switch():
     ],
 )
 def test_constructions_with_non_nominal_it(source, non_nominal):
-    assert bool(non_nominal_use(discourse(source).words[0])) is non_nominal
+    assert bool(construction_of(discourse(source).words[0])) is non_nominal

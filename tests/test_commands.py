@@ -73,7 +73,7 @@ def test_evaluate_adds_up_and_obeys_switches(run):
     assert result["P"] == result["A"] + result["N"] == sum(d["P"] for d in result["documents"])
     assert result["SR"] == round(100 * result["correct_A"] / result["A"], 2)
     without = json.loads(run("evaluate", SAMPLES, "--format", "JSON", "--off", "rd, Number")[1])
-    assert without["off"] == ["RD", "number"]
+    assert without["off"] == ["GCM", "RD", "animacy", "number"]
     assert without["SR"] < result["SR"]
     assert marscope.evaluate(SAMPLES, off=["RD", "number"]).to_json()["SR"] == without["SR"]
 

@@ -78,6 +78,50 @@ def test_lists_and_numbered_headings_in_plain_text(write):
     ]
 
 
+def test_utf_8_with_a_few_greek_letters_is_not_taken_for_windows_1252(write):
+    text = "".join(f"T{n}\tMention {n} {n + 9}\tGABAA γ2 subunit, 5 μm, Aβ\n" for n in range(200))
+    assert marscope.read(write("a.txt", text))[0].text == text
+
+
+BRAT_TEXT = "Ann has a red and a blue lamp.\nShe likes it. It rains on them.\n"
+BRAT = """T1\tPerson 0 3\tAnn
+T2\tMention 8 13;25 29\ta red lamp
+T3\tMention {} {}\tShe
+T4\tMention {} {}\tit
+T5\tNonreferential {} {}\tIt
+T6\tMention {} {}\tthem
+#1\tAnnotatorNotes T1\ta note
+*\tCoref T2 T4
+R1\tCoreference Arg1:T3 Arg2:T1
+R2\tappos Arg1:T1 Arg2:T2
+"""
+
+
+@pytest.mark.parametrize(("line_end", "shift"), [("\n", 0), ("\r\n", 0), ("\r\n", 1)])
+def test_brat_links_marks_and_line_ends(write, tmp_path, line_end, shift):
+    write("a.txt", BRAT_TEXT.replace("\n", line_end))
+    offsets = (offset + shift for offset in (31, 34, 41, 43, 45, 47, 57, 61))
+    standoff = write("a.ann", BRAT.format(*offsets).replace("\n", line_end))
+    (document,) = marscope.read(tmp_path, standoff)
+    assert chains(document) == {"T1": ["Ann", "She"], "T2": ["a red … lamp", "it"], "T5": ["It"]}
+    result = marscope.evaluate(standoff)
+    assert (result.A, result.N, result.unknown) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("standoff", "message"),
+    [
+        ("T1\tMention 1 4\tAnn", "a.ann, line 1: the text at 1 4 is not “Ann”"),
+        ("T1 Mention 0 3 Ann", "a.ann, line 1: should read"),
+        ("T1\tMention 0 3\tAnn\n*\tCoref T1 T9", "a.ann, line 2: links T9"),
+    ],
+)
+def test_bad_brat(write, standoff, message):
+    write("a.txt", BRAT_TEXT)
+    with pytest.raises(marscope.MarscopeError, match=message):
+        marscope.read(write("a.ann", standoff))
+
+
 def test_another_encoding_can_be_named(write):
     assert layout(write("a.txt", "Лампа.".encode("koi8-r")), encoding="koi8-r")[0][1] == "Лампа."
 
@@ -165,6 +209,7 @@ def test_gold_trees_give_heads_and_forms():
         ("a.md", " \n```\ncode\n```\n", "a.md: empty"),
         ("a.conllu", "# only a comment\n", "a.conllu: empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.txt: not text"),
+        ("a.ann", "T1", "put a.txt beside it"),
         ("a.pdf", "text", "a.pdf: unknown ending"),
         ("a.conllu", "1 word _ _", "line 1: CoNLL-U has 10 columns"),
         ("a.conllu", rows("1 a", "x b"), "line 2: “x” is no word number"),

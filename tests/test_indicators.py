@@ -1,5 +1,6 @@
-from marscope.mars.presets import MARS, preset
-from parses import Run, sees
+from marscope.mars.preset_files import preset
+from marscope.mars.presets import MARS
+from parses import RULES, Run, sees
 
 IT_FELL = "it/PRP/nsubj/2 fell=fall/VBD/ROOT/0\n"
 GIVES = (
@@ -9,8 +10,8 @@ GIVES = (
 
 
 def test_mars_has_fourteen_indicators_with_33_outcomes():
-    assert len(MARS.indicators) == 14
-    assert sum(len(indicator.scores) for indicator in MARS.indicators) == 33
+    indicators = list(filter(preset().is_on, MARS.indicators))
+    assert (len(indicators), sum(len(indicator.scores) for indicator in indicators)) == (14, 33)
 
 
 def test_obliqueness():
@@ -114,12 +115,12 @@ def test_syntactic_parallelism():
 def test_frequent_candidates_follow_the_filters():
     source = sees("bees", "bees") + sees("ant", "cat") + sees("dog", "eel") + IT_FELL
     assert Run(source).scores("FC").keys() == {"the ant", "the cat", "the dog"}
-    unfiltered = Run(source, preset().switched(["number"]))
+    unfiltered = Run(source, RULES.switched(["number"]))
     assert unfiltered.scores("FC").keys() == {"the bees", "the ant", "the cat"}
 
 
 def test_a_weight_multiplies_and_a_switch_silences():
-    settings = preset().weighted(MARS.rule("OBL"), 1.5).switched(["pnp"])
+    settings = RULES.weighted(MARS.rule("OBL"), 1.5).switched(["pnp"])
     run = Run(GIVES + IT_FELL, settings)
     assert run.scores("OBL") == {"ant": 3, "cake": 1.5, "den": -1.5}
     assert run.scores("PNP") == {}

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from marscope.mars.analysis import analyse
 from marscope.mars.breakdown import break_down
-from marscope.mars.discourse import Discourse
-from marscope.mars.presets import MARS, preset
+from marscope.mars.preset_files import preset
+from marscope.mars.presets import MARS
 from marscope.mars.resolver import resolve
 from marscope.pipeline import Pipeline
 from marscope.review.log import Log
@@ -32,7 +32,8 @@ def from_scratch(text, settings):
     """The five phases, a pronoun at a time, with no arrays and no cache."""
     sets = {}
     for pronoun in text.pronouns:
-        if any(f.screen(pronoun, text) for f in filter(settings.is_on, MARS.pronoun_filters)):
+        screenings = (f.screen(pronoun, text) for f in filter(settings.is_on, MARS.pronoun_filters))
+        if any(screening and screening.is_out for screening in screenings):
             continue
         vetoes = [f.veto for f in MARS.candidate_filters if settings.is_on(f)]
         sets[pronoun] = [
@@ -66,8 +67,7 @@ def from_scratch(text, settings):
 
 @pytest.fixture(scope="module")
 def texts(sample_entries):
-    proses = [entry.document.prose for entry in sample_entries]
-    return [Discourse(prose, Pipeline().parse(prose)) for prose in proses]
+    return [Pipeline().discourse(entry.document) for entry in sample_entries]
 
 
 @given(switches=SWITCHES)

@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,10 @@ from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key, State
 from marscope.gold import Action, Category, Edit, Reading
-from marscope.mars.presets import preset
+from marscope.mars.preset_files import preset
 from marscope.review.log import Log, review_file
 from marscope.review.session import Session
-from parses import entry, sees
+from parses import RULES, entry, sees
 
 # Words: the ant (0-1) sees the bee (3-4). it (5) sees Susan (7). it (8) sees Bob (10).
 TEXT = sees("ant", "bee") + sees("it", "Susan") + sees("it", "Bob")
@@ -25,7 +26,7 @@ ANT, BEE = (0, 1), (3, 4)
 def begin(tmp_path):
     def begin(source=TEXT, *chains, annotator=None, **options):
         opened = entry(source, *chains, path=tmp_path / "text.txt", **options)
-        return Session([opened], preset(), Log([opened.document], annotator=annotator))
+        return Session([opened], RULES, Log([opened.document], annotator=annotator))
 
     return begin
 
@@ -181,7 +182,7 @@ def test_a_version_1_file_opens_whole(begin, tmp_path):
 
 def test_a_failed_write_changes_nothing(tmp_path):
     opened = entry(TEXT)
-    session = Session([opened], preset(), Log([opened.document], tmp_path / "gone" / "r"))
+    session = Session([opened], RULES, Log([opened.document], tmp_path / "gone" / "r"))
     assert session.log.unwritable() == [tmp_path / "gone" / "r"]
     with pytest.raises(MarscopeError, match=r"Not saved.*--review"):
         pick(session, 0, "the bee")
@@ -217,6 +218,28 @@ def test_edits_to_a_changed_text_are_kept_but_not_applied(begin):
     assert gold(changed) == ["", ""]
     assert "1 edit was made before the text changed" in changed.log.stray_warnings()[0]
     assert gold(begin()) == ["the bee", ""]
+
+
+def test_a_renamed_file_keeps_its_edits_but_a_copy_does_not_get_them(begin, tmp_path):
+    pick(begin(), 0, "the bee")
+    moved = replace(entry(TEXT).document, id="moved", path=tmp_path / "moved.txt")
+    assert len(Log([moved]).edits(moved)) == 1
+    (tmp_path / "text.txt").touch()
+    assert Log([moved]).edits(moved) == []
+
+
+def test_a_stepping_stone_says_where_gold_has_it_end(begin):
+    session = begin(TEXT, [BEE, 5], reading=Reading.PARTIAL)
+    session.apply(RULES.weighted(RULES.method.rule("BP"), 5))
+    stone = highlighted(session, 1)
+    assert (stone.is_answer, stone.leads_to, stone.in_gold) == (True, "the ant", "the bee")
+    assert not session.case.edit_for(stone).suggested
+
+
+def test_picking_a_pronoun_whose_chain_has_no_noun_phrase_links_to_its_answer(begin):
+    session = begin(TEXT, [5])
+    pick(session, 1, "it")
+    assert gold(session) == ["no antecedent", "the ant"]
 
 
 def test_the_samples_keep_their_review_in_the_data_folder(sample_entries):

@@ -8,13 +8,15 @@ from marscope.answers import Answer, answers
 from marscope.document import Document
 from marscope.errors import MarscopeError
 from marscope.evaluation import summary
-from marscope.formats import plain, unify_line_ends
+from marscope.formats import plain
+from marscope.formats.text import unify_line_ends
 from marscope.gold import Reading
 from marscope.inputs import Inputs
-from marscope.mars import presets
+from marscope.mars import preset_files
+from marscope.mars.presets import DEFAULT_PRESET
 from marscope.mars.settings import Settings
 from marscope.pipeline import Pipeline
-from marscope.progress import Progress, silent
+from marscope.progress import silent
 from marscope.syntax.model import DEFAULT_MODEL
 
 Place = str | PathLike[str]
@@ -27,61 +29,69 @@ def read(*paths: Place, encoding: str | None = None) -> list[Document]:
 
 def resolve(
     *paths: Place,
-    preset: str = presets.DEFAULT_PRESET,
+    preset: Place = DEFAULT_PRESET,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     explain: bool = False,
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
+    gold_trees: bool = False,
 ) -> list[Answer]:
     """An answer for every pronoun in these files and folders."""
-    settings = presets.preset(preset).switched(off, on)
-    return list(resolve_documents(read(*paths, encoding=encoding), settings, model, explain))
+    settings = preset_files.preset(preset).switched(off, on)
+    inputs = Inputs(_paths(paths), encoding, model, gold_trees=gold_trees)
+    return list(resolve_documents(inputs.documents(), settings, inputs.pipeline(), explain))
 
 
 def resolve_text(
     text: str,
     *,
-    preset: str = presets.DEFAULT_PRESET,
+    preset: Place = DEFAULT_PRESET,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     explain: bool = False,
     model: str = DEFAULT_MODEL,
 ) -> list[Answer]:
     """An answer for every pronoun in plain text. Spans count in the string as it was given."""
-    settings = presets.preset(preset).switched(off, on)
+    settings = preset_files.preset(preset).switched(off, on)
     # One character for one, so that offsets do not move.
     documents = plain.read(unify_line_ends(text.replace("\r\n", " \n")), "text")
-    return list(resolve_documents(documents, settings, model, explain))
+    return list(resolve_documents(documents, settings, Pipeline(model), explain))
 
 
 def evaluate(
     *paths: Place,
-    preset: str = presets.DEFAULT_PRESET,
+    preset: Place = DEFAULT_PRESET,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     gold: str | None = None,
     review: Place | bool = True,
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
+    gold_trees: bool = False,
 ) -> summary.Evaluation:
     """Measure against gold. `review` is whether to apply edits, or the file that holds them."""
     if gold not in (None, *Reading):
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     file = None if isinstance(review, bool) else Path(review)
-    inputs = Inputs(_paths(paths), encoding, model, Reading(gold) if gold else None, file)
-    return summary.evaluate(inputs, presets.preset(preset).switched(off, on), bool(review), silent)
+    inputs = Inputs(
+        _paths(paths),
+        encoding,
+        model,
+        Reading(gold) if gold else None,
+        file,
+        gold_trees,
+        bool(review),
+    )
+    return summary.evaluate(inputs, preset_files.preset(preset).switched(off, on), silent)
 
 
 def resolve_documents(
-    documents: Sequence[Document],
-    settings: Settings,
-    model: str,
-    explain: bool,
-    progress: Progress = silent,
+    documents: Sequence[Document], settings: Settings, pipeline: Pipeline, explain: bool
 ) -> Iterator[Answer]:
-    analyses = Pipeline(model, progress).analyses(documents, settings.method)
-    for document, analysis in zip(documents, analyses, strict=True):
+    for document, analysis in zip(
+        documents, pipeline.analyses(documents, settings.method), strict=True
+    ):
         yield from answers(document, analysis, settings, explain)
 
 

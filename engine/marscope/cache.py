@@ -18,23 +18,23 @@ from marscope.folders import cache_folder, write_atomically
 from marscope.mars.analysis import Analysis
 from marscope.mars.settings import Method
 from marscope.mars.tables import Tables
-from marscope.syntax.model import Model
 from marscope.syntax.outline import Outline
 from marscope.syntax.tree import Token
 
 DAMAGE = (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile)
 
 
-def parse_key(prose: Prose, model: Model) -> str:
+def parse_key(prose: Prose, parser: str) -> str:
+    """`parser` is whatever tells this parse of the prose from another."""
     words = np.array([offset for words in prose.sentences for span in words for offset in span])
     shape = repr(prose.blocks), repr(list(map(len, prose.sentences))), words.tobytes().hex()
-    return _digest(prose.text, *shape, model.fingerprint, _code("syntax/parser.py"))
+    return _digest(prose.text, *shape, parser, _code("syntax/parser.py"))
 
 
 def analysis_key(parse: str, method: Method) -> str:
-    rules = (f"{rule.id} {rule.about}" for rule in method.rules)
-    code = _code("pronouns.py", "cache.py", "syntax/*.py", "mars/*.py", "data/*")
-    return _digest(parse, repr(method.window), *rules, code)
+    rules = (f"{rule.id} {rule.about} {rule.digest or rule.source}" for rule in method.rules)
+    code = _code("*.py", "syntax/*.py", "mars/*.py", "classifiers/*.py", "data/*")
+    return _digest(parse, repr(method.window), method.ties.about, *rules, code)
 
 
 def load_parse(key: str) -> list[Token] | None:

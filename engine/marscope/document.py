@@ -79,6 +79,11 @@ class Entity:
     id: str
     mentions: tuple[Mention, ...]
     parts: tuple[str, ...] = ()
+    type: str = ""
+
+
+# The type of a lone mention that its source marks as referring to nothing.
+NONREFERENTIAL = "nonreferential"
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,17 @@ class Annotation:
         return {mention.spans: entity for entity in self.entities for mention in entity.mentions}
 
 
+class TreeWord(NamedTuple):
+    """A word of a file's own Universal Dependencies tree. `head` counts from 1 in its sentence."""
+
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    deprel: str
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     """A text with its annotation. `source` is its whole file, kept so that nothing is dropped."""
@@ -102,6 +118,8 @@ class Document:
     annotation: Annotation = field(default_factory=Annotation, repr=False)
     path: Path | None = None
     source: bytes = field(default=b"", repr=False)
+    genre: str = ""
+    trees: tuple[tuple[TreeWord, ...], ...] = field(default=(), repr=False)
 
     @property
     def text(self) -> str:
@@ -110,4 +128,9 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
+        """White space at the end moves no offset, and editors add it unasked."""
+        return hashlib.sha256(self.text.rstrip().encode()).hexdigest()
+
+    @property
+    def short_digest(self) -> str:
+        return self.digest[:12]

@@ -1,5 +1,9 @@
 """The one exception that users are meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class MarscopeError(Exception):
     """Something the user can mend. The message is one line: the place, the cause and the mend."""
@@ -10,3 +14,15 @@ class FormatError(MarscopeError):
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any complaint about it."""
+    try:
+        yield
+    except OSError as error:
+        raise MarscopeError(f"{path}: cannot be read: {error.strerror}") from error
+    except MarscopeError as error:
+        separator = ", " if isinstance(error, FormatError) else ": "
+        raise MarscopeError(f"{path}{separator}{error}") from error

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from marscope.errors import MarscopeError
+
 
 def cache_folder() -> Path:
     """Parser models and analyses: all of it can be made again."""
@@ -24,3 +26,11 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft = Path(scratch, path.name)
         draft.write_bytes(content)
         draft.replace(path)
+
+
+def write_output(path: Path, content: bytes) -> None:
+    """Write a file that the user asked for."""
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise MarscopeError(f"{path}: cannot be written: {error.strerror}") from error

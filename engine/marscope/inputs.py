@@ -6,13 +6,14 @@ from pathlib import Path
 
 from marscope.document import Document
 from marscope.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
-from marscope.evaluation.key import Key
+from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.key import Key, State
 from marscope.formats import find_files, read_file
 from marscope.gold import Reading
 from marscope.mars.settings import Method
 from marscope.pipeline import Pipeline
 from marscope.progress import Progress, silent
+from marscope.review.log import Log
 from marscope.syntax.model import DEFAULT_MODEL
 
 
@@ -23,6 +24,20 @@ class Inputs:
     model: str = DEFAULT_MODEL
     reading: Reading | None = None
     review: Path | None = None
+    gold_trees: bool = False
+    edits: bool = True
+
+    @property
+    def name(self) -> str:
+        return ", ".join(map(str, self.paths))
+
+    @property
+    def parser_name(self) -> str:
+        model = self.pipeline().model
+        return model.name if model else "gold trees"
+
+    def pipeline(self, progress: Progress = silent) -> Pipeline:
+        return Pipeline(None if self.gold_trees else self.model, progress)
 
     def documents(
         self, progress: Progress = silent, skip: Callable[[MarscopeError], None] | None = None
@@ -43,6 +58,25 @@ class Inputs:
         self, documents: Sequence[Document], method: Method, progress: Progress = silent
     ) -> Iterator[Entry]:
         """Each document as soon as it is analysed, with its source's gold."""
-        analyses = Pipeline(self.model, progress).analyses(documents, method)
+        analyses = self.pipeline(progress).analyses(documents, method)
         for document, analysis in zip(documents, analyses, strict=True):
             yield Entry(document, analysis, Key(document.annotation, analysis, self.reading))
+
+    def gold(self, method: Method, progress: Progress = silent) -> tuple[Corpus, list[str]]:
+        """The whole corpus with its edits, for measuring, and any warnings about those."""
+        if self.edits and self.review and not self.review.exists():
+            raise MarscopeError(f"{self.review}: no such review file; check --review")
+        documents = self.documents(progress)
+        log = Log(documents if self.edits else [], self.review)
+        corpus = Corpus(list(self.entries(documents, method, progress)))
+        for entry in corpus.entries:
+            entry.key.replay(log.edits(entry.document))
+        if not corpus.tables.pronouns:
+            raise MarscopeError(f"{self.name}: no third-person pronouns, so nothing to measure")
+        if all(truth.state is State.UNKNOWN for truth in corpus.truths):
+            raise MarscopeError(
+                next(iter(log.stray_warnings()), None)
+                or f"{self.name}: no gold to measure against; annotate with “marscope review”, "
+                "or give CoNLL-U or brat files with coreference"
+            )
+        return corpus, log.stray_warnings()

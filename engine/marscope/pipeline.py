@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from marscope import cache
-from marscope.document import Document, Prose
+from marscope.document import Document
 from marscope.mars.analysis import Analysis, analyse
 from marscope.mars.discourse import Discourse
 from marscope.mars.settings import Method
@@ -12,6 +12,7 @@ from marscope.progress import Progress, Reached, silent, unwatched
 from marscope.syntax.model import DEFAULT_MODEL, find_model
 from marscope.syntax.parser import Parser
 from marscope.syntax.tree import Token
+from marscope.syntax.ud import from_trees
 
 # About how the time for a new document divides between spaCy and the rules.
 PARSING_SHARE = 0.85
@@ -22,11 +23,12 @@ _parser = lru_cache(maxsize=1)(Parser)
 
 
 class Pipeline:
-    """Loads the parser only if some text has not been parsed before."""
+    """Loads the parser only if some text has not been parsed before. With no `model`, it takes
+    each file's own trees."""
 
-    def __init__(self, model: str = DEFAULT_MODEL, progress: Progress = silent) -> None:
+    def __init__(self, model: str | None = DEFAULT_MODEL, progress: Progress = silent) -> None:
         self.progress = progress
-        self.model = find_model(model, progress)
+        self.model = find_model(model, progress) if model is not None else None
 
     def analyses(self, documents: Sequence[Document], method: Method) -> Iterator[Analysis]:
         total, done = sum(len(document.text) for document in documents) or 1, 0
@@ -36,26 +38,31 @@ class Pipeline:
                 self.progress(f"Analysing {task}", (base + offset) / total)
 
             reached(0)
-            yield self._analyse(document.prose, method, reached)
+            yield self._analyse(document, method, reached)
             done += len(document.text)
 
-    def _analyse(self, prose: Prose, method: Method, reached: Reached) -> Analysis:
-        key = cache.analysis_key(cache.parse_key(prose, self.model), method)
-        if analysis := cache.load_analysis(key):
-            return analysis
-        tokens = self.parse(prose, lambda offset: reached(offset * PARSING_SHARE))
-        parsed = len(prose.text) * PARSING_SHARE
-        analysis = analyse(
-            Discourse(prose, tokens),
-            method,
-            lambda offset: reached(parsed + offset * (1 - PARSING_SHARE)),
-        )
-        cache.save_analysis(key, analysis)
-        return analysis
+    def discourse(self, document: Document, reached: Reached = unwatched) -> Discourse:
+        return Discourse(document.prose, self.parse(document, reached))
 
-    def parse(self, prose: Prose, reached: Reached = unwatched) -> list[Token]:
-        key = cache.parse_key(prose, self.model)
+    def parse(self, document: Document, reached: Reached = unwatched) -> list[Token]:
+        if self.model is None:
+            return from_trees(document)
+        key = self._parse_key(document)
         if (tokens := cache.load_parse(key)) is None:
-            tokens = _parser(self.model).parse(prose, reached)
+            tokens = _parser(self.model).parse(document.prose, reached)
             cache.save_parse(key, tokens)
         return tokens
+
+    def _parse_key(self, document: Document) -> str:
+        parser = self.model.fingerprint if self.model else repr(document.trees)
+        return cache.parse_key(document.prose, parser)
+
+    def _analyse(self, document: Document, method: Method, reached: Reached) -> Analysis:
+        key = cache.analysis_key(self._parse_key(document), method)
+        if analysis := cache.load_analysis(key):
+            return analysis
+        text = self.discourse(document, lambda offset: reached(offset * PARSING_SHARE))
+        parsed = len(document.text) * PARSING_SHARE
+        analysis = analyse(text, method, lambda at: reached(parsed + at * (1 - PARSING_SHARE)))
+        cache.save_analysis(key, analysis)
+        return analysis

@@ -21,6 +21,7 @@ from marscope.review.log import Log
 from marscope.review.session import Session
 from marscope_tui.help import HelpScreen
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, LoadingScreen, Progressed
+from marscope_tui.palette import Actions
 from marscope_tui.review.screen import ReviewScreen
 from marscope_tui.review.switches import Switches
 from marscope_tui.themes import THEMES
@@ -35,6 +36,7 @@ class Marscope(App[MarscopeError]):
 
     CSS_PATH = "app.tcss"
     TITLE = "marscope"
+    COMMANDS = {Actions}  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "help", "Help", id="help"),
         Binding("ctrl+p", "command_palette", "Command palette", id="palette"),
@@ -106,7 +108,8 @@ class Marscope(App[MarscopeError]):
             self._reanalysed += event.entries
             if event.finished:
                 session.adopt(event.settings, self._reanalysed)
-                review.preset, stays = self.preset, False
+                review.session.preset, stays = self.preset, False
+                review.say(f"Preset {self.preset.name}, with its own switches")
         elif event.entries and event.entries[0] not in session.corpus.entries:
             session.add(event.entries)
         if self._bookmark and review.untouched and session.return_to(self._bookmark):
@@ -118,16 +121,17 @@ class Marscope(App[MarscopeError]):
 
     async def _begin(self, event: Analysed) -> ReviewScreen:
         session = Session(event.entries, event.settings, self._edits)
+        session.preset = self.preset
         if session.pronoun is None:
             session.step(1)
-        self.review = ReviewScreen(session, self.preset, len(self._documents))
+        self.review = ReviewScreen(session, len(self._documents))
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         await self.push_screen(self.review)
         for warning in self.warnings[:WARNINGS_SHOWN]:
-            self.notify(harmless(warning), severity="warning", markup=False, timeout=15)
+            self.notify(harmless(warning), severity="warning", markup=False, timeout=8)
         if (more := len(self.warnings) - WARNINGS_SHOWN) > 0:
-            self.notify(f"{more} more, listed when you quit.", severity="warning", timeout=15)
+            self.notify(f"{more} more, listed when you quit.", severity="warning", timeout=8)
         return self.review
 
     # Actions
@@ -144,19 +148,40 @@ class Marscope(App[MarscopeError]):
             return
         self.preset = self.presets[name]
         if self.preset.method == review.session.settings.method:
-            self.workers.cancel_all()
-            self._wanted, review.preset, review.work = replace(self.preset), self.preset, ""
+            self.workers.cancel_node(self)
+            self._wanted, review.session.preset, review.work = replace(self.preset), self.preset, ""
             review.apply(self.preset)
+            review.say(f"Preset {name}, with its own switches")
         else:
             review.work = "analysing"
             review.say(f"Preparing preset {name}")
             self._load(replace(self.preset))
+
+    def action_experiments(self) -> None:
+        if not (review := self.review):
+            return
+        if review.work:
+            review.say("Experiments can run once every document is analysed")
+        elif not review.session.scores().A:
+            review.say("Experiments need gold: no pronoun has an antecedent yet")
+        else:
+            if not self.is_screen_installed("experiments"):
+                # Its libraries would slow the first frame.
+                from marscope_tui.experiments.screen import ExperimentsScreen
+
+                self.install_screen(ExperimentsScreen(self.inputs, review.session), "experiments")
+            self.push_screen("experiments")
 
     def action_help(self) -> None:
         keys = [self._key_line(binding) for binding in _shown(ReviewScreen.BINDINGS)]
         keys[4:4] = [("j k ↓ ↑", "Move among the candidates or the switches")]
         keys[6:6] = [("1-9", "Make that candidate gold")]
         keys += map(self._key_line, _shown([*Switches.BINDINGS, *self.BINDINGS]))
+        if self.screen.name == "experiments":
+            keys = [
+                self._key_line(binding)
+                for binding in _shown([*self.screen.BINDINGS, *self.BINDINGS])
+            ]
         self.push_screen(
             HelpScreen(keys, self.review.session.settings if self.review else self.preset)
         )
@@ -166,12 +191,13 @@ class Marscope(App[MarscopeError]):
         return " ".join(keys), binding.description
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if (review := self.review) and screen is review:
-            for binding in _shown(ReviewScreen.BINDINGS):
+        if screen is self.review or screen.name == "experiments":
+            for binding in _shown(screen.BINDINGS):
                 keys, title = self._key_line(binding)
                 yield SystemCommand(
                     title, f"Key: {keys}", partial(screen.run_action, binding.action)
                 )
+        if (review := self.review) and screen is review:
             yield from review.commands()
             for name in self.presets:
                 yield SystemCommand(f"Use preset {name}", "", partial(self.use_preset, name))

@@ -10,11 +10,14 @@ import typer
 from marscope import MarscopeError, __version__
 from marscope_tui.commands.evaluate import evaluate
 from marscope_tui.commands.output import remark
+from marscope_tui.commands.report import report
 from marscope_tui.commands.resolve import resolve
 from marscope_tui.commands.review import review
+from marscope_tui.commands.train import train
+from marscope_tui.commands.tune import tune
 
-COMMANDS = {command.__name__: command for command in (review, resolve, evaluate)}
-OWN_OPTIONS = ("--help", "-h", "--version")
+COMMANDS = {command.__name__: command for command in (review, resolve, evaluate, report, tune)}
+OTHER_WORDS = ("train", "--help", "-h", "--version")
 
 app = typer.Typer(
     add_completion=False,
@@ -24,6 +27,7 @@ app = typer.Typer(
 )
 for command in COMMANDS.values():
     app.command()(command)
+app.add_typer(train, name="train")
 
 
 def _print_version(asked: bool) -> None:
@@ -43,7 +47,7 @@ def _marscope(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if not words or words[0] not in (*COMMANDS, *OWN_OPTIONS):
+    if not words or words[0] not in (*COMMANDS, *OTHER_WORDS):
         words.insert(0, "review")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
@@ -51,6 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(app(words, prog_name="marscope", standalone_mode=False))
     except typer.TyperException as error:
         remark(error.format_message())
+        sys.exit(2)
+    except OSError as error:
+        remark(f"{error.filename or 'output'}: {error.strerror}")
         sys.exit(2)
     except MarscopeError as error:
         remark(str(error))

@@ -31,9 +31,12 @@ class Options(Menu):
     ]
 
     def __init__(
-        self, lines: Callable[[int], Sequence[Line]], chosen: Callable[[int], None]
+        self,
+        lines: Callable[[int], Sequence[Line]],
+        chosen: Callable[[int], None],
+        moved: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(lambda: chosen(self.cursor))
+        super().__init__(lambda: chosen(self.cursor), moved)
         self._make = lines
 
     def lay_out(self, width: int) -> Sequence[Line]:

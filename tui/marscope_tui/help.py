@@ -19,6 +19,7 @@ MARKS = (
     ("◆", "the resolver's answer"),
     ("★", "gold: in the text, every mention of the pronoun's entity"),
     ("it → …", "a pronoun as a stepping stone, and the noun phrase that it leads to"),
+    ("it = …", "a stepping stone with a wrong answer, and what it is in gold"),
     ("inherited", "the right stepping stone was chosen, but its own answer is wrong"),
     ("rest", "the sum of the scores for which the table has no room"),
 )

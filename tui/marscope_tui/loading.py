@@ -1,6 +1,5 @@
 """Read and analyse in a thread, and hand the results to the app a batch at a time."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Label, ProgressBar
-from textual.worker import get_current_worker
 
 from marscope.document import Document
 from marscope.errors import MarscopeError
@@ -18,10 +16,8 @@ from marscope.evaluation.corpus import Entry
 from marscope.inputs import Inputs
 from marscope.mars.settings import Settings
 from marscope.review.log import Log
+from marscope_tui.background import CancelledError, paced
 from marscope_tui.wording import harmless
-
-# Each batch re-scores the corpus, so they come no faster than the eye can follow.
-INTERVAL = 0.25
 
 
 @dataclass
@@ -49,17 +45,13 @@ class Failed(Message):
     error: MarscopeError
 
 
-class CancelledError(Exception):
-    pass
-
-
 class Loader:
     def __init__(
         self, inputs: Inputs, settings: Settings, post: Callable[[Message], object]
     ) -> None:
         self.inputs, self.settings, self.post = inputs, settings, post
         self._ready: list[Entry] = []
-        self._posted = time.monotonic()
+        self._progress = paced(self._tell)
 
     def run(self, documents: Sequence[Document] | None) -> None:
         """Analyse the documents, reading them first if there are none yet."""
@@ -89,15 +81,11 @@ class Loader:
         self.post(DocumentsRead(documents, log, warnings))
         return documents
 
-    def _progress(self, task: str, done: float | None) -> None:
-        if get_current_worker().is_cancelled:
-            raise CancelledError
-        if time.monotonic() - self._posted >= INTERVAL:
-            self._posted = time.monotonic()
-            self.post(Progressed(task, done))
-            if self._ready:
-                self.post(Analysed(self.settings, self._ready, finished=False))
-                self._ready = []
+    def _tell(self, task: str, done: float | None) -> None:
+        self.post(Progressed(task, done))
+        if self._ready:
+            self.post(Analysed(self.settings, self._ready, finished=False))
+            self._ready = []
 
 
 class LoadingScreen(Screen[None]):

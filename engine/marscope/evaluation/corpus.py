@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from marscope.arrays import NOTHING, Ints
 from marscope.document import Document
 from marscope.evaluation.key import Key, State, Truth
-from marscope.evaluation.measures import Verdicts
+from marscope.evaluation.measures import Scores, Verdicts
 from marscope.mars.analysis import Analysis
-from marscope.mars.resolver import Resolution
+from marscope.mars.resolver import Resolution, resolve
+from marscope.mars.settings import Settings
 from marscope.mars.tables import join
 
 
@@ -42,6 +43,12 @@ class Corpus:
     def reading(self) -> str:
         readings = {entry.key.reading for entry in self.entries}
         return readings.pop().value if len(readings) == 1 else "mixed"
+
+    def snapshot(self) -> "Corpus":
+        return Corpus([replace(entry, key=entry.key.snapshot()) for entry in self.entries])
+
+    def scores(self, settings: Settings) -> Scores:
+        return self.judge(resolve(self.tables, settings)).scores()
 
     def pronouns_of(self, document: int) -> slice:
         return slice(self._starts[document], self._starts[document + 1])

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from marscope.document import Annotation, Entity, Form, Mention
+from marscope.document import NONREFERENTIAL, Annotation, Entity, Form, Mention
 from marscope.gold import Category, Edit, Gold, Reading
 from marscope.mars.analysis import Analysis
 
@@ -58,6 +59,12 @@ class Key:
         self.gold = Gold(self.gold.source, edits)
         for number in (self._number[place] for place in touched if place in self._number):
             self.truths[number] = self._truth(number)
+
+    def snapshot(self) -> "Key":
+        """A copy that later edits leave alone, for work in another thread."""
+        frozen = copy(self)
+        frozen.truths, frozen.gold = list(self.truths), Gold(self.gold.source)
+        return frozen
 
     def pronoun_number(self, edit: Edit) -> int | None:
         return self._number.get(edit.place)
@@ -123,5 +130,7 @@ class Key:
             return Truth(State.LINKED, heads, entity, None, edit)
         if entity.parts:
             return Truth(State.SPLIT, frozenset(), entity, None, edit)
+        if entity.type == NONREFERENTIAL:
+            category = category or Category.PLEONASTIC
         category = category or (Category.CATAPHORIC if heads else None)
         return Truth(State.NONE, frozenset(), entity, category, edit)

@@ -1,5 +1,6 @@
 """Success rate and resolution etiquette (section 4 of the paper)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,11 @@ class Scores:
         rates = {"SR": self.SR, "RE": self.RE}
         rounded = {name: rate and round(rate, 2) for name, rate in rates.items()}
         return {**rounded, "P": self.P, **vars(self)}
+
+
+def pool(parts: Iterable[Scores]) -> Scores:
+    rows = [(s.A, s.N, s.correct_A, s.correct_N, s.unknown) for s in parts]
+    return Scores(*map(sum, zip((0, 0, 0, 0, 0), *rows, strict=True)))
 
 
 def percent(part: float, whole: float) -> float | None:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marscope.errors import MarscopeError
-from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import Scores
 from marscope.gold import Category
@@ -13,8 +11,6 @@ from marscope.inputs import Inputs
 from marscope.mars.resolver import resolve
 from marscope.mars.settings import Settings
 from marscope.progress import Progress
-from marscope.review.log import Log
-from marscope.syntax.model import find_model
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,8 @@ class Review:
 
 @dataclass(frozen=True)
 class Evaluation(Scores):
-    """The corpus's own scores. `split` and `cataphoric` are among the N."""
+    """The corpus's own scores. `split` and `cataphoric` are among the N. They are an
+    `upper_bound` if the preset was tuned on any of these documents."""
 
     split: int
     cataphoric: int
@@ -41,6 +38,7 @@ class Evaluation(Scores):
     off: tuple[str, ...]
     model: str
     gold: str
+    upper_bound: bool
 
     def to_json(self) -> dict[str, object]:
         return super().to_json() | {
@@ -49,18 +47,13 @@ class Evaluation(Scores):
         }
 
 
-def evaluate(inputs: Inputs, settings: Settings, edits: bool, progress: Progress) -> Evaluation:
-    if edits and inputs.review and not inputs.review.exists():
-        raise MarscopeError(f"{inputs.review}: no such review file; check --review")
-    documents = inputs.documents(progress)
-    log = Log(documents if edits else [], inputs.review)
-    corpus = Corpus(list(inputs.entries(documents, settings.method, progress)))
+def evaluate(inputs: Inputs, settings: Settings, progress: Progress) -> Evaluation:
+    corpus, warnings = inputs.gold(settings.method, progress)
     resolution = resolve(corpus.tables, settings)
-    before, source = corpus.judge(resolution).scores(), corpus.truths
-    for entry in corpus.entries:
-        entry.key.replay(log.edits(entry.document))
     verdicts, truths = corpus.judge(resolution), corpus.truths
-    require_gold(inputs, verdicts.scores(), log)
+    for entry in corpus.entries:
+        entry.key.replay([])
+    before, source = corpus.judge(resolution).scores(), corpus.truths
 
     changed = np.array([old[:3] != new[:3] for old, new in zip(source, truths, strict=True)])
     suggested = [truth.edit is not None and truth.edit.suggested for truth in truths]
@@ -69,7 +62,7 @@ def evaluate(inputs: Inputs, settings: Settings, edits: bool, progress: Progress
         changed=int(changed.sum()),
         suggested=int((changed & suggested).sum()),
         before=before,
-        warnings=tuple(log.stray_warnings()),
+        warnings=tuple(warnings),
     )
     return Evaluation(
         **vars(verdicts.scores()),
@@ -82,18 +75,7 @@ def evaluate(inputs: Inputs, settings: Settings, edits: bool, progress: Progress
         review=review,
         preset=settings.name,
         off=tuple(sorted(settings.off)),
-        model=find_model(inputs.model).name,
+        model=inputs.parser_name,
         gold=corpus.reading,
+        upper_bound=settings.was_tuned_on(entry.document for entry in corpus.entries),
     )
-
-
-def require_gold(inputs: Inputs, scores: Scores, log: Log) -> None:
-    where = ", ".join(map(str, inputs.paths))
-    if not scores.P + scores.unknown:
-        raise MarscopeError(f"{where}: no third-person pronouns, so nothing to measure")
-    if not scores.P:
-        raise MarscopeError(
-            next(iter(log.stray_warnings()), None)
-            or f"{where}: no gold to measure against; annotate with “marscope review”, "
-            "or give CoNLL-U with coreference"
-        )

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from marscope.document import Document
-from marscope.errors import FormatError, MarscopeError
-from marscope.formats import conllu, markdown, plain
+from marscope.errors import MarscopeError, naming
+from marscope.formats import brat, conllu, markdown, plain
+from marscope.formats.text import decode, unify_line_ends
 
 Reader = Callable[[str, str], list[Document]]
 
@@ -22,9 +21,6 @@ READERS: dict[str, Reader] = {
 }
 ENDINGS = ", ".join(READERS)
 
-# Left to choose among all encodings, the library misreads short Western texts.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the readable ones at any depth of the folders named, each once."""
@@ -32,7 +28,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
             raise MarscopeError(f"{path}: no such file or folder; check the path")
-        found = _files_under(path) if path.is_dir() else [path]
+        found = _files_under(path) if path.is_dir() else [_beside(path, ".ann", ".txt") or path]
         if not found:
             raise MarscopeError(f"{path}: no documents in this folder; marscope reads {ENDINGS}")
         for file in found:
@@ -51,41 +47,28 @@ def _files_under(folder: Path) -> list[Path]:
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
-    try:
+    with naming(path):
         source = path.read_bytes()
-        text = _decode(source, encoding)
+        text = decode(source, encoding)
         documents = _reader(path)(unify_line_ends(text), path.stem)
-    except OSError as error:
-        raise MarscopeError(f"{path}: cannot be read: {error.strerror}") from error
-    except MarscopeError as error:
-        separator = ", " if isinstance(error, FormatError) else ": "
-        raise MarscopeError(f"{path}{separator}{error}") from error
-    if not any(document.prose.blocks for document in documents):
-        raise MarscopeError(f"{path}: empty, there is no text in it; add some or leave it out")
+        if not any(document.prose.blocks for document in documents):
+            raise MarscopeError("empty, there is no text in it; add some or leave it out")
+    if standoff := _beside(path, ".txt", ".ann"):
+        with naming(standoff):
+            lines = unify_line_ends(decode(standoff.read_bytes(), encoding))
+            documents = [replace(documents[0], annotation=brat.read_annotation(lines, text))]
     return [replace(document, path=path, source=source) for document in documents]
 
 
-def unify_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _beside(path: Path, own: str, other: str) -> Path | None:
+    """The other file of a brat pair."""
+    partners = (path.with_suffix(ending) for ending in (other, other.upper()))
+    return next(filter(Path.is_file, partners), None) if path.suffix.lower() == own else None
 
 
 def _reader(path: Path) -> Reader:
     if reader := READERS.get(path.suffix.lower() or ".txt"):
         return reader
+    if path.suffix.lower() == ".ann":
+        raise MarscopeError(f"brat annotation needs its text; put {path.stem}.txt beside it")
     raise MarscopeError(f"unknown ending “{path.suffix}”; marscope reads {ENDINGS}")
-
-
-def _decode(source: bytes, encoding: str | None) -> str:
-    try:
-        text = (
-            source.decode(encoding)
-            if encoding
-            else from_bytes(source, cp_isolation=ENCODINGS).best()
-        )
-    except (LookupError, UnicodeError) as error:
-        raise MarscopeError(f"cannot be read as {encoding}; check --encoding") from error
-    if text is None or "\0" in str(text):
-        raise MarscopeError(
-            "not text in UTF-8, UTF-16 or Windows-1252; save it as text, or name its --encoding"
-        )
-    return str(text).removeprefix("\ufeff")

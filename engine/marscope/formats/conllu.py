@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from marscope.document import Block, Document, Layout, Prose, Span, Spans
+from marscope.document import Block, Document, Layout, Prose, Span, Spans, TreeWord
 from marscope.errors import FormatError
 from marscope.formats.corefud import Node, read_annotation
 
@@ -36,8 +36,15 @@ def read(text: str, name: str) -> list[Document]:
         prose = _lay_out(sentences)
         annotation = read_annotation([sentence.nodes for sentence in sentences], header)
         unnamed = name if len(groups) == 1 else f"{name}-{number}"
-        documents.append(Document(first.comment("newdoc") or unnamed, prose, annotation))
+        id_, genre = first.comment("newdoc") or unnamed, first.comment("meta::genre") or ""
+        documents.append(Document(id_, prose, annotation, genre=genre, trees=_trees(sentences)))
     return documents
+
+
+def _trees(sentences: list[Sentence]) -> tuple[tuple[TreeWord, ...], ...]:
+    """The file's own trees, if every word is in one."""
+    trees = tuple(tuple(node.tree for node in s.nodes if node.is_word) for s in sentences)
+    return () if any(word.deprel == "_" for tree in trees for word in tree) else trees
 
 
 def _sentences(text: str) -> Iterator[Sentence]:
@@ -78,16 +85,14 @@ def _node(line: str, number: int) -> Node:
         raise FormatError(number, "the word's form is missing; write it in column 2")
     if cells[6] != "_" and not cells[6].isdecimal():
         raise FormatError(number, f"the head “{cells[6]}” should be a word number or _")
+    head = 0 if cells[6] == "_" else int(cells[6])
     return Node(
         line=number,
         position=int(id_[1]),
         covers=int(id_[3]) if id_[2] == "-" else 0,
         is_empty=id_[2] == ".",
         form=cells[1],
-        upos=cells[3],
-        feats=cells[5],
-        head=0 if cells[6] == "_" else int(cells[6]),
-        deprel=cells[7],
+        tree=TreeWord(cells[2], cells[3], cells[4], cells[5], head, cells[7]),
         misc=cells[9],
     )
 

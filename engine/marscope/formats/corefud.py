@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from marscope.document import Annotation, Entity, Form, Mention, Span
+from marscope.document import Annotation, Entity, Form, Mention, Span, TreeWord
 from marscope.errors import FormatError
 from marscope.pronouns import PRONOUNS
 
@@ -25,10 +25,7 @@ class Node:
     covers: int
     is_empty: bool
     form: str
-    upos: str
-    feats: str
-    head: int
-    deprel: str
+    tree: TreeWord
     misc: str
     span: Span = field(default=Span(0, 0))
 
@@ -49,6 +46,7 @@ class Bracket:
 def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
     mentions: dict[str, list[Mention]] = defaultdict(list)
     parts: dict[str, list[str]] = defaultdict(list)
+    types: dict[str, str] = {}
     names = header.split("-")
     for sentence in sentences:
         nodes = [node for node in sentence if not node.covers]
@@ -56,13 +54,14 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
             # A mention of empty nodes alone has no text, and stays in the source only.
             if mention := _mention(brackets):
                 mentions[entity].append(mention)
+                types.setdefault(entity, brackets[0].fields.get("etype", ""))
         for node in nodes:
             if "Split" in node.misc and (links := SPLIT.search(node.misc)):
                 for link in links[1].split(","):
                     member, _, group = link.partition("<")
                     parts[group].append(member)
     entities = tuple(
-        Entity(id_, tuple(sorted(found, key=lambda m: m.spans)), tuple(parts[id_]))
+        Entity(id_, tuple(sorted(found, key=lambda m: m.spans)), tuple(parts[id_]), types[id_])
         for id_, found in mentions.items()
     )
     return Annotation(entities, complete=bool(entities))
@@ -123,7 +122,7 @@ def _mention(brackets: list[Bracket]) -> Mention | None:
     words = [word for run in runs for word in run]
     if not words:
         return None
-    if all(word.deprel != "_" and word.upos != "_" for word in words):
+    if all(word.tree.deprel != "_" and word.tree.upos != "_" for word in words):
         return Mention(spans, *_heads_and_form(words))
     nodes = [node for bracket in brackets for node in bracket.nodes]
     place = brackets[0].fields.get("head", "")
@@ -134,16 +133,16 @@ def _mention(brackets: list[Bracket]) -> Mention | None:
 
 def _heads_and_form(words: list[Node]) -> tuple[tuple[Span, ...], Form]:
     inside = {word.position for word in words}
-    outer = [word for word in words if word.head not in inside] or words
-    head = next((word for word in outer if word.upos != "PUNCT"), outer[0])
-    below = [word for word in words if word.head == head.position]
-    relations = {word.deprel for word in below}
-    if head.upos not in NOMINAL or "cop" in relations:
+    outer = [word for word in words if word.tree.head not in inside] or words
+    head = next((word for word in outer if word.tree.upos != "PUNCT"), outer[0])
+    below = [word for word in words if word.tree.head == head.position]
+    relations = {word.tree.deprel for word in below}
+    if head.tree.upos not in NOMINAL or "cop" in relations:
         form = Form.OTHER
     elif "conj" in relations:
         form = Form.COORDINATION
-    elif "PronType=Prs" in head.feats or head.form.lower() in PRONOUNS:
+    elif "PronType=Prs" in head.tree.feats or head.form.lower() in PRONOUNS:
         form = Form.PRONOUN
     else:
         form = Form.NOUN_PHRASE
-    return (head.span, *(word.span for word in below if word.deprel.startswith("flat"))), form
+    return (head.span, *(word.span for word in below if word.tree.deprel.startswith("flat"))), form

@@ -48,23 +48,25 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         (rule.judge, {name: i for i, name in enumerate(rule.scores)}) for rule in method.fixed
     ]
 
+    rank = method.ties.precedence
     screens: list[int] = []
     rows: list[int] = []
     vetoes: list[int] = []
     findings: list[int] = []
     for index, pronoun in enumerate(text.pronouns):
         reached(pronoun.head.span.start)
-        screens += [reasons[rule.screen(pronoun, text)] for rule in method.pronoun_filters]
+        for screening in (rule.screen(pronoun, text) for rule in method.pronoun_filters):
+            screens += (screening.is_out, reasons[screening.reason]) if screening else (0, 0)
         for candidate in text.candidates(pronoun, method.window):
-            rows += index, number[candidate]
+            rows += index, number[candidate], rank(pronoun, candidate, text) if rank else 0
             for rule in method.candidate_filters:
                 vetoes.append(reasons[rule.veto(pronoun, candidate, text)])
             for judge, outcomes in judges:
                 found = judge(pronoun, candidate, text)
                 findings += (outcomes[found.outcome], reasons[found.reason]) if found else (0, 0)
 
-    size = len(rows) // 2
-    screen_reasons = _array(screens, len(text.pronouns), len(method.pronoun_filters))
+    size = len(rows) // 3
+    screen_array = _array(screens, len(text.pronouns), len(method.pronoun_filters), 2)
     veto_reasons = _array(vetoes, size, len(method.candidate_filters))
     found_array = _array(findings, size, len(judges), 2)
     phrase_noun = np.array([nouns[phrase.noun] for phrase in text.phrases], int)
@@ -73,9 +75,10 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         phrase_noun=phrase_noun,
         phrase_paragraph=np.array([text.paragraph(phrase) for phrase in text.phrases], int),
         pronoun_phrase=np.array([number[pronoun] for pronoun in text.pronouns], int),
-        screened=screen_reasons > 0,
-        row_pronoun=np.array(rows[0::2], int),
-        row_phrase=np.array(rows[1::2], int),
+        screened=screen_array[..., 0] > 0,
+        row_pronoun=np.array(rows[0::3], int),
+        row_phrase=np.array(rows[1::3], int),
+        row_precedence=np.array(rows[2::3], np.int16),
         vetoed=veto_reasons > 0,
         outcomes=found_array[..., 0].astype(np.int8),
     )
@@ -84,7 +87,7 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         tables,
         list(nouns),
         [reason or "" for reason in reasons],
-        screen_reasons,
+        screen_array[..., 1].copy(),
         veto_reasons,
         found_array[..., 1].copy(),
     )

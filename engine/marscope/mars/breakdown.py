@@ -46,11 +46,13 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`ranked` has the best first. If there are `objections` to the pronoun, none is chosen."""
+    """`ranked` has the best first. If there are `objections` to the pronoun, none is chosen;
+    `clearances` are the reasons of the filters that looked at it and let it pass."""
 
     ranked: list[Candidate]
     ruled_out: list[Candidate]
     objections: tuple[Objection, ...]
+    clearances: tuple[Objection, ...]
 
 
 def break_down(analysis: Analysis, resolution: Resolution, pronoun: int) -> Breakdown:
@@ -79,8 +81,11 @@ def break_down(analysis: Analysis, resolution: Resolution, pronoun: int) -> Brea
             ruled_out.append(Candidate(phrase, ends_at, (), 0, against, False))
     # The sort is stable, so ties stay with the most recent first.
     ranked.sort(key=lambda candidate: (-candidate.total, not candidate.chosen))
-    screens = objections(settings.method.pronoun_filters, analysis.screen_reasons[pronoun])
-    return Breakdown(ranked, ruled_out, screens)
+    screens, reasons = settings.method.pronoun_filters, analysis.screen_reasons[pronoun]
+    out = tables.screened[pronoun]
+    return Breakdown(
+        ranked, ruled_out, objections(screens, reasons * out), objections(screens, reasons * ~out)
+    )
 
 
 def _terms(analysis: Analysis, resolution: Resolution, rows: Ints) -> dict[int, list[Term]]:

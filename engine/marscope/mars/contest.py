@@ -1,5 +1,6 @@
 """Who competes under one choice of filters, and what live indicators may ask about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,25 @@ class Field:
     screened: Bools
     eligible: Bools
     rows: Ints
+
+    def counted(self, count: Callable[["Contest", Ints], Ints]) -> Ints:
+        """The competing rows' outcomes for a live indicator that reads no answers."""
+        if count not in self._counted:
+            unanswered = Contest(self, np.full(self.tables.pronouns, NOTHING))
+            self._counted[count] = count(unanswered, self.rows)
+        return self._counted[count]
+
+    @cached_property
+    def _counted(self) -> dict[object, Ints]:
+        return {}
+
+    @cached_property
+    def row_pronoun(self) -> Ints:
+        return self.tables.row_pronoun[self.rows]
+
+    @cached_property
+    def precedence(self) -> Ints:
+        return self.tables.row_precedence[self.rows].astype(np.int64)
 
     @cached_property
     def outcomes(self) -> Ints:

@@ -2,21 +2,26 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeVar, cast
 
 from marscope.document import Layout, Prose
 from marscope.syntax.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.syntax.tree import Token, Word, link
 
+Fact = TypeVar("Fact")
+
 
 @dataclass(frozen=True)
 class Window:
-    """How far back candidates are sought, besides the section's heading."""
+    """How far back candidates are sought, besides the section's heading, and whether pronouns
+    are among them."""
 
     sentences: int = 3
     paragraph_breaks: int = 1
+    pronouns: bool = True
 
 
 class Slot(NamedTuple):
@@ -49,10 +54,22 @@ class Discourse:
         self.nominals = [phrase for phrase in self.phrases if not phrase.is_pronoun]
         starts = [block.span.start for block in prose.blocks]
         self._paragraphs = [bisect_right(starts, word.span.start) - 1 for word in self.words]
+        self._derived: dict[object, object] = {}
         self._heads = [phrase.head.index for phrase in self.phrases]
+
+    def derived(self, work: Callable[[Self], Fact]) -> Fact:
+        """The result of a function of the whole document, worked out once."""
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        return cast(Fact, self._derived[work])
 
     def paragraph(self, phrase: Phrase) -> int:
         return self._paragraphs[phrase.head.index]
+
+    def place_in_paragraph(self, phrase: Phrase) -> int:
+        """How many of its paragraph's sentences come before the phrase's own."""
+        opener = self.words[bisect_left(self._paragraphs, self.paragraph(phrase))]
+        return phrase.sentence - opener.sentence
 
     def candidates(self, pronoun: Phrase, window: Window) -> list[Phrase]:
         """The phrases of the heading and the window, the most recent last."""
@@ -64,7 +81,8 @@ class Discourse:
             bisect_left(self.phrases, paragraph, hi=end, key=self.paragraph),
         )
         heading = self._headings[self.paragraph(pronoun)]
-        return self.phrases[heading.start : min(heading.stop, start)] + self.phrases[start:end]
+        found = self.phrases[heading.start : min(heading.stop, start)] + self.phrases[start:end]
+        return found if window.pronouns else [phrase for phrase in found if not phrase.is_pronoun]
 
     def heading_nouns(self, phrase: Phrase) -> set[str]:
         """The nouns in the heading of the phrase's section."""

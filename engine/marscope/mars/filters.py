@@ -1,16 +1,9 @@
-"""The filters of MARS (sections 2.2.2, 2.2.3 and 2.3 of the paper). Each returns its reason."""
+"""Agreement and syntax (sections 2.2.3 and 2.3 of the paper). Each returns its reason."""
 
 from marscope.mars.discourse import Discourse
-from marscope.mars.rules import candidate_filter, pronoun_filter
+from marscope.mars.rules import candidate_filter
 from marscope.syntax.arguments import binders, coarguments
 from marscope.syntax.phrases import Phrase
-from marscope.syntax.pleonastic import non_nominal_use
-
-
-@pronoun_filter("it", "non-nominal it")
-def non_nominal_it(pronoun: Phrase, text: Discourse) -> str | None:
-    """An “it” that stands for no noun phrase (“it rains”, “it is easy to…”) gets no antecedent."""
-    return non_nominal_use(pronoun.head) if pronoun.head.lower == "it" else None
 
 
 @candidate_filter("number", "number agreement")

@@ -7,12 +7,13 @@ import numpy as np
 
 from marscope.arrays import NOTHING, Bools, Ints
 from marscope.mars.contest import Contest, Field, apply_filters
-from marscope.mars.rules import Indicator
+from marscope.mars.rules import PRECEDENCES, Indicator
 from marscope.mars.settings import Settings
 from marscope.mars.tables import Tables
 
-# Scores are added as whole numbers of this unit, so that a tie is a tie in any order of adding.
-UNIT = 10_000
+# Scores are added as whole numbers, so that a tie is a tie in any order of adding. They keep four
+# decimals, and below those is room for a tie-break.
+UNIT = 10_000 * PRECEDENCES
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ _recent_fields = lru_cache(maxsize=4)(apply_filters)
 
 
 def points(settings: Settings, indicator: Indicator) -> Ints:
-    return np.array([round(score * UNIT) for score in settings.scores(indicator)], np.int64)
+    return np.array([round(score * 10_000) * PRECEDENCES for score in settings.scores(indicator)])
 
 
 def choose(field: Field, settings: Settings) -> Resolution:
@@ -73,52 +74,56 @@ def choose(field: Field, settings: Settings) -> Resolution:
     """
     tables, method, rows = field.tables, settings.method, field.rows
     winners = np.full(tables.pronouns, NOTHING)
-    contest = Contest(field, winners.copy())
     if not len(rows):
-        return Resolution(settings, contest, winners)
+        return Resolution(settings, Contest(field, winners), winners)
 
-    base = np.zeros(len(rows), np.int64)
-    for outcomes, fixed in zip(field.outcomes, method.fixed, strict=True):
-        if settings.is_on(fixed):
-            base += points(settings, fixed).take(outcomes)
+    base = field.precedence.copy()
+    for rule, outcomes in zip(method.fixed, field.outcomes, strict=True):
+        if settings.is_on(rule):
+            base += points(settings, rule).take(outcomes)
     moving = []
     for live in filter(settings.is_on, method.live):
         if live.reads_answers:
             moving.append((live.count, points(settings, live)))
         else:
-            base += points(settings, live)[live.count(contest, rows)]
+            base += points(settings, live).take(field.counted(live.count))
 
     # Most candidates are too far behind for the moving scores to matter.
-    swing = sum(int(np.ptp(scores)) for _, scores in moving)
-    close = base + swing >= _best(base, tables.row_pronoun[rows])
-    rows, base = rows[close], base[close]
-    _elect(winners, tables, rows, base)
-    contested = np.bincount(tables.row_pronoun[rows])[tables.row_pronoun[rows]] > 1
-    rows, base = rows[contested], base[contested]
-
+    swing = sum(int(scores.max() - scores.min()) for _, scores in moving)
+    close = np.flatnonzero(base + swing >= _best(base, field.row_pronoun))
+    rows, base, pronouns = rows[close], base[close], field.row_pronoun[close]
+    _elect(winners, rows, base, pronouns)
     contest = Contest(field, _follow(winners, tables))
-    while moving and len(rows):
+    unsettled = np.bincount(pronouns, minlength=tables.pronouns) > 1
+    while moving and len(kept := np.flatnonzero(unsettled[pronouns])):
+        rows, base, pronouns = rows[kept], base[kept], pronouns[kept]
         totals = base + sum(scores[count(contest, rows)] for count, scores in moving)
-        _elect(winners, tables, rows, totals)
+        if not _elect(winners, rows, totals, pronouns):
+            break
         before, contest = contest, Contest(field, _follow(winners, tables))
-        changed = np.flatnonzero(contest.antecedents != before.antecedents)
-        behind = _after_any(changed, tables)[tables.row_pronoun[rows]]
-        rows, base = rows[behind], base[behind]
+        unsettled = _after_any(np.flatnonzero(contest.antecedents != before.antecedents), tables)
     return Resolution(settings, contest, winners)
+
+
+def _ends(pronouns: Ints) -> Ints:
+    """Where each pronoun's rows end."""
+    return np.append(np.flatnonzero(pronouns[1:] != pronouns[:-1]) + 1, len(pronouns))
 
 
 def _best(totals: Ints, pronouns: Ints) -> Ints:
     """For each row, the highest total among its pronoun's rows."""
-    starts = np.flatnonzero(np.diff(pronouns, prepend=NOTHING))
-    return np.repeat(np.maximum.reduceat(totals, starts), np.diff(starts, append=len(totals)))
+    ends = _ends(pronouns)
+    starts = np.append(0, ends[:-1])
+    return np.maximum.reduceat(totals, starts).repeat(ends - starts)
 
 
-def _elect(winners: Ints, tables: Tables, rows: Ints, totals: Ints) -> None:
-    """The highest total wins, and of several the last, which is the most recent."""
-    tied = rows[totals == _best(totals, tables.row_pronoun[rows])]
-    pronouns = tables.row_pronoun[tied]
-    last = np.diff(pronouns, append=NOTHING) != 0
-    winners[pronouns[last]] = tied[last]
+def _elect(winners: Ints, rows: Ints, totals: Ints, pronouns: Ints) -> bool:
+    """The highest total wins, and of several the last. True if any winner is new."""
+    tied = np.flatnonzero(totals == _best(totals, pronouns))
+    last = tied[_ends(pronouns[tied]) - 1]
+    changed = bool((winners[pronouns[last]] != rows[last]).any())
+    winners[pronouns[last]] = rows[last]
+    return changed
 
 
 def _follow(winners: Ints, tables: Tables) -> Ints:
@@ -132,7 +137,7 @@ def _follow(winners: Ints, tables: Tables) -> Ints:
 
 def _after_any(changed: Ints, tables: Tables) -> Bools:
     """Whether each pronoun follows one of the changed ones in its own document."""
-    document = tables.noun_document[tables.phrase_noun[tables.pronoun_phrase]]
+    document = tables.pronoun_document
     first = np.full(document[-1] + 1, tables.pronouns)
     np.minimum.at(first, document[changed], changed)
     return np.arange(tables.pronouns) > first[document]

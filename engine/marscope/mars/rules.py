@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from marscope.arrays import Ints
@@ -20,24 +20,44 @@ class Finding(NamedTuple):
     reason: str
 
 
+class Screening(NamedTuple):
+    """Whether a pronoun is to be left without an antecedent, and why or why not."""
+
+    is_out: bool
+    reason: str
+
+
+class TieBreak(NamedTuple):
+    """Of candidates with the same total, the one of highest `precedence` wins, and then the most
+    recent. Precedence is below PRECEDENCES."""
+
+    about: str
+    precedence: Callable[[Phrase, Phrase, Discourse], int] | None = None
+
+
+PRECEDENCES = 2**14
+RECENCY = TieBreak("by recency")
+
 Veto = Callable[[Phrase, Phrase, Discourse], str | None]
-Screen = Callable[[Phrase, Discourse], str | None]
+Screen = Callable[[Phrase, Discourse], Screening | None]
 Judge = Callable[[Phrase, Phrase, Discourse], Finding | None]
 Count = Callable[["Contest", Ints], Ints]
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """Anything with a switch. `about` is its function's docstring."""
+    """Anything with a switch. `source` and `digest` name the classifier behind it, if any."""
 
     id: str
     name: str
     about: str
+    source: str = field(default="", kw_only=True)
+    digest: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
 class PronounFilter(Rule):
-    """Gives a reason to leave a pronoun without an antecedent."""
+    """May leave a pronoun without an antecedent."""
 
     screen: Screen
 
@@ -77,10 +97,6 @@ class LiveIndicator(Indicator):
 
 def _about(function: Callable[..., object]) -> str:
     return " ".join((inspect.getdoc(function) or "").split())
-
-
-def pronoun_filter(id_: str, name: str) -> Callable[[Screen], PronounFilter]:
-    return lambda screen: PronounFilter(id_, name, _about(screen), screen)
 
 
 def candidate_filter(id_: str, name: str) -> Callable[[Veto], CandidateFilter]:

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from marscope.document import Document
 from marscope.errors import MarscopeError
 from marscope.mars.discourse import Window
 from marscope.mars.rules import (
+    RECENCY,
     CandidateFilter,
     FixedIndicator,
     Indicator,
     LiveIndicator,
     PronounFilter,
     Rule,
+    TieBreak,
 )
 
 MAX_WEIGHT = 5.0
@@ -27,6 +30,7 @@ class Method:
     pronoun_filters: tuple[PronounFilter, ...]
     candidate_filters: tuple[CandidateFilter, ...]
     window: Window = field(default_factory=Window)
+    ties: TieBreak = RECENCY
 
     @property
     def filters(self) -> tuple[Rule, ...]:
@@ -55,12 +59,19 @@ class Method:
 
 @dataclass(frozen=True)
 class Settings:
-    """`weights` multiply an indicator's scores; one that is absent is 1."""
+    """`rescored` replaces an indicator's own scores, and `weights` multiply them.
+
+    `base` is the built-in preset that these come from. `tuned_on` has the digests of any documents
+    that the scores were fitted to, on which they give only an upper bound.
+    """
 
     name: str
     method: Method
     off: frozenset[str] = frozenset()
     weights: Mapping[str, float] = field(default_factory=dict)
+    rescored: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    base: str = ""
+    tuned_on: frozenset[str] = frozenset()
 
     def is_on(self, rule: Rule) -> bool:
         return rule.id not in self.off
@@ -71,7 +82,10 @@ class Settings:
     def scores(self, indicator: Indicator) -> list[float]:
         """What each outcome adds to a candidate's total."""
         weight = self.weight(indicator) * self.is_on(indicator)
-        return [weight * score for score in indicator.scores.values()]
+        return [weight * s for s in self.rescored.get(indicator.id) or indicator.scores.values()]
+
+    def was_tuned_on(self, documents: Iterable[Document]) -> bool:
+        return bool(self.tuned_on) and any(d.short_digest in self.tuned_on for d in documents)
 
     def switched(self, off: Iterable[str] = (), on: Iterable[str] = ()) -> Self:
         to_off, to_on = self._ids(off), self._ids(on)

@@ -27,6 +27,7 @@ class Tables:
     # For each row:
     row_pronoun: Ints
     row_phrase: Ints
+    row_precedence: Ints
     vetoed: Bools
     outcomes: Ints
 
@@ -48,6 +49,10 @@ class Tables:
     def row_stone(self) -> Ints:
         """The pronoun that each row's candidate is, if it is a stepping stone."""
         return self.phrase_pronoun[self.row_phrase]
+
+    @cached_property
+    def pronoun_document(self) -> Ints:
+        return self.noun_document[self.phrase_noun[self.pronoun_phrase]]
 
     @cached_property
     def pronoun_paragraph(self) -> Ints:
@@ -95,6 +100,7 @@ def join(parts: Sequence[Tables]) -> Tables:
         screened=np.concatenate([part.screened for part in parts]),
         row_pronoun=shifted([p.row_pronoun for p in parts], [p.pronouns for p in parts]),
         row_phrase=shifted([part.row_phrase for part in parts], phrases),
+        row_precedence=np.concatenate([part.row_precedence for part in parts]),
         vetoed=np.concatenate([part.vetoed for part in parts]),
         outcomes=np.concatenate([part.outcomes for part in parts]),
     )

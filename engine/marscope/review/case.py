@@ -21,7 +21,7 @@ class Choice:
     """A row of the table. Gold that is no candidate has one, and so has "no antecedent".
 
     `mention` is what picking the row links the pronoun to. `leads_to` is for a pronoun, and is
-    the noun phrase at which the system has it end.
+    the noun phrase at which the system has it end; `in_gold` is there if gold has it end elsewhere.
     """
 
     text: str
@@ -31,6 +31,7 @@ class Choice:
     candidate: Candidate | None = None
     mention: Mention | None = None
     leads_to: str = ""
+    in_gold: str = ""
     remark: str = ""
     is_gold: bool = False
     is_answer: bool = False
@@ -41,6 +42,7 @@ class Case:
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
         self._mention = entry.key.pronouns[pronoun]
+        self._ties = resolution.settings.method.ties.about
         self._ends_at = int(resolution.antecedents[pronoun])
         self.span = self._mention.heads[0]
         self.text = self._quote(self.span)
@@ -101,7 +103,9 @@ class Case:
             action, category = Action.CONFIRM, self.truth.category
         else:
             action, category = Action.LINK if antecedents else Action.UNLINK, None
-        return Edit(action, self._mention, antecedents, category, choice.is_answer)
+        return Edit(
+            action, self._mention, antecedents, category, choice.is_answer and not choice.in_gold
+        )
 
     def denial(self, category: Category | None = None) -> Edit:
         """The edit that takes the pronoun out of its entity."""
@@ -116,19 +120,22 @@ class Case:
     def _offer(self, candidate: Candidate, number: int | None) -> Choice:
         span = self._outline.phrase_span(candidate.phrase)
         stone = int(self._tables.phrase_pronoun[candidate.phrase])
-        mention, remark = None, ""
-        entity = self._key.truths[stone].entity if stone != NOTHING else None
-        if entity:
+        mention, remark, in_gold = None, "", ""
+        leads_to = self._phrase_text(candidate.ends_at) if stone != NOTHING else ""
+        if (entity := self._entity_to_join(stone)) is not None:
             mention = self._key.pronouns[stone]
-            nearest = self._nearest(entity)
-            chain = f"“{self._quote(*nearest.spans)}”" if nearest else "nothing before it"
-            remark = f"In gold, this pronoun goes with {chain}."
+            head = self._outline.phrase_head[candidate.ends_at] if leads_to else NOTHING
+            if head not in self._key.truths[stone].heads:
+                nearest = self._nearest(entity)
+                in_gold = self._quote(*nearest.spans) if nearest else "a split antecedent"
+                resolved = f"Resolved to “{leads_to}”, but in" if leads_to else "In"
+                remark = f"{resolved} gold it is “{in_gold}”, and picking it joins that chain."
         elif candidate.ends_at != NOTHING:
             mention = self._key.mention_for(candidate.ends_at)
             entity = self._key.gold.entity_of(mention)
         leaders = [c for c in self.breakdown.ranked if c.total == self.breakdown.ranked[0].total]
         if len(leaders) > 1 and candidate in leaders:
-            remark = f"A tie, which goes to the most recent. {remark}".rstrip()
+            remark = f"A tie, decided {self._ties}. {remark}".rstrip()
         return Choice(
             text=self._quote(span),
             spans=(span,),
@@ -136,19 +143,27 @@ class Case:
             number=number,
             candidate=candidate,
             mention=mention,
-            leads_to=self._phrase_text(candidate.ends_at) if stone != NOTHING else "",
+            leads_to=leads_to,
+            in_gold=in_gold,
             remark=remark,
             is_gold=self.truth.state is State.LINKED and entity is self.truth.entity,
             is_answer=candidate.chosen,
         )
+
+    def _entity_to_join(self, stone: int) -> Entity | None:
+        """A stepping stone's entity, unless joining it would leave the pronoun no antecedent."""
+        if stone == NOTHING:
+            return None
+        theirs = self._key.truths[stone]
+        own = theirs.entity is self.truth.entity and self.truth.state is State.LINKED
+        return theirs.entity if own or theirs.state in (State.LINKED, State.SPLIT) else None
 
     def _nothing(self) -> list[Choice]:
         is_gold, is_answer = self.truth.state is State.NONE, self._ends_at == NOTHING
         if not (is_gold or is_answer):
             return []
         if is_answer:
-            reasons = [objection.reason for objection in self.breakdown.objections]
-            remark = f"Left unresolved: {'; '.join(reasons) or 'no candidate is left'}."
+            remark = "Left unresolved." if self.breakdown.objections else "No candidate is left."
         else:
             remark = "Gold gives this pronoun no earlier noun phrase."
         category = f" ({self.truth.category})" if is_gold and self.truth.category else ""

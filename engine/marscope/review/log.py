@@ -36,9 +36,9 @@ class Log:
     ) -> None:
         self.annotator = annotator or _user_name()
         self._files = {document: file or review_file(document) for document in documents}
-        self._documents: dict[tuple[Path, str, str], list[Document]] = defaultdict(list)
+        self._documents: dict[tuple[Path, str], list[Document]] = defaultdict(list)
         for document, path in self._files.items():
-            self._documents[path, document.id, document.digest].append(document)
+            self._documents[path, document.digest].append(document)
         self._steps: dict[Document, list[Step]] = defaultdict(list)
         self._named: dict[str, Step] = {}
         self._undone: set[str] = set()
@@ -108,6 +108,14 @@ class Log:
         append_record(path, record, document)
         self._note(path, record)
 
+    def _subjects(self, path: Path, record: Record) -> list[Document]:
+        """The documents with the record's text and id, or with its text after a renaming."""
+        alike = self._documents.get((path, record.digest), [])
+        named = [document for document in alike if document.id == record.document]
+        return named or [
+            d for d in alike if d.path and not (d.path.resolve().parent / record.file).exists()
+        ]
+
     def _note(self, path: Path, record: Record) -> None:
         """Only one's own edits can be undone."""
         own = record.annotator == self.annotator
@@ -119,7 +127,7 @@ class Log:
             if own and (step := self._named.get(record.step)) and step in source:
                 source.remove(step)
                 target.append(step)
-        elif documents := self._documents.get((path, record.document, record.digest)):
+        elif documents := self._subjects(path, record):
             step = self._named[record.step] = Step(record.step, documents, record.edit)
             for document in documents:
                 self._steps[document].append(step)

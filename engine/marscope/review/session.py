@@ -24,7 +24,8 @@ class Session:
 
     def __init__(self, entries: Sequence[Entry], settings: Settings, log: Log) -> None:
         self.log = log
-        self.settings = settings
+        self.preset = self.settings = settings
+        self.untuned: Settings | None = None
         self.document = 0
         self.pronoun: int | None = None
         self.change: Change | None = None
@@ -37,7 +38,7 @@ class Session:
 
     def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
         """Change to settings of another method, with the same documents analysed by it."""
-        before, self.settings = self.verdicts, settings
+        before, self.settings, self.untuned = self.verdicts, settings, None
         self._load(entries, [])
         if len(before.known) == len(self.verdicts.known):
             self.change = compare(before, self.verdicts)
@@ -68,6 +69,14 @@ class Session:
         if document is None:
             return self.verdicts.scores()
         return self.verdicts.scores(self.corpus.pronouns_of(document))
+
+    @property
+    def preset_label(self) -> str:
+        return self.preset.name + "*" * (self.settings != self.preset)
+
+    @property
+    def is_upper_bound(self) -> bool:
+        return self.settings.was_tuned_on(entry.document for entry in self.corpus.entries)
 
     def reviewed(self, document: int | None = None) -> int:
         entries = self.corpus.entries if document is None else [self.corpus.entries[document]]
@@ -122,15 +131,24 @@ class Session:
 
     def apply(self, settings: Settings) -> None:
         """Re-score with other settings of the same method."""
-        before, self.settings = self.resolution, settings
+        before, self.settings, self.untuned = self.resolution, settings, None
         self.resolution = resolve(self.corpus.tables, settings)
         self._judge(np.flatnonzero(before.antecedents != self.resolution.antecedents))
+
+    def apply_tuned(self, settings: Settings) -> None:
+        """Like `apply`, but until anything else changes, `undo` takes it back."""
+        before = self.settings
+        self.apply(settings)
+        self.untuned = before
 
     def record(self, edit: Edit) -> None:
         """Save an edit to the current document, and only then apply it."""
         self._follow(self.log.add(self.entry.document, edit), replay=False)
 
     def undo(self) -> bool:
+        if self.untuned:
+            self.apply(self.untuned)
+            return True
         return self._revisit(self.log.undo())
 
     def redo(self) -> bool:
@@ -143,7 +161,7 @@ class Session:
 
     def _follow(self, step: Step, replay: bool) -> list[int]:
         """Bring gold up to date with the log, and return the pronouns that the step is about."""
-        pronouns = []
+        pronouns, self.untuned = [], None
         for document, entry in enumerate(self.corpus.entries):
             if entry.document not in step.documents:
                 continue

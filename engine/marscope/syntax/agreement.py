@@ -43,13 +43,20 @@ def gender_of(head: Word) -> Gender | None:
         return PRONOUNS[head.lower][1]
     if head.lower in THINGS:
         return Gender.NEUTER
+    return next(iter(_name_genders(head)), None)
+
+
+def is_personal_name(head: Word) -> bool:
+    return bool(_name_genders(head))
+
+
+def _name_genders(head: Word) -> list[Gender | None]:
     if head.pos != "PROPN" or head.child("det"):
-        return None
+        return []
     name = [word.lower.rstrip(".") for word in name_of(head)]
     titles = [TITLES[part] for part in name[:-1] if part in TITLES]
     # The last word of a longer name is a surname, however much it looks like a first name.
-    given = [first_names()[part] for part in name[:-1] or name if part in first_names()]
-    return next(iter(titles + given), None)
+    return [*titles, *(first_names()[part] for part in name[:-1] or name if part in first_names())]
 
 
 def name_of(head: Word) -> list[Word]:

@@ -87,7 +87,7 @@ def binders(reflexive: Word) -> list[Word]:
     """What a reflexive may refer to: the noun that it stresses, or an argument of its clause."""
     if reflexive.dep == "appos":
         return [reflexive.head]
-    verb = next((word for word in reflexive.ancestors() if word.is_verb), None)
+    verb = clause_of(reflexive)
     # In "she made herself leave" the reflexive is the lower verb's subject.
     if verb and verb.child(*SUBJECTS) is reflexive:
         verb = verb.head
@@ -99,6 +99,21 @@ def is_imperative(verb: Word) -> bool:
     """A bare verb with no subject, or one that "you" are told to carry out."""
     subject = subject_of(verb)
     return subject.lower == "you" if subject else verb.tag in ("VB", "VBP", "VBG")
+
+
+def clause_of(word: Word) -> Word | None:
+    return next((ancestor for ancestor in word.ancestors() if ancestor.is_verb), None)
+
+
+def is_command(word: Word) -> bool:
+    """Whether the word's sentence is an imperative."""
+    *_, root = word, *word.ancestors()
+    return root.tag == "VB" and root.child(*SUBJECTS) is None
+
+
+def takes_who(noun: Word) -> bool:
+    clause = noun.child("relcl")
+    return clause is not None and any(word.lower in ("who", "whom") for word in clause.children)
 
 
 def is_purpose_opener(verb: Word, words: list[Word]) -> bool:

@@ -17,6 +17,7 @@ OTHER_PERSONS = frozenset(
     you ya your yours yourself yourselves""".split()
 )
 MODIFIERS = frozenset({"compound", "amod", "nummod", "nmod", "quantmod", "det", "predet", "intj"})
+PAIRS = {")": "(", "]": "[", "”": "“", '"': '"'}
 # What the parser hangs on a noun without its being part of the noun's phrase.
 OUTSIDE = frozenset(
     """conj cc preconj appos case punct dep parataxis intj mark advcl ccomp aux nsubj
@@ -116,10 +117,16 @@ def _extent(head: Word, words: list[Word]) -> tuple[int, int]:
         if child.dep not in OUTSIDE:
             inside += [word.index for word in child.subtree() if word.pos != "PUNCT"]
     first, last = min(inside), max(inside)
-    # Take back a closing bracket whose partner is inside.
+    # Take back a closing mark whose partner is inside.
     forms = [word.form for word in words[first : last + 2]]
-    if forms[-1] == ")" and forms[:-1].count("(") > forms[:-1].count(")"):
-        last = first + len(forms) - 1
+    closer, inner = forms[-1], forms[: last + 1 - first]
+    if (opener := PAIRS.get(closer)) and len(forms) > len(inner):
+        unclosed = (
+            inner.count(opener) % 2
+            if opener == closer
+            else inner.count(opener) > inner.count(closer)
+        )
+        last += unclosed
     return first, last
 
 

@@ -15,23 +15,23 @@ PERSONAL = frozenset("ready able unable due about free willing worth valid suppo
 CLAUSES = ("ccomp", "xcomp", "csubj")
 
 
-def non_nominal_use(it: Word) -> str | None:
-    """The construction that makes this "it" non-nominal, in words, if there is one."""
+def construction_of(it: Word) -> str | None:
+    """The name of the construction that seems to make this "it" non-nominal, if there is one."""
     if it.form == "IT" and it.dep in ("compound", "nmod"):
-        return "“IT” is an abbreviation here"
+        return "abbreviation"
     verb = it.head
     if it.dep in ("nsubj", "dobj") and _is_extraposed_object(it):
-        return "it stands in for a clause that follows, as in “makes it easy to…”"
+        return "extraposed object"
     if it.dep == "nsubjpass" and verb.lemma in REPORTING and verb.child("ccomp"):
-        return f"“it is {verb.lower} that…” is impersonal"
+        return "impersonal"
     if it.dep != "nsubj":
         return None
     if verb.lemma in WEATHER:
-        return f"“it {verb.lower}” is about the weather"
+        return "weather or time"
     if verb.lemma in RAISING and _has_finite_clause(verb):
-        return f"“it {verb.lower} that…” is impersonal"
+        return "impersonal"
     if verb.lemma == "take" and verb.child("dobj") and _has_infinitive(verb):
-        return f"“it {verb.lower} … to…” stands in for the infinitive"
+        return "extraposed subject"
     return _copular_use(verb) if verb.lemma in ("be", "become") else None
 
 
@@ -42,13 +42,11 @@ def _copular_use(verb: Word) -> str | None:
     if complement.child("det") or complement.lower in PERSONAL or _has_degree(complement):
         return None
     if complement.lower in TIMES:
-        return f"“it is {complement.lower}” is about the time"
+        return "weather or time"
     if _has_clause_after(verb) or (complement.pos == "ADJ" and _has_clause_after(complement)):
-        return f"it stands in for the clause after “{complement.form}”"
-    relative = complement.child("relcl")
-    if relative and (complement.pos == "PROPN" or complement.tag == "PRP"):
-        return f"“it is {complement.form} who…” is a cleft"
-    return None
+        return "extraposed subject"
+    named = complement.pos == "PROPN" or complement.tag == "PRP"
+    return "cleft" if named and complement.child("relcl") else None
 
 
 def _has_degree(adjective: Word) -> bool:

@@ -9,7 +9,7 @@ from typer import Option
 from marscope.evaluation import summary
 from marscope.evaluation.measures import Scores
 from marscope.inputs import Inputs
-from marscope.mars import presets
+from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
@@ -24,22 +24,22 @@ class Format(StrEnum):
 def evaluate(
     paths: options.Paths,
     format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
-    preset: options.Preset = presets.DEFAULT_PRESET,
+    preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
     gold: options.GoldReading = None,
     review: options.ReviewFile = None,
     no_review: options.NoReview = False,
     model: options.Model = DEFAULT_MODEL,
+    gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
 ) -> None:
     """Measure success rate and resolution etiquette against gold, with its edits."""
-    settings = presets.preset(preset).switched(off or (), on or ())
+    settings = options.settings(preset, off, on)
     with progress_bar() as progress:
-        inputs = Inputs(paths, encoding, model, gold, review)
-        result = summary.evaluate(inputs, settings, not no_review, progress)
-    for warning in result.review.warnings:
-        remark(warning)
+        inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+        result = summary.evaluate(inputs, settings, progress)
+    remark(*result.review.warnings)
     if format is Format.JSON:
         print(json.dumps(result.to_json()))
     else:
@@ -52,8 +52,10 @@ def _print(result: summary.Evaluation) -> None:
 
     rows = [row(*document) for document in result.documents]
     print_table([("document", "P", "A", "N", "SR", "RE"), *rows, row("all", result)], "<>>>>>")
-    off = f" without {', '.join(result.off)}" if result.off else ""
+    off = f" ({', '.join(result.off)} off)" if result.off else ""
     print(f"\nPreset {result.preset}{off}; parser {result.model}; gold {result.gold}.")
+    if result.upper_bound:
+        print("These figures are an upper bound: the preset was tuned on these documents.")
     print("P pronouns have gold: A with an earlier noun phrase as antecedent, N without.")
     print(f"Split antecedents, among N: {result.split}.")
     print(f"Cataphors, among N: {result.cataphoric}.")

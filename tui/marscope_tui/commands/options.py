@@ -5,10 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from marscope.errors import MarscopeError
+from marscope.formats import READERS
 from marscope.gold import Reading
+from marscope.inputs import Inputs
+from marscope.mars import preset_files
+from marscope.mars.presets import PRESETS
+from marscope.mars.settings import Settings
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders.", readable=False)]
-Preset = Annotated[str, Option(metavar="NAME", help="The settings to start from.")]
+Preset = Annotated[str, Option(metavar="NAME|FILE", help=f"{', '.join(PRESETS)}, or a TOML file.")]
 Off = Annotated[
     list[str] | None, Option(metavar="ID,...", help="Indicators and filters to turn off.")
 ]
@@ -34,3 +40,19 @@ GoldReading = Annotated[
 ]
 # Taken so that one set of options serves every command.
 UnusedReview = Annotated[Path | None, Option("--review", hidden=True)]
+GoldTrees = Annotated[
+    bool, Option("--gold-trees", help="Use the UD trees of CoNLL-U files in place of the parser.")
+]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same search.")]
+Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
+
+
+def settings(preset: str, off: list[str] | None = None, on: list[str] | None = None) -> Settings:
+    return preset_files.preset(preset).switched(off or (), on or ())
+
+
+def protect(out: Path, inputs: Inputs) -> None:
+    """A slip of the shell's completion must not cost a document or its edits."""
+    precious = (*READERS, ".ann", ".marscope")
+    if out.exists() and (out.suffix.lower() in precious or out in (*inputs.paths, inputs.review)):
+        raise MarscopeError(f"{out}: --out would overwrite a document or review; name another file")

@@ -1,6 +1,7 @@
 """Data to standard output, progress and remarks to standard error."""
 
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -12,26 +13,43 @@ from rich.progress import Progress as ProgressDisplay
 from marscope.progress import Progress
 from marscope_tui.wording import harmless, shorten
 
+LOG_SECONDS = 20
 
-def remark(message: str) -> None:
-    print(f"marscope: {harmless(message)}", file=sys.stderr)
+
+def remark(*messages: str) -> None:
+    for message in messages:
+        print(f"marscope: {harmless(message)}", file=sys.stderr)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Drawn only on a terminal, and gone when the work is done."""
+    """On a terminal, a bar that goes when the work is done. Elsewhere, a line now and then."""
+    if not sys.stderr.isatty():
+        yield _logger()
+        return
     columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
     with ProgressDisplay(
         *columns,
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
     ) as display:
         bar = display.add_task("", total=1)
         yield lambda task, done: display.update(
             bar, description=shorten(harmless(task), 50), completed=done or 0
         )
+
+
+def _logger() -> Progress:
+    last = time.monotonic()
+
+    def log(task: str, done: float | None) -> None:
+        nonlocal last
+        if time.monotonic() - last >= LOG_SECONDS:
+            last = time.monotonic()
+            remark(task if done is None else f"{task} ({done:.0%})")
+
+    return log
 
 
 def print_table(rows: Sequence[Sequence[object]], align: str) -> None:

@@ -10,7 +10,7 @@ from typer import Option
 from marscope.answers import Answer, Reason
 from marscope.api import resolve_documents
 from marscope.inputs import Inputs
-from marscope.mars import presets
+from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
@@ -26,20 +26,22 @@ def resolve(
     paths: options.Paths,
     format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
-    preset: options.Preset = presets.DEFAULT_PRESET,
+    preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
     review: options.UnusedReview = None,
     model: options.Model = DEFAULT_MODEL,
+    gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
 ) -> None:
     """Print the antecedent of every pronoun. Gold plays no part."""
-    settings = presets.preset(preset).switched(off or (), on or ())
+    settings = options.settings(preset, off, on)
+    inputs = Inputs(paths, encoding, model, gold_trees=gold_trees)
     with progress_bar() as progress:
-        documents = Inputs(paths, encoding).documents(progress)
-        answers = list(resolve_documents(documents, settings, model, explain, progress))
+        documents = inputs.documents(progress)
+        answers = list(resolve_documents(documents, settings, inputs.pipeline(progress), explain))
     if not answers:
-        remark(f"{', '.join(map(str, paths))}: no third-person pronouns, so nothing to resolve")
+        remark(f"{inputs.name}: no third-person pronouns, so nothing to resolve")
     elif format is Format.JSONL:
         for answer in answers:
             print(json.dumps(answer.to_json()))

@@ -9,7 +9,7 @@ from typer import Argument
 from marscope.errors import MarscopeError
 from marscope.formats import find_files
 from marscope.inputs import Inputs
-from marscope.mars import presets
+from marscope.mars.presets import DEFAULT_PRESET
 from marscope.samples import SAMPLES
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
@@ -23,17 +23,18 @@ def review(
             metavar="[PATH...]", help="Files or folders; the samples if none.", readable=False
         ),
     ] = None,
-    preset: options.Preset = presets.DEFAULT_PRESET,
+    preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
     gold: options.GoldReading = None,
     review: options.ReviewFile = None,
     model: options.Model = DEFAULT_MODEL,
+    gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
 ) -> None:
     """Step through pronouns, see their scores, correct gold and flip switches."""
-    inputs = Inputs(paths or [SAMPLES], encoding, model, gold, review)
-    chosen = presets.preset(preset)
+    inputs = Inputs(paths or [SAMPLES], encoding, model, gold, review, gold_trees)
+    chosen = options.settings(preset)
     settings = chosen.switched(off or (), on or ())
     find_files(inputs.paths)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
@@ -45,6 +46,5 @@ def review(
     app = Marscope(inputs, chosen, settings)
     if error := app.run():
         raise error
-    for warning in app.warnings:
-        remark(warning)
+    remark(*app.warnings)
     sys.exit(app.return_code)

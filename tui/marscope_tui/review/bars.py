@@ -24,11 +24,9 @@ class InfoBar(Lines):
         return [[piece for _, line in groups for piece in ((" ", ""), *line, (" ", ""))]]
 
 
-def figures(session: Session | None, preset: str, work: str) -> list[tuple[int, Line]]:
+def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
     groups: list[tuple[int, Line]] = [(8, [("marscope", "accent strong")])]
-    groups.append((2, [("preset ", "muted"), (shorten(preset, 20), "")]))
-    if session is None:
-        return groups
+    groups.append((2, [("preset ", "muted"), (shorten(session.preset_label, 20), "")]))
     scores, here, change = session.scores(), session.scores(session.document), session.change
     if scores.P:
         sr: list[Piece] = [(f"SR {rate(scores.SR)}", "strong")]
@@ -37,6 +35,8 @@ def figures(session: Session | None, preset: str, work: str) -> list[tuple[int, 
             (0, sr + _shift(change.success if change else 0)),
             (0, re + _shift(change.etiquette if change else 0)),
         ]
+        if session.is_upper_bound:
+            groups.append((0, [("upper bound", "gold")]))
         if change:
             groups.append((1, [(f"+{change.fixed}", "good"), (f" −{change.broken}", "bad")]))
         groups.append((4, [("gold ", "muted"), (session.corpus.reading, "")]))
@@ -73,6 +73,7 @@ REVIEW_HINTS = hints(
     (1, "t", "switches"),
     (2, "u", "undo"),
     (3, "d", "documents"),
+    (4, "r", "experiments"),
     (-1, "?", "help"),
     (3, "q", "quit"),
 )

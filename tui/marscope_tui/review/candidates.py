@@ -48,7 +48,7 @@ class CandidateTable(Menu):
         totals = [candidate.total for candidate in ranked]
         for choice in self.case.choices:
             line, candidate = _lead(choice), choice.candidate
-            label = choice.text + (f" → {choice.leads_to}" if choice.leads_to else "")
+            label = _label(choice)
             if candidate is None:
                 line.append((shorten(label, width - MARGIN), "gold" if choice.is_gold else ""))
             elif candidate.objections:
@@ -98,6 +98,14 @@ def _columns(ranked: list[Candidate], indicators: Sequence[Indicator], room: int
         shown.remove(least)
         rest = [Column("rest", least.indicators + (rest[0].indicators if rest else []), ranked)]
     return shown + rest
+
+
+def _label(choice: Choice) -> str:
+    """Gold comes first where it differs, since that is what picking the row would save."""
+    if choice.in_gold:
+        instead = f", not {choice.leads_to}" if choice.leads_to else ""
+        return f"{choice.text} = {shorten(choice.in_gold, 18)}{instead}"
+    return choice.text + (f" → {choice.leads_to}" if choice.leads_to else "")
 
 
 def _lead(choice: Choice) -> list[Piece]:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from marscope.mars.rules import Indicator, Rule
 from marscope.mars.settings import Settings
-from marscope.review.case import Choice
+from marscope.review.case import Case, Choice
 from marscope_tui.lines import Line, Lines, fill
 from marscope_tui.wording import outcome_scores, shorten, signed
+
+NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
 
 
 class ReasonsPane(Lines):
@@ -15,8 +17,12 @@ class ReasonsPane(Lines):
     choice: Choice | None = None
     passage: Sequence[Line] = ()
 
-    def show(self, choice: Choice | None, otherwise: str) -> None:
-        self._show(choice, [[(otherwise, "muted")]])
+    def show(self, case: Case | None, choice: Choice | None) -> None:
+        screenings = case.breakdown.objections + case.breakdown.clearances if case else ()
+        passage: list[Line] = [
+            [(f"The classifier says {found.reason}.", "muted")] for found in screenings
+        ]
+        self._show(choice, passage if case else [[(NO_PRONOUNS, "muted")]])
 
     def show_rule(self, rule: Rule, settings: Settings) -> None:
         passage: list[Line] = [[(f"{rule.id}, {rule.name}. ", "strong"), (rule.about, "")]]
@@ -34,10 +40,11 @@ class ReasonsPane(Lines):
             return [line for group in self.passage for line in fill([group], width)]
         title: Line = [(shorten(f"“{self.choice.text}”", 2 * width - 20), "strong")]
         remark: list[Line] = [[(self.choice.remark, "muted")]] if self.choice.remark else []
+        remark += self.passage
         listed = [
             *fill([title] if self.choice.spans else [], width),
             *(line for group in self._reasons(5) for line in fill([group], width, indent=9)),
-            *fill(remark, width),
+            *(line for group in remark for line in fill([group], width)),
         ]
         if len(listed) <= self.size.height:
             return listed

@@ -25,8 +25,6 @@ from marscope_tui.review.switches import WEIGHT_STEP, Switches
 from marscope_tui.review.text import TextPane
 from marscope_tui.wording import harmless, shorten
 
-NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
-
 
 class ReviewScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
@@ -48,13 +46,16 @@ class ReviewScreen(Screen[None]):
         Binding("escape", "candidates", "Back to the candidates", id="back", show=False),
         Binding("p", "app.next_preset", "Next preset", id="preset"),
         Binding("d", "documents", "List the documents", id="documents"),
+        Binding(
+            "r", "app.experiments", "Experiments: the paper's tables, and tuning", id="experiments"
+        ),
         Binding("pagedown", "page(1)", "Scroll the text down", id="page-down"),
         Binding("pageup", "page(-1)", "Scroll the text up", id="page-up"),
     ]
 
-    def __init__(self, session: Session, preset: Settings, documents: int) -> None:
+    def __init__(self, session: Session, documents: int) -> None:
         super().__init__()
-        self.session, self.preset, self.documents = session, preset, documents
+        self.session, self.documents = session, documents
         self.work = ""
         self.untouched = True
         self.header, self.footer = InfoBar("header"), InfoBar("footer")
@@ -95,15 +96,17 @@ class ReviewScreen(Screen[None]):
         self.panel.border_subtitle = self._answers(case) if case else ""
 
     def draw_header(self) -> None:
-        name = self.preset.name + "*" * (self.session.settings != self.preset)
-        self.header.show(figures(self.session, name, self.work))
+        self.header.show(figures(self.session, self.work))
+
+    def on_screen_resume(self) -> None:
+        self.draw(keep_cursor=self.table.case is self.session.case)
 
     def _draw_choice(self) -> None:
         self.text.show(self.session.entry.document, self.session.case, self.table.choice)
         if self._at_switches:
             self.reasons.show_rule(self.switches.rule, self.session.settings)
         else:
-            self.reasons.show(self.table.choice, NO_PRONOUNS)
+            self.reasons.show(self.session.case, self.table.choice)
         self.say(self._message)
 
     def on_descendant_focus(self) -> None:
@@ -119,7 +122,11 @@ class ReviewScreen(Screen[None]):
             verdict = "✗ wrong" + ", inherited" * case.inherited, "$text-error"
         count = f"{(self.session.pronoun or 0) + 1} of {len(self.session.entry.key.pronouns)}"
         reviewed = " · ✎ reviewed" if case.truth.edit else ""
-        return Content.assemble((case.text, "bold"), f" · {count} · ", verdict, reviewed)
+        screenings = case.breakdown.objections + case.breakdown.clearances
+        classes = "".join(f" · {found.reason.partition(' (')[0]}" for found in screenings)
+        return Content.assemble(
+            (case.text, "bold"), f" · {count} · ", verdict, reviewed, (classes, "$text-muted")
+        )
 
     def _answers(self, case: Case) -> Content:
         room = max(self.app.size.width // 2 - 14, 10)
@@ -206,7 +213,8 @@ class ReviewScreen(Screen[None]):
         self._done(saved + " · that was the last" * (not self.session.step(1) and not self.work))
 
     def action_undo(self) -> None:
-        self._turn(self.session.undo, "Undone", "Nothing to undo")
+        done = "Tuned scores taken back" if self.session.untuned else "Undone"
+        self._turn(self.session.undo, done, "Nothing to undo")
 
     def action_redo(self) -> None:
         self._turn(self.session.redo, "Redone", "Nothing to redo")
@@ -231,6 +239,7 @@ class ReviewScreen(Screen[None]):
             self.set_focus(self.switches)
 
     def action_candidates(self) -> None:
+        self.app.clear_notifications()
         self.set_focus(self.table)
 
     def apply(self, settings: Settings) -> None:

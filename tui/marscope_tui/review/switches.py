@@ -48,8 +48,8 @@ class Switches(Menu):
             lines.append(
                 [
                     ("■ ", "good") if on else ("□ ", "muted"),
-                    (f"{rule.id:7}", "strong" if on else "muted"),
-                    (fit(rule.name, width - 10 - len(factor)), "" if on else "muted"),
+                    (f"{rule.id:8}", "strong" if on else "muted"),
+                    (fit(rule.name, width - 11 - len(factor)), "" if on else "muted"),
                     (factor, "accent"),
                 ]
             )

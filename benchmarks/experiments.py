@@ -1,0 +1,59 @@
+"""How long tuning and the report take: python benchmarks/experiments.py CORPUS
+
+CORPUS has gold, such as GUM's development set. The baseline is spaCy's parse of it in the same run.
+"""
+
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from marscope.experiments.lab import Grouping, Lab
+from marscope.experiments.paper import EXPERIMENTS
+from marscope.inputs import Inputs
+from marscope.mars.preset_files import preset, save_preset
+from marscope.progress import silent, unwatched
+from marscope.syntax.model import find_model
+from marscope.syntax.parser import Parser
+from marscope.tuning.genetic import Generation, search
+from marscope.tuning.validation import cross_validate
+from speed import milliseconds
+
+
+def main(path: Path) -> None:
+    inputs, settings, parser = Inputs([path], edits=False), preset(), Parser(find_model())
+    corpus, _ = inputs.gold(settings.method)
+    baseline = milliseconds(
+        lambda: [parser.parse(e.document.prose, unwatched) for e in corpus.entries]
+    )
+    print(f"{corpus.tables.pronouns:,} pronouns. Baseline: parsing, {baseline / 1000:.1f} s")
+
+    def report(name: str, time: float) -> None:
+        print(f"  {name:28}{time / 1000:7.1f} s {time / baseline:7.2f} × baseline")
+
+    generations: list[Generation] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "tuned.toml")
+        report(
+            "search",
+            milliseconds(
+                lambda: save_preset(file, search(corpus, settings, 0, generations.append))
+            ),
+        )
+        reloaded = corpus.scores(preset(file)).SR
+    print(
+        f"    SR {generations[0].best:.4f} before, {generations[-1].best:.4f} after, {reloaded:.4f} reloaded"
+    )
+    if reloaded != generations[-1].best:
+        sys.exit("The preset does not give the figure that the search reported.")
+    report(
+        "its cross-validation", milliseconds(lambda: cross_validate(corpus, settings, 0, silent))
+    )
+    for by in (Grouping.GENRE, Grouping.DOCUMENT):
+        lab = Lab(inputs, corpus, settings, by, 0, silent)
+        times = [milliseconds(partial(make, lab)) for make in EXPERIMENTS.values()]
+        report(f"whole report by {by}", sum(times))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

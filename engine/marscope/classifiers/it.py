@@ -1,0 +1,49 @@
+"""Which instances of "it" are nominal anaphora (section 2.2.2 of the paper)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from marscope.classifiers.learners import Learner
+from marscope.mars.discourse import Discourse
+from marscope.syntax.it_features import describe
+from marscope.syntax.phrases import Phrase
+
+TASK = "it"
+NOMINAL = "nominal anaphoric"
+# Cross-validated accuracy is level from here to 0.55, and the lowest value loses fewest anaphors.
+THRESHOLD = 0.35
+EVIDENCE = 3
+
+
+class Classification(NamedTuple):
+    """`confidence` is in the choice that matters: nominal or not."""
+
+    label: str
+    confidence: float
+    evidence: list[str]
+
+
+def features(it: Phrase, text: Discourse) -> dict[str, str]:
+    return describe(it.head, text.words, text.place_in_paragraph(it))
+
+
+def decide(learner: Learner, probabilities: Sequence[float]) -> tuple[str, float]:
+    """The other classes outvote the nominal one together, and then the likeliest is named."""
+    shares = dict(zip(learner.classes, probabilities, strict=True))
+    nominal = shares.pop(NOMINAL, 0)
+    return (
+        (NOMINAL, nominal)
+        if nominal >= THRESHOLD
+        else (max(shares, key=shares.__getitem__), 1 - nominal)
+    )
+
+
+def classify(learner: Learner, it: Phrase, text: Discourse) -> Classification:
+    described = features(it, text)
+    row = tuple(described.values())
+    label, confidence = decide(learner, learner.predict([row])[0].tolist())
+    support = learner.evidence(row, NOMINAL) * (1 if label == NOMINAL else -1)
+    strongest = [n for n in np.argsort(-support, kind="stable")[:EVIDENCE] if support[n] > 0]
+    return Classification(label, confidence, [f"{list(described)[n]}: {row[n]}" for n in strongest])

@@ -1,0 +1,118 @@
+"""Finer measures than SR and RE. Each is a share: so many of so many."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from marscope.arrays import NOTHING, Bools
+from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import State
+from marscope.evaluation.measures import percent
+from marscope.mars.breakdown import break_down
+from marscope.mars.resolver import resolve
+from marscope.mars.settings import Settings
+
+AGREEMENT = ("number", "gender")
+
+
+class Share(NamedTuple):
+    hits: int = 0
+    of: int = 0
+
+    @property
+    def percent(self) -> float | None:
+        return percent(self.hits, self.of)
+
+
+def total(shares: Iterable[Share]) -> Share:
+    return Share(*map(sum, zip(Share(), *shares, strict=True)))
+
+
+def share(hits: Iterable[bool]) -> Share:
+    found = list(hits)
+    return Share(int(sum(found)), len(found))
+
+
+@dataclass(frozen=True)
+class Details:
+    link: Share
+    exact: Share
+    non_trivial: Share
+    critical: Share
+    max_exact: Share
+    max_partial: Share
+    it_accuracy: Share
+    non_nominal_it: int
+    decision_power: dict[str, Share]
+
+
+def details(entry: Entry, settings: Settings) -> Details:
+    tables, outline, truths = entry.analysis.tables, entry.analysis.outline, entry.key.truths
+    resolution = resolve(tables, settings)
+    anaphors = [number for number, truth in enumerate(truths) if truth.state is State.LINKED]
+
+    def in_chain(pronoun: int, phrase: int) -> bool:
+        if (stone := tables.phrase_pronoun[phrase]) != NOTHING:
+            return truths[stone].entity is truths[pronoun].entity
+        return outline.phrase_head[phrase] in truths[pronoun].heads
+
+    def is_exact(pronoun: int, phrase: int) -> bool:
+        entity, spans = truths[pronoun].entity, (outline.phrase_span(phrase),)
+        whole = entity is not None and any(mention.spans == spans for mention in entity.mentions)
+        return whole and in_chain(pronoun, phrase)
+
+    def in_reach(matches: Callable[[int, int], bool]) -> Share:
+        """A stepping stone will do if a right noun phrase is in its own reach."""
+        reached: dict[int, bool] = {}
+        for pronoun in anaphors:
+            reached[pronoun] = any(
+                matches(pronoun, phrase)
+                if (stone := int(tables.phrase_pronoun[phrase])) == NOTHING
+                else in_chain(pronoun, phrase) and reached.get(stone, False)
+                for phrase in tables.row_phrase[tables.rows_of(pronoun)]
+            )
+        return share(reached.values())
+
+    ends = {n: int(resolution.antecedents[n]) for n in anaphors}
+    right = {n: end != NOTHING and in_chain(n, end) for n, end in ends.items()}
+    chosen = {n: int(tables.row_phrase[resolution.winners[n]]) for n in ends if ends[n] != NOTHING}
+    before = np.bincount(tables.row_pronoun, minlength=tables.pronouns)
+    after = np.bincount(tables.row_pronoun[_agreeing(entry, settings)], minlength=tables.pronouns)
+
+    favoured: dict[str, list[bool]] = defaultdict(list)
+    for pronoun in chosen:
+        ranked = break_down(entry.analysis, resolution, pronoun).ranked
+        for indicator in settings.method.indicators:
+            scores = [candidate.score(indicator) for candidate in ranked]
+            if (top := max(scores)) > min(scores):
+                best = (c.phrase for c, score in zip(ranked, scores, strict=True) if score == top)
+                favoured[indicator.id].append(any(in_chain(pronoun, phrase) for phrase in best))
+
+    its = list(_its(entry))
+    return Details(
+        link=share(n in chosen and in_chain(n, chosen[n]) for n in anaphors),
+        exact=share(right[n] and is_exact(n, ends[n]) for n in anaphors),
+        non_trivial=share(right[n] for n in anaphors if before[n] > 1),
+        critical=share(right[n] for n in anaphors if after[n] > 1),
+        max_exact=in_reach(is_exact),
+        max_partial=in_reach(in_chain),
+        it_accuracy=share(filtered != nominal for filtered, nominal in its),
+        non_nominal_it=sum(not nominal for _, nominal in its),
+        decision_power={id_: share(hits) for id_, hits in favoured.items()},
+    )
+
+
+def _agreeing(entry: Entry, settings: Settings) -> Bools:
+    columns = [rule.id in AGREEMENT for rule in settings.method.candidate_filters]
+    return np.asarray(~entry.analysis.tables.vetoed[:, columns].any(axis=1))
+
+
+def _its(entry: Entry) -> Iterator[tuple[bool, bool]]:
+    """For each "it" with gold: whether the classifier filters it, and whether it is nominal."""
+    for number, truth in enumerate(entry.key.truths):
+        word = entry.document.prose.quote(entry.analysis.pronoun_span(number))
+        if word.lower() == "it" and truth.state is not State.UNKNOWN:
+            yield bool(entry.analysis.tables.screened[number].any()), truth.state is State.LINKED

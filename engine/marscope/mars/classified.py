@@ -1,0 +1,59 @@
+"""The two filters that rest on classifiers. A preset says which classifier each uses."""
+
+import hashlib
+from functools import cache, lru_cache, partial
+from pathlib import Path
+
+from marscope.classifiers import animacy, it
+from marscope.classifiers.learners import LEARNERS
+from marscope.classifiers.storage import load_learner
+from marscope.lexicon import DATA
+from marscope.mars.discourse import Discourse
+from marscope.mars.rules import CandidateFilter, PronounFilter, Screening
+from marscope.pronouns import Gender
+from marscope.syntax.phrases import Phrase
+
+DEFAULT_IT = "logistic"
+DEFAULT_ANIMACY = "rules"
+
+
+def it_filter(source: str = DEFAULT_IT) -> PronounFilter:
+    """`source` is the name of a shipped learner, or the path of a trained file."""
+    if source in LEARNERS:
+        return _it_filter(source, DATA / f"it-{source}.json.gz", "")
+    load_learner(Path(source), it.TASK)  # Complain now, and not in the middle of an analysis.
+    return _it_filter(source, Path(source), hashlib.sha256(Path(source).read_bytes()).hexdigest())
+
+
+@lru_cache
+def _it_filter(source: str, path: Path, digest: str) -> PronounFilter:
+    learner = cache(partial(load_learner, path, it.TASK))
+
+    def screen(pronoun: Phrase, text: Discourse) -> Screening | None:
+        if pronoun.head.lower != "it":
+            return None
+        label, confidence, evidence = it.classify(learner(), pronoun, text)
+        nominal = label == it.NOMINAL
+        verdict = f"{'nominal' if nominal else 'not nominal'} {confidence:.0%}"
+        verdict += "" if nominal else f", likely {label}"
+        return Screening(not nominal, f"{verdict} ({'; '.join(evidence)})")
+
+    about = (
+        "An “it” that the classifier takes to stand for no noun phrase (“it rains”, “it is easy "
+        "to…”) gets no antecedent."
+    )
+    return PronounFilter("it", "non-nominal it", about, screen, source=source, digest=digest)
+
+
+@cache
+def animacy_filter(source: str) -> CandidateFilter:
+    method = animacy.METHODS[source]
+
+    def veto(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+        found = text.derived(method).get(candidate) if pronoun.gender else None
+        if found and found.is_animate is (pronoun.gender is Gender.NEUTER):
+            return f"{'animate' if found.is_animate else 'inanimate'}: {found.reason}"
+        return None
+
+    about = "“He” and “she” need an animate candidate, and “it” an inanimate one."
+    return CandidateFilter("animacy", "animacy agreement", about, veto, source=source)

@@ -1,0 +1,1 @@
+"""Fitting indicator scores to gold."""

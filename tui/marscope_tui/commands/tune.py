@@ -1,0 +1,64 @@
+"""marscope tune"""
+
+from typing import Annotated
+
+from typer import Option
+
+from marscope.inputs import Inputs
+from marscope.mars.preset_files import save_preset
+from marscope.mars.presets import DEFAULT_PRESET
+from marscope.syntax.model import DEFAULT_MODEL
+from marscope.tuning.genetic import GENERATIONS, Generation, search
+from marscope.tuning.validation import FOLDS, cross_validate
+from marscope_tui.commands import options
+from marscope_tui.commands.output import print_table, progress_bar, remark
+from marscope_tui.wording import counted, harmless, rate
+
+
+def tune(
+    paths: options.Paths,
+    out: options.Out,
+    seed: options.Seed = 0,
+    folds: Annotated[
+        int, Option(metavar="N", min=0, help="For the cross-validated figure; 0 leaves it out.")
+    ] = FOLDS,
+    preset: options.Preset = DEFAULT_PRESET,
+    off: options.Off = None,
+    on: options.On = None,
+    gold: options.GoldReading = None,
+    review: options.ReviewFile = None,
+    no_review: options.NoReview = False,
+    model: options.Model = DEFAULT_MODEL,
+    gold_trees: options.GoldTrees = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Search for the indicator scores that suit these documents, and write them as a preset."""
+    settings = options.settings(preset, off, on)
+    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    options.protect(out, inputs)
+    with progress_bar() as progress:
+        corpus, warnings = inputs.gold(settings.method, progress)
+
+        def watch(generation: Generation) -> None:
+            progress(f"Searching: SR {generation.best:.1f}", generation.number / GENERATIONS)
+
+        tuned = search(corpus, settings, seed, watch)
+        before, after = corpus.scores(settings), corpus.scores(tuned)
+        texts = f"{counted(len(corpus.entries), 'document')}, {counted(after.A, 'anaphor')}"
+        comments = [
+            f"Tuned by genetic search with seed {seed} on {texts}; parser {inputs.parser_name}.",
+            f"SR {rate(before.SR)} before; {rate(after.SR)} after, an upper bound.",
+        ]
+        save_preset(out, tuned, map(harmless, comments))
+        unseen = cross_validate(corpus, settings, seed, progress, folds)
+    remark(*warnings)
+
+    results = {"before tuning": before, "tuned, an upper bound": after, "cross-validated": unseen}
+    rows = [(name, rate(s.SR), rate(s.RE)) for name, s in results.items() if s]
+    print_table([("scores", "SR", "RE"), *rows], "<>>")
+    print("\nThe upper bound is measured on the very text that was tuned on.")
+    if unseen:
+        print("The cross-validated figure is what to expect of other documents like these.")
+    elif folds > 1:
+        print("A cross-validated figure needs at least two documents with anaphors.")
+    print(harmless(f"Wrote {out}; use it with --preset."))

@@ -1,0 +1,1 @@
+"""The experiments screen: the tables of the paper, and the genetic search."""
