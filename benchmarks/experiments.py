@@ -41,10 +41,9 @@ def main(path: Path) -> None:
             ),
         )
         reloaded = corpus.scores(preset(file)).SR
-    print(
-        f"    SR {generations[0].best:.4f} before, {generations[-1].best:.4f} after, {reloaded:.4f} reloaded"
-    )
-    if reloaded != generations[-1].best:
+    before, after = generations[0].best, generations[-1].best
+    print(f"    SR {before:.4f} before, {after:.4f} after, {reloaded:.4f} reloaded")
+    if reloaded != after:
         sys.exit("The preset does not give the figure that the search reported.")
     report(
         "its cross-validation", milliseconds(lambda: cross_validate(corpus, settings, 0, silent))

@@ -120,7 +120,8 @@ def decision_power(lab: Lab) -> Table:
         rows.append([rule.id, found.of, found.percent])
     note = (
         "An indicator applies when it scores an anaphor's candidates unequally. Its power is how "
-        "often one that it scores highest is then in the chain."
+        "often one that it scores highest is then in the chain. One that only "
+        "penalises favours many candidates at once, so its power runs high."
     )
     return Table("power", "Decision power", note, ["indicator", "applies", "power"], rows)
 
