@@ -116,7 +116,7 @@ async def test_keys_typed_before_the_switches_open_reach_them(samples):
         for key in ("t", "j", "j", "space"):
             pilot.app.post_message(events.Key(key, None))
         await until(pilot, "□ IV")
-        assert all(name in shown(pilot) for name in ("obliqueness", "immediate reference"))
+        assert all(name in shown(pilot) for name in ("obliqueness", "prepositional NP"))
 
 
 async def test_keys_typed_ahead_act_in_order(write):
@@ -198,7 +198,7 @@ async def test_with_nothing_to_open_it_exits_with_the_reason(write):
 
 
 async def test_help_and_the_palette(samples):
-    async with review(samples, size=(120, 100)) as pilot:
+    async with review(samples, size=(120, 140)) as pilot:
         await pilot.press("question_mark")
         assert all(rule.id in shown(pilot) for rule in preset().method.rules)
         await pilot.press("escape", "ctrl+p", *"turn off RD")

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -73,7 +74,7 @@ def test_evaluate_adds_up_and_obeys_switches(run):
     assert result["P"] == result["A"] + result["N"] == sum(d["P"] for d in result["documents"])
     assert result["SR"] == round(100 * result["correct_A"] / result["A"], 2)
     without = json.loads(run("evaluate", SAMPLES, "--format", "JSON", "--off", "rd, Number")[1])
-    assert without["off"] == ["GCM", "RD", "animacy", "number"]
+    assert without["off"] == ["GCM", "RD", "THEME", "animacy", "number"]
     assert without["SR"] < result["SR"]
     assert marscope.evaluate(SAMPLES, off=["RD", "number"]).to_json()["SR"] == without["SR"]
 
@@ -154,13 +155,10 @@ def test_a_warm_start_imports_no_parser():
 
 
 def test_the_engine_never_imports_the_interface():
-    root = Path(marscope.__file__).parent
-    modules = [
-        ".".join(p.relative_to(root.parent).with_suffix("").parts) for p in root.rglob("*.py")
-    ]
-    assert not {"textual", "rich", "typer", "marscope_tui"} & imported_by(
-        f"import {', '.join(modules)}"
-    )
+    interface = re.compile(r"^\s*(?:from|import) (?:textual|rich|typer|marscope_tui)\b", re.M)
+    files = list(Path(marscope.__file__).parent.rglob("*.py"))
+    assert files
+    assert [file for file in files if interface.search(file.read_text("utf-8"))] == []
 
 
 def test_gum_dev_by_the_independent_referee(run, corpora, tmp_path):

@@ -14,6 +14,8 @@ from marscope.mars.resolver import resolve
 from marscope.pipeline import Pipeline
 from marscope.review.log import Log
 from marscope.review.session import Session
+from marscope.syntax.arguments import is_main_verb, position_of
+from marscope.verbs.classes import role_given, ruling_on
 from parses import discourse, sees
 
 SWITCHES = st.lists(
@@ -26,6 +28,12 @@ def change(settings, rule, weight):
     if weight is None or rule not in MARS.indicators:
         return settings.flipped(rule)
     return settings.weighted(rule, weight)
+
+
+def theta(phrase):
+    if not (phrase.verb and is_main_verb(phrase.verb)):
+        return 0
+    return role_given(ruling_on(phrase.verb.lemma, {}).verb_class, position_of(phrase.head))
 
 
 def from_scratch(text, settings):
@@ -53,6 +61,7 @@ def from_scratch(text, settings):
         repeats = sum(ends.get(p, p).noun == ends.get(candidate, candidate).noun for p in here)
         score = settings.scores(MARS.rule("REI"))[min(max(repeats - 1, 0), 2)]
         score += settings.scores(MARS.rule("FC"))[candidate.noun in frequent]
+        score += settings.scores(MARS.rule("THEME"))[theta(candidate) == theta(pronoun) != 0]
         for rule in MARS.fixed:
             if found := rule.judge(pronoun, candidate, text):
                 score += settings.scores(rule)[list(rule.scores).index(found.outcome)]

@@ -2,16 +2,16 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from marscope.document import Category
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key, State
-from marscope.gold import Action, Category, Edit, Reading
+from marscope.gold import Action, Edit, Reading
 from marscope.mars.preset_files import preset
 from marscope.review.log import Log, review_file
 from marscope.review.session import Session
@@ -142,8 +142,9 @@ def test_undo_and_redo_return_to_the_pronoun_and_survive_a_restart(begin):
     assert session.undo()
     session = begin()
     assert gold(session) == ["the bee", ""]
-    assert (session.undo(), session.pronoun, session.undo()) == (True, 0, False)
-    assert [session.redo(), session.redo(), session.redo()] == [True, True, False]
+    assert (session.undo(), session.pronoun) == ("Undone: it → the bee", 0)
+    assert session.undo() == "Nothing to undo"
+    assert [session.redo()[:7] for _ in range(3)] == ["Redone:", "Redone:", "Nothing"]
     assert gold(begin()) == ["the bee", "the ant"]
 
 
@@ -153,7 +154,7 @@ def test_two_sessions_on_one_file_lose_nothing_and_undo_only_their_own(begin):
     pick(second, 1, "the ant")
     assert gold(begin()) == ["the bee", "the ant"]
     again = begin(annotator="a")
-    assert [again.undo(), again.undo()] == [True, False]
+    assert [again.undo(), again.undo()] == ["Undone: it → the bee", "Nothing to undo"]
     assert gold(again) == ["", "the ant"]
 
 
@@ -168,16 +169,8 @@ def test_the_file_is_made_at_the_first_edit_and_records_its_context(begin, tmp_p
             db.execute("DELETE FROM log")
     edit = json.loads(edit)
     assert (who, digest, edit["suggested"]) == ("a", session.entry.document.digest, True)
-    assert edit["antecedents"][0]["quotes"] == ["the ant"]
+    assert edit["antecedents"][0]["quote"] == "the ant"
     assert edit["pronoun"]["before"] == "the ant sees the bee "
-
-
-def test_a_version_1_file_opens_whole(begin, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "review.marscope")) as db:
-        db.executescript(Path(__file__).with_name("review-v1.sql").read_text(encoding="utf-8"))
-    session = begin()
-    assert gold(session) == ["the bee", "no antecedent"]
-    assert session.case.truth.category is Category.CLAUSE
 
 
 def test_a_failed_write_changes_nothing(tmp_path):
@@ -186,7 +179,7 @@ def test_a_failed_write_changes_nothing(tmp_path):
     assert session.log.unwritable() == [tmp_path / "gone" / "r"]
     with pytest.raises(MarscopeError, match=r"Not saved.*--review"):
         pick(session, 0, "the bee")
-    assert (gold(session), session.undo()) == (["", ""], False)
+    assert (gold(session), session.undo()) == (["", ""], "Nothing to undo")
 
 
 @pytest.mark.parametrize(
@@ -210,14 +203,6 @@ def test_a_file_that_cannot_be_understood_is_refused_and_kept(begin, tmp_path, d
     with pytest.raises(MarscopeError, match=message):
         begin()
     assert path.read_bytes() == before
-
-
-def test_edits_to_a_changed_text_are_kept_but_not_applied(begin):
-    pick(begin(), 0, "the bee")
-    changed = begin(sees("cat", "dog") + TEXT)
-    assert gold(changed) == ["", ""]
-    assert "1 edit was made before the text changed" in changed.log.stray_warnings()[0]
-    assert gold(begin()) == ["the bee", ""]
 
 
 def test_a_renamed_file_keeps_its_edits_but_a_copy_does_not_get_them(begin, tmp_path):

@@ -108,7 +108,11 @@ def test_tune_refuses_what_it_cannot_do(run, samples, tmp_path):
 def test_a_version_1_preset_opens_whole_and_is_written_back_the_same(write, tmp_path):
     settings = preset(write("mine.toml", "\ufeff" + PRESET_V1.replace("\n", "\r\n")))
     method = settings.method
-    assert (settings.name, settings.off, method.window.sentences) == ("mine", {"GCM", "TP"}, 5)
+    assert (settings.name, settings.off, method.window.sentences) == (
+        "mine",
+        {"GCM", "THEME", "TP"},
+        5,
+    )
     assert (method.rule("it").source, method.rule("animacy").source) == ("memory", "learned")
     assert settings.scores(method.rule("OBL")) == [-1, 0, 1, 2.25]
     assert settings.scores(method.rule("RD")) == [-1.5, 0, 1.5, 3]

@@ -15,8 +15,10 @@ from marscope.inputs import Inputs
 from marscope.mars import preset_files
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.mars.settings import Settings
+from marscope.mars.variants import thematic_parallelism
 from marscope.pipeline import Pipeline
 from marscope.progress import silent
+from marscope.review.log import Log
 from marscope.syntax.model import DEFAULT_MODEL
 
 Place = str | PathLike[str]
@@ -87,12 +89,20 @@ def evaluate(
 
 
 def resolve_documents(
-    documents: Sequence[Document], settings: Settings, pipeline: Pipeline, explain: bool
+    documents: Sequence[Document],
+    settings: Settings,
+    pipeline: Pipeline,
+    explain: bool,
+    review: Path | None = None,
 ) -> Iterator[Answer]:
-    for document, analysis in zip(
-        documents, pipeline.analyses(documents, settings.method), strict=True
-    ):
-        yield from answers(document, analysis, settings, explain)
+    """Of a review, only the classes of verbs count here, and only while THEME reads them."""
+    themed = thematic_parallelism in filter(settings.is_on, settings.method.indicators)
+    log = Log([document for document in documents if themed and document.path], review)
+    analyses = pipeline.analyses(documents, settings.method)
+    for document, analysis in zip(documents, analyses, strict=True):
+        corrections = log.corrections(document)
+        corrected = analysis.corrected(corrections) if corrections else analysis
+        yield from answers(document, corrected, settings, explain)
 
 
 def _paths(paths: Sequence[Place]) -> list[Path]:

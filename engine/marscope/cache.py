@@ -33,7 +33,9 @@ def parse_key(prose: Prose, parser: str) -> str:
 
 def analysis_key(parse: str, method: Method) -> str:
     rules = (f"{rule.id} {rule.about} {rule.digest or rule.source}" for rule in method.rules)
-    code = _code("*.py", "syntax/*.py", "mars/*.py", "classifiers/*.py", "data/*")
+    code = _code(
+        "*.py", "syntax/*.py", "mars/*.py", "classifiers/*.py", "verbs/classes.py", "data/*"
+    )
     return _digest(parse, repr(method.window), method.ties.about, *rules, code)
 
 
@@ -63,7 +65,9 @@ def load_analysis(key: str) -> Analysis | None:
 def save_analysis(key: str, analysis: Analysis) -> None:
     members = _members(analysis)
     arrays = {**_members(members.pop("outline")), **_members(members.pop("tables"))}
-    strings = json.dumps({name: members.pop(name) for name in ("nouns", "reasons")}).encode()
+    strings = json.dumps(
+        {name: members.pop(name) for name in ("nouns", "verbs", "reasons")}
+    ).encode()
     content = io.BytesIO()
     np.savez(content, strings=np.frombuffer(strings, np.uint8), **arrays, **members)
     with suppress(OSError):

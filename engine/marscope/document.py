@@ -86,6 +86,17 @@ class Entity:
 NONREFERENTIAL = "nonreferential"
 
 
+class Category(StrEnum):
+    """The paper's classes of pronoun without a nominal antecedent."""
+
+    PLEONASTIC = "pleonastic"
+    CLAUSE = "clause anaphoric"
+    CATAPHORIC = "cataphoric"
+    PROACTION = "proaction"
+    TOPIC = "discourse topic"
+    IDIOMATIC = "idiomatic"
+
+
 @dataclass(frozen=True)
 class Annotation:
     """A file's own coreference. If `complete`, a pronoun that it leaves out has no antecedent."""

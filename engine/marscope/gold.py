@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from marscope.document import Annotation, Entity, Mention, Span, Spans
+from marscope.document import Annotation, Category, Entity, Mention, Span, Spans
 
 
 class Reading(StrEnum):
@@ -18,17 +18,7 @@ class Action(StrEnum):
     CONFIRM = "confirm"
     LINK = "link"
     UNLINK = "unlink"
-
-
-class Category(StrEnum):
-    """The paper's classes of pronoun without a nominal antecedent."""
-
-    PLEONASTIC = "pleonastic"
-    CLAUSE = "clause anaphoric"
-    CATAPHORIC = "cataphoric"
-    PROACTION = "proaction"
-    TOPIC = "discourse topic"
-    IDIOMATIC = "idiomatic"
+    REMARK = "remark"
 
 
 @dataclass(frozen=True)
@@ -57,6 +47,7 @@ class Gold:
 
     def __init__(self, source: Annotation, edits: Iterable[Edit] = ()) -> None:
         self.source = source
+        self.history: list[Edit] = []
         self.edits: dict[Span, Edit] = {}
         self._overlay: dict[Spans, tuple[Mention, Entity | None]] = {}
         self._made: dict[str, Entity] = {}
@@ -65,6 +56,7 @@ class Gold:
             self.apply(edit)
 
     def apply(self, edit: Edit) -> None:
+        self.history.append(edit)
         self.edits[edit.place] = edit
         entities = [self._entity_for(mention) for mention in edit.antecedents]
         if len(entities) > 1:

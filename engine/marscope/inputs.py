@@ -68,9 +68,7 @@ class Inputs:
             raise MarscopeError(f"{self.review}: no such review file; check --review")
         documents = self.documents(progress)
         log = Log(documents if self.edits else [], self.review)
-        corpus = Corpus(list(self.entries(documents, method, progress)))
-        for entry in corpus.entries:
-            entry.key.replay(log.edits(entry.document))
+        corpus = Corpus([e.reviewed(log) for e in self.entries(documents, method, progress)])
         if not corpus.tables.pronouns:
             raise MarscopeError(f"{self.name}: no third-person pronouns, so nothing to measure")
         if all(truth.state is State.UNKNOWN for truth in corpus.truths):

@@ -100,7 +100,7 @@ class Marscope(App[MarscopeError]):
         # A cancelled thread may still post once.
         if event.settings is not self._wanted:
             return
-        review = self.review or await self._begin(event)
+        first, review = self.review is None, self.review or await self._begin(event)
         session = review.session
         review.work = "" if event.finished else review.work or "analysing"
         stays = True
@@ -110,7 +110,7 @@ class Marscope(App[MarscopeError]):
                 session.adopt(event.settings, self._reanalysed)
                 review.session.preset, stays = self.preset, False
                 review.say(f"Preset {self.preset.name}, with its own switches")
-        elif event.entries and event.entries[0] not in session.corpus.entries:
+        elif event.entries and len(session.corpus.entries) < len(self._documents) and not first:
             session.add(event.entries)
         if self._bookmark and review.untouched and session.return_to(self._bookmark):
             self._bookmark, stays = None, False
@@ -177,7 +177,7 @@ class Marscope(App[MarscopeError]):
         keys[4:4] = [("j k ↓ ↑", "Move among the candidates or the switches")]
         keys[6:6] = [("1-9", "Make that candidate gold")]
         keys += map(self._key_line, _shown([*Switches.BINDINGS, *self.BINDINGS]))
-        if self.screen.name == "experiments":
+        if self.review and self.screen is not self.review:
             keys = [
                 self._key_line(binding)
                 for binding in _shown([*self.screen.BINDINGS, *self.BINDINGS])
@@ -191,7 +191,7 @@ class Marscope(App[MarscopeError]):
         return " ".join(keys), binding.description
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if screen is self.review or screen.name == "experiments":
+        if not screen.is_modal:
             for binding in _shown(screen.BINDINGS):
                 keys, title = self._key_line(binding)
                 yield SystemCommand(

@@ -15,9 +15,10 @@ from marscope_tui.commands.resolve import resolve
 from marscope_tui.commands.review import review
 from marscope_tui.commands.train import train
 from marscope_tui.commands.tune import tune
+from marscope_tui.commands.verbs import verbs
 
 COMMANDS = {command.__name__: command for command in (review, resolve, evaluate, report, tune)}
-OTHER_WORDS = ("train", "--help", "-h", "--version")
+OTHER_WORDS = ("train", "verbs", "--help", "-h", "--version")
 
 app = typer.Typer(
     add_completion=False,
@@ -28,6 +29,7 @@ app = typer.Typer(
 for command in COMMANDS.values():
     app.command()(command)
 app.add_typer(train, name="train")
+app.add_typer(verbs, name="verbs")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,9 +1,11 @@
 """Numbers and users' text, as both the screen and the shell print them."""
 
+import re
 from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
+from marscope.document import Span
 from marscope.mars.rules import Indicator
 from marscope.mars.settings import Settings
 
@@ -48,3 +50,12 @@ def rate(percent: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_context(text: str, span: Span, width: int) -> tuple[str, str, str]:
+    """What is before, in and after a span, to fill the width with the span two fifths along."""
+    start, end = span
+    parts = text[max(start - width, 0) : start], text[start:end], text[end : end + width]
+    before, words, after = (re.sub(r"\s+", " ", part) for part in parts)
+    words, left = shorten(words, width // 2), 2 * width // 5
+    return fit(before[::-1], left)[::-1], words, shorten(after, width - left - cell_len(words))

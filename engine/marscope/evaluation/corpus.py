@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 
 import numpy as np
@@ -15,6 +15,8 @@ from marscope.mars.analysis import Analysis
 from marscope.mars.resolver import Resolution, resolve
 from marscope.mars.settings import Settings
 from marscope.mars.tables import join
+from marscope.review.log import Log
+from marscope.verbs.classes import Corrections
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,14 @@ class Entry:
     document: Document
     analysis: Analysis
     key: Key
+    corrections: Corrections = field(default_factory=dict)
+
+    def reviewed(self, log: Log) -> "Entry":
+        """With the log's edits in force, and its classes of verbs."""
+        self.key.replay(log.edits(self.document))
+        if (corrections := log.corrections(self.document)) == self.corrections:
+            return self
+        return Entry(self.document, self.analysis.corrected(corrections), self.key, corrections)
 
 
 class Corpus:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from marscope.document import NONREFERENTIAL, Annotation, Entity, Form, Mention
-from marscope.gold import Category, Edit, Gold, Reading
+from marscope.document import NONREFERENTIAL, Annotation, Category, Entity, Form, Mention
+from marscope.gold import Edit, Gold, Reading
 from marscope.mars.analysis import Analysis
 
 
@@ -48,15 +48,14 @@ class Key:
         self._number = {mention.heads[0]: number for number, mention in enumerate(self.pronouns)}
         self.truths = [self._truth(number) for number in range(len(self._words))]
 
-    def apply(self, edit: Edit) -> None:
-        self.gold.apply(edit)
-        if (number := self._number.get(edit.place)) is not None:
-            self.truths[number] = self._truth(number)
-
     def replay(self, edits: Sequence[Edit]) -> None:
         """Put these edits in force, in place of all before."""
-        touched = {*self.gold.edits, *(edit.place for edit in edits)}
-        self.gold = Gold(self.gold.source, edits)
+        done, touched = self.gold.history, set()
+        if list(edits[: len(done)]) != done:
+            self.gold, touched = Gold(self.gold.source), {edit.place for edit in done}
+        for edit in edits[len(self.gold.history) :]:
+            self.gold.apply(edit)
+            touched.add(edit.place)
         for number in (self._number[place] for place in touched if place in self._number):
             self.truths[number] = self._truth(number)
 

@@ -1,10 +1,9 @@
 """What gold says for the classifiers to learn from, and to be measured against."""
 
 from marscope.classifiers.it import NOMINAL
-from marscope.document import Form
+from marscope.document import Category, Form
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
-from marscope.gold import Category
 from marscope.mars.discourse import Discourse
 from marscope.syntax.phrases import Phrase
 

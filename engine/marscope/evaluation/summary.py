@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marscope.document import Category
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import Scores
-from marscope.gold import Category
 from marscope.inputs import Inputs
 from marscope.mars.resolver import resolve
 from marscope.mars.settings import Settings

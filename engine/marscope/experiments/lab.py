@@ -69,7 +69,10 @@ class Lab:
         documents = [entry.document for entry in group.entries]
         analyses = self.inputs.pipeline(self.progress).analyses(documents, settings.method)
         return Corpus(
-            [replace(e, analysis=a) for e, a in zip(group.entries, analyses, strict=True)]
+            [
+                replace(e, analysis=a.corrected(e.corrections))
+                for e, a in zip(group.entries, analyses, strict=True)
+            ]
         )
 
     def tuned(self, off: Sequence[str] = ()) -> list[Settings]:

@@ -1,7 +1,7 @@
 """Files and folders in, documents out. Each format is one module with a `read` function."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,25 +22,29 @@ READERS: dict[str, Reader] = {
 ENDINGS = ", ".join(READERS)
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
+def find_files(paths: Iterable[Path], endings: Collection[str] = READERS) -> list[Path]:
     """The files named, and the readable ones at any depth of the folders named, each once."""
     files: dict[Path, Path] = {}
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
             raise MarscopeError(f"{path}: no such file or folder; check the path")
-        found = _files_under(path) if path.is_dir() else [_beside(path, ".ann", ".txt") or path]
+        found = (
+            _files_under(path, endings)
+            if path.is_dir()
+            else [_beside(path, ".ann", ".txt") or path]
+        )
         if not found:
-            raise MarscopeError(f"{path}: no documents in this folder; marscope reads {ENDINGS}")
+            raise MarscopeError(f"{path}: no documents in this folder; give {', '.join(endings)}")
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values())
 
 
-def _files_under(folder: Path) -> list[Path]:
+def _files_under(folder: Path, endings: Collection[str]) -> list[Path]:
     return sorted(
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in READERS
+        if file.suffix.lower() in endings
         and file.is_file()
         and not any(part.startswith(".") for part in file.relative_to(folder).parts)
     )

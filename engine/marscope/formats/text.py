@@ -16,17 +16,26 @@ def unify_line_ends(text: str) -> str:
 
 def decode(source: bytes, encoding: str | None = None) -> str:
     try:
-        text = source.decode(encoding) if encoding else _likeliest(source)
+        return source.decode(encoding or _likeliest(source)).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:
         raise MarscopeError(f"cannot be read as {encoding}; check --encoding") from error
-    if text is None or re.search(r"[\0-\6]", text):
-        raise MarscopeError(
-            "not text in UTF-8, UTF-16 or Windows-1252; save it as text, or name its --encoding"
-        )
-    return text.removeprefix("\ufeff")
 
 
-def _likeliest(source: bytes) -> str | None:
+def encoding_of(beginning: bytes) -> str:
+    """The encoding of a stream. Its first bytes may stop inside a character, so that is cut off."""
+    whole = re.sub(rb"[\xc2-\xf4][\x80-\xbf]{0,2}\Z", b"", beginning[-3:])
+    return _likeliest(beginning if b"\0" in beginning else beginning[:-3] + whole)
+
+
+def _likeliest(source: bytes) -> str:
     """The library's own ranking takes UTF-8 with a few Greek letters for Windows-1252."""
     readings = from_bytes(source, cp_isolation=ENCODINGS, threshold=1)
-    return next((str(r) for e in ENCODINGS for r in readings if e in r.could_be_from_charset), None)
+    for encoding in ENCODINGS:
+        for reading in readings:
+            if encoding in reading.could_be_from_charset and not re.search(
+                r"[\0-\6]", str(reading)
+            ):
+                return encoding
+    raise MarscopeError(
+        "not text in UTF-8, UTF-16 or Windows-1252; save it as text, or name its --encoding"
+    )

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 
-from marscope.arrays import Ints
+from marscope.arrays import NOTHING, Ints
 from marscope.document import Span
 from marscope.mars.discourse import Discourse
 from marscope.mars.settings import Method
 from marscope.mars.tables import Tables
 from marscope.progress import Reached, unwatched
-from marscope.syntax.outline import Outline, outline
+from marscope.syntax.arguments import Position
+from marscope.syntax.outline import Outline, outline, verb_lemmas
+from marscope.verbs.classes import Corrections, Theta, role_given, ruling_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Analysis:
     outline: Outline
     tables: Tables
     nouns: list[str]
+    verbs: list[str]
     reasons: list[str]
     screen_reasons: Ints
     veto_reasons: Ints
@@ -37,6 +40,16 @@ class Analysis:
 
     def pronoun_span(self, pronoun: int) -> Span:
         return self.outline.word_span(self.pronoun_word(pronoun))
+
+    def governor(self, phrase: int) -> str:
+        """The lemma of the verb that governs a phrase, if one does."""
+        word = self.outline.phrase_verb[phrase]
+        return "" if word == NOTHING else self.verbs[self.outline.word_verb[word]]
+
+    def corrected(self, corrections: Corrections) -> "Analysis":
+        """With the thematic roles that follow from a user's classes of verbs."""
+        roles = _thetas(self.outline, self.verbs, corrections)
+        return replace(self, tables=replace(self.tables, phrase_theta=roles))
 
 
 def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> Analysis:
@@ -70,10 +83,12 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
     veto_reasons = _array(vetoes, size, len(method.candidate_filters))
     found_array = _array(findings, size, len(judges), 2)
     phrase_noun = np.array([nouns[phrase.noun] for phrase in text.phrases], int)
+    shape, verbs = outline(text.words, text.phrases), verb_lemmas(text.words)
     tables = Tables(
         noun_document=np.zeros(len(nouns), int),
         phrase_noun=phrase_noun,
         phrase_paragraph=np.array([text.paragraph(phrase) for phrase in text.phrases], int),
+        phrase_theta=_thetas(shape, verbs, {}),
         pronoun_phrase=np.array([number[pronoun] for pronoun in text.pronouns], int),
         screened=screen_array[..., 0] > 0,
         row_pronoun=np.array(rows[0::3], int),
@@ -83,14 +98,22 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         outcomes=found_array[..., 0].astype(np.int8),
     )
     return Analysis(
-        outline(text.words, text.phrases),
+        shape,
         tables,
         list(nouns),
+        verbs,
         [reason or "" for reason in reasons],
         screen_array[..., 1].copy(),
         veto_reasons,
         found_array[..., 1].copy(),
     )
+
+
+def _thetas(shape: Outline, verbs: list[str], corrections: Corrections) -> Ints:
+    classes = [ruling_on(verb, corrections).verb_class for verb in verbs]
+    roles = np.array([[role_given(c, p) for p in Position] for c in (*classes, None)], np.int8)
+    found = roles[shape.word_verb[shape.phrase_verb], shape.phrase_position]
+    return np.where(shape.phrase_verb == NOTHING, Theta.NONE, found).astype(np.int8)
 
 
 def _array(values: Sequence[int], *shape: int) -> Ints:

@@ -8,6 +8,7 @@ from marscope.arrays import NOTHING, Ints
 from marscope.mars.analysis import Analysis
 from marscope.mars.resolver import UNIT, Resolution, points
 from marscope.mars.rules import Indicator, Rule
+from marscope.verbs.classes import Theta
 
 UNRESOLVED = "has no antecedent itself"
 
@@ -95,10 +96,18 @@ def _terms(analysis: Analysis, resolution: Resolution, rows: Ints) -> dict[int, 
     for column, fixed in enumerate(settings.method.fixed):
         reasons = [analysis.reasons[reason] for reason in analysis.outcome_reasons[rows, column]]
         found[fixed] = analysis.tables.outcomes[rows, column], reasons
-    for live in settings.method.live:
+    tables = analysis.tables
+    facts = [
+        {
+            "noun": analysis.nouns[n],
+            "verb": analysis.governor(p),
+            "theta": Theta(tables.phrase_theta[p]),
+        }
+        for n, p in zip(contest.nouns(rows), tables.row_phrase[rows], strict=True)
+    ]
+    for live in filter(settings.is_on, settings.method.live):
         outcomes, templates = live.count(contest, rows), list(live.reasons.values())
-        nouns = (analysis.nouns[noun] for noun in contest.nouns(rows))
-        reasons = [templates[o].format(noun=n) for o, n in zip(outcomes, nouns, strict=True)]
+        reasons = [templates[o].format_map(f) for o, f in zip(outcomes, facts, strict=True)]
         found[live] = outcomes, reasons
 
     terms: dict[int, list[Term]] = {row: [] for row in rows.tolist()}

@@ -28,6 +28,7 @@ MARS = Method(
         indicators.syntactic_parallelism,
         indicators.frequent_candidates,
         variants.generalised_collocation,
+        variants.thematic_parallelism,
     ),
     pronoun_filters=(it_filter(),),
     candidate_filters=(*AGREEMENT, filters.syntactic_constraints, animacy_filter(DEFAULT_ANIMACY)),
@@ -66,7 +67,7 @@ RANDOM = Method((), MARS.pronoun_filters, MARS.candidate_filters, ties=TieBreak(
 PRESETS = {
     name: Settings(name, method, frozenset(off), base=name)
     for name, method, off in (
-        ("mars", MARS, ("GCM", "animacy")),
+        ("mars", MARS, ("GCM", "THEME", "animacy")),
         ("original", ORIGINAL, ("it", "syntax", "animacy")),
         ("recent", RECENT, ("syntax", "animacy")),
         ("random", RANDOM, ("syntax", "animacy")),

@@ -87,7 +87,8 @@ class FixedIndicator(Indicator):
 class LiveIndicator(Indicator):
     """Depends on the candidate sets or on earlier answers, so each re-scoring computes it anew.
 
-    `reasons` has a template for each outcome, in which `{noun}` is the candidate's noun.
+    `reasons` has a template for each outcome, in which `{noun}` is the candidate's noun, `{verb}`
+    its verb and `{theta}` its thematic role.
     """
 
     count: Count

@@ -21,6 +21,7 @@ class Tables:
     # For each phrase:
     phrase_noun: Ints
     phrase_paragraph: Ints
+    phrase_theta: Ints
     # For each pronoun:
     pronoun_phrase: Ints
     screened: Bools
@@ -96,6 +97,7 @@ def join(parts: Sequence[Tables]) -> Tables:
         noun_document=np.repeat(np.arange(len(parts)), nouns),
         phrase_noun=shifted([part.phrase_noun for part in parts], nouns),
         phrase_paragraph=shifted([part.phrase_paragraph for part in parts], paragraphs),
+        phrase_theta=np.concatenate([part.phrase_theta for part in parts]),
         pronoun_phrase=shifted([part.pronoun_phrase for part in parts], phrases),
         screened=np.concatenate([part.screened for part in parts]),
         row_pronoun=shifted([p.row_pronoun for p in parts], [p.pronouns for p in parts]),

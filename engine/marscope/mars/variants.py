@@ -1,15 +1,20 @@
-"""Indicators outside MARS's fourteen: those of the 1998 method that MARS changed, and the paper's
-generalisation of collocation match."""
+"""Indicators outside MARS's fourteen: those of the 1998 method that MARS changed, the paper's
+generalisation of collocation match, and thematic parallelism."""
 
 import math
 from collections import Counter
 
+import numpy as np
+
+from marscope.arrays import Ints
 from marscope.lexicon import document_frequencies, noun_senses, verb_senses
+from marscope.mars.contest import Contest
 from marscope.mars.discourse import Discourse, Slot, slot_of
 from marscope.mars.indicators import immediate_reference, indicating_verbs
-from marscope.mars.rules import Finding, TieBreak, indicator
+from marscope.mars.rules import Finding, TieBreak, indicator, live_indicator
 from marscope.syntax.arguments import clause_of, is_command
 from marscope.syntax.phrases import Phrase
+from marscope.verbs.classes import Theta
 
 
 @indicator("GCM", "generalised CM", no=0, yes=2)
@@ -33,6 +38,21 @@ def _generalised(slot: Slot | None, noun: str) -> tuple[Slot, str] | None:
 def _frequent_patterns(text: Discourse) -> dict[tuple[Slot, str], int]:
     counts = Counter(filter(None, (_generalised(slot_of(p), p.noun) for p in text.nominals)))
     return {pattern: n for pattern, n in counts.items() if n * len(counts) > counts.total()}
+
+
+@live_indicator(
+    "THEME",
+    "thematic parallelism",
+    reads_answers=False,
+    no=(0, ""),
+    yes=(1, "{theta} of “{verb}”, like the pronoun"),
+)
+def thematic_parallelism(contest: Contest, rows: Ints) -> Ints:
+    """A candidate with the pronoun's thematic role is more likely: what is melted in “melt the
+    butter” is what melts in “it melts”. The roles come from the classes of the verbs."""
+    tables = contest.field.tables
+    own = tables.phrase_theta[tables.pronoun_phrase][tables.row_pronoun[rows]]
+    return np.where(own == Theta.NONE, 0, tables.phrase_theta[tables.row_phrase[rows]] == own)
 
 
 @indicator("FNP", "first noun phrase", no=0, yes=1)

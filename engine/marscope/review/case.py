@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from marscope.arrays import NOTHING
-from marscope.document import Entity, Mention, Span, Spans
+from marscope.document import Category, Entity, Mention, Span, Spans
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
-from marscope.gold import Action, Category, Edit
+from marscope.gold import Action, Edit
 from marscope.mars.breakdown import Breakdown, Candidate, break_down
 from marscope.mars.resolver import Resolution
+from marscope.review.verbs import Government, government
 
 PICKS = 9
 NO_ANTECEDENT = "no antecedent"
@@ -39,6 +40,7 @@ class Choice:
 
 class Case:
     def __init__(self, entry: Entry, resolution: Resolution, pronoun: int, correct: bool) -> None:
+        self._entry, self._phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
         self._mention = entry.key.pronouns[pronoun]
@@ -94,6 +96,10 @@ class Case:
     def inherited(self) -> bool:
         """Whether the answer is wrong only because the pronoun that it goes through is."""
         return not self.correct and any(c.is_gold and c.is_answer for c in self.choices)
+
+    def government(self, candidate: Candidate | None = None) -> Government | None:
+        """The verb that governs a candidate, or with none the pronoun."""
+        return government(self._entry, candidate.phrase if candidate else self._phrase)
 
     def edit_for(self, choice: Choice) -> Edit:
         if choice.candidate and not choice.mention:

@@ -4,28 +4,46 @@ import getpass
 import heapq
 import os
 import uuid
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from marscope.document import Document
 from marscope.folders import data_folder
 from marscope.gold import Edit
-from marscope.review.store import Kind, Record, append_record, read_records
+from marscope.review.records import StoredEdit, dump_correction, dump_edit
+from marscope.review.store import Content, Kind, Record, Store
 from marscope.samples import SAMPLES
+from marscope.verbs.classes import Correction, Corrections
 
 REVIEW_FILE = "review.marscope"
+STRAYS_SHOWN = 3
 
 
-class Step(NamedTuple):
-    """One key press. Documents that share a review file, an id and a text share their edits."""
+@dataclass(eq=False)
+class Step:
+    """One key press. Documents that share a review file, an id and a text share their edits, and
+    all that share a review file share its corrections of verbs.
 
-    name: str
+    `strays` are the step's edits whose words are no longer in the text.
+    """
+
+    record: Record
     documents: list[Document]
-    edit: Edit
+    edits: list[Edit] = field(default_factory=list)
+    stored: list[StoredEdit] = field(default_factory=list)
+    strays: list[StoredEdit] = field(default_factory=list)
+    correction: Correction | None = None
+    undone: bool = False
+
+    def __str__(self) -> str:
+        if self.correction:
+            return f"{self.correction.verb} → {self.correction.verb_class or 'no class'}"
+        first, *others = self.stored or self.strays
+        return first.gist + f", and {len(others)} more" * bool(others)
 
 
 class Log:
@@ -35,28 +53,33 @@ class Log:
         self, documents: Sequence[Document], file: Path | None = None, annotator: str | None = None
     ) -> None:
         self.annotator = annotator or _user_name()
+        self.steps: dict[str, Step] = {}
         self._files = {document: file or review_file(document) for document in documents}
-        self._documents: dict[tuple[Path, str], list[Document]] = defaultdict(list)
+        self._stores = {path: Store(path) for path in self._files.values()}
+        self._with_text: dict[tuple[Path, str], list[Document]] = defaultdict(list)
+        self._with_id: dict[tuple[Path, str], list[Document]] = defaultdict(list)
         for document, path in self._files.items():
-            self._documents[path, document.digest].append(document)
-        self._steps: dict[Document, list[Step]] = defaultdict(list)
-        self._named: dict[str, Step] = {}
-        self._undone: set[str] = set()
+            self._with_text[path, document.digest].append(document)
+            self._with_id[path, document.id].append(document)
+        self._steps_of: dict[Document, list[Step]] = defaultdict(list)
         self._undoable: list[Step] = []
         self._redoable: list[Step] = []
-        self._strays: dict[str, tuple[Path, str, str]] = {}
-        logs = ([(path, r) for r in read_records(path)] for path in set(self._files.values()))
-        for path, record in heapq.merge(*logs, key=lambda found: found[1].time):
-            self._note(path, record)
+        self._changed: set[Document] = set()
+        self._read(as_own=True)
+        self._changed.clear()
 
     def edits(self, document: Document) -> list[Edit]:
         """The edits in force, oldest first."""
-        return [step.edit for step in self._steps[document] if step.name not in self._undone]
+        return [edit for step in self._in_force(document) for edit in step.edits]
 
-    def add(self, document: Document, edit: Edit) -> Step:
-        name = uuid.uuid4().hex
-        self._write(Kind.EDIT, name, document, edit)
-        return self._named[name]
+    def corrections(self, document: Document) -> Corrections:
+        return dict(step.correction for step in self._in_force(document) if step.correction)
+
+    def add(self, document: Document, *edits: Edit) -> Step:
+        return self._write(Kind.EDIT, document, [dump_edit(edit, document.text) for edit in edits])
+
+    def correct(self, document: Document, correction: Correction) -> Step:
+        return self._write(Kind.VERB, document, [dump_correction(correction)])
 
     def undo(self) -> Step | None:
         return self._turn(Kind.UNDO, self._undoable)
@@ -64,78 +87,116 @@ class Log:
     def redo(self) -> Step | None:
         return self._turn(Kind.REDO, self._redoable)
 
+    def catch_up(self) -> None:
+        """Take in what other terminals have saved. Their steps are not undone from here."""
+        self._read(as_own=False)
+
+    def take_changed(self) -> set[Document]:
+        """The documents whose edits or corrections have changed since this was last asked."""
+        changed, self._changed = self._changed, set()
+        return changed
+
     def stray_warnings(self) -> list[str]:
-        """A line for each document with edits that were made to another text."""
-        strays = Counter(home for name, home in self._strays.items() if name not in self._undone)
-        return [
-            f"{document.path}: {count} {'edit was' if count == 1 else 'edits were'} made before "
-            f"the text changed: kept in {path.name}, not applied"
-            for document, path in self._files.items()
-            if (count := strays[path, document.id, _file_name(document)])
-        ]
+        """A line for each document with edits whose words are gone."""
+        warnings = []
+        for document, path in self._files.items():
+            if strays := [str(stray) for step in self._in_force(document) for stray in step.strays]:
+                count = "1 edit is" if len(strays) == 1 else f"{len(strays)} edits are"
+                warnings.append(
+                    f"{document.path}: the text changed, so {count} kept in {path.name} but not "
+                    f"applied: {'; '.join(strays[:STRAYS_SHOWN])}"
+                    + "; see “marscope history” for the rest"
+                    * (len(strays) > STRAYS_SHOWN)
+                )
+        return warnings
 
     def unwritable(self) -> list[Path]:
         """The review files to which an edit could not be saved."""
         return sorted(
             path
-            for path in set(self._files.values())
+            for path in self._stores
             if path.parent != data_folder()
             and not all(os.access(p, os.W_OK) for p in (path.parent, *filter(Path.exists, [path])))
         )
 
+    def _in_force(self, document: Document) -> Iterable[Step]:
+        return (step for step in self._steps_of[document] if not step.undone)
+
+    def _read(self, as_own: bool) -> None:
+        logs = [[(path, *new) for new in store.read()] for path, store in self._stores.items()]
+        for path, record, content in heapq.merge(*logs, key=lambda found: found[1].time):
+            self._note(path, record, content, as_own and record.annotator == self.annotator)
+
     def _turn(self, kind: Kind, stack: list[Step]) -> Step | None:
         if not stack:
             return None
-        step = stack[-1]
-        self._write(kind, step.name, step.documents[0], None)
-        return step
+        return self._write(kind, stack[-1].documents[0], [None], stack[-1].record.step)
 
-    def _write(self, kind: Kind, step: str, document: Document, edit: Edit | None) -> None:
+    def _write(
+        self, kind: Kind, document: Document, contents: Sequence[str | None], step: str = ""
+    ) -> Step:
         path, now = self._files[document], datetime.now(UTC).isoformat(timespec="microseconds")
-        record = Record(
-            kind,
-            step,
-            now,
-            self.annotator,
-            document.id,
-            _file_name(document),
-            document.digest,
-            edit,
-        )
+        step = step or uuid.uuid4().hex
+        about = step, now, self.annotator, document.id, _file_name(document), document.digest
+        records = [Record(kind.value, *about, content) for content in contents]
         if path.parent == data_folder():
             with suppress(OSError):  # The write itself reports the failure.
                 path.parent.mkdir(parents=True, exist_ok=True)
-        append_record(path, record, document)
-        self._note(path, record)
+        for record, content in self._stores[path].append(records):
+            self._note(path, record, content, own=(record.step, record.time) == (step, now))
+        return self.steps[step]
 
-    def _subjects(self, path: Path, record: Record) -> list[Document]:
-        """The documents with the record's text and id, or with its text after a renaming."""
-        alike = self._documents.get((path, record.digest), [])
-        named = [document for document in alike if document.id == record.document]
-        return named or [
-            d for d in alike if d.path and not (d.path.resolve().parent / record.file).exists()
-        ]
-
-    def _note(self, path: Path, record: Record) -> None:
-        """Only one's own edits can be undone."""
-        own = record.annotator == self.annotator
-        if record.edit is None:
-            undoing = record.kind is Kind.UNDO
-            (self._undone.add if undoing else self._undone.discard)(record.step)
+    def _note(self, path: Path, record: Record, content: Content, own: bool) -> None:
+        step = self.steps.get(record.step)
+        if content is not None and step is None and (documents := self._subjects(path, record)):
+            step = self.steps[record.step] = Step(record, documents)
+            for document in documents:
+                self._steps_of[document].append(step)
+        if step is None:
+            return
+        self._changed.update(step.documents)
+        if content is None:
+            step.undone = record.kind == Kind.UNDO
             stacks = self._undoable, self._redoable
-            source, target = stacks if undoing else stacks[::-1]
-            if own and (step := self._named.get(record.step)) and step in source:
+            source, target = stacks if step.undone else stacks[::-1]
+            if step in source:
                 source.remove(step)
                 target.append(step)
-        elif documents := self._subjects(path, record):
-            step = self._named[record.step] = Step(record.step, documents, record.edit)
-            for document in documents:
-                self._steps[document].append(step)
-            if own:
-                self._undoable.append(step)
-                self._redoable.clear()
+        elif self._place(step, content) and own and self._undoable[-1:] != [step]:
+            self._undoable.append(step)
+            self._redoable.clear()
+
+    def _place(self, step: Step, content: StoredEdit | Correction) -> bool:
+        """Add to the step. False if the edit has no place in the text as it now is."""
+        if isinstance(content, Correction):
+            step.correction = content
+            return True
+        document = step.documents[0]
+        same = document.digest == step.record.digest
+        if edit := content.edit if same else content.moved_to(document.text):
+            step.edits.append(edit)
+            step.stored.append(content)
         else:
-            self._strays[record.step] = path, record.document, record.file
+            step.strays.append(content)
+        return edit is not None
+
+    def _subjects(self, path: Path, record: Record) -> list[Document]:
+        """The documents with the record's text and id; else with its text, after a renaming; else
+        the one with its id, whose text has changed."""
+        if record.kind == Kind.VERB:
+            return [document for document, home in self._files.items() if home == path]
+
+        def is_renamed(document: Document) -> bool:
+            return not ((document.path or Path()).resolve().parent / record.file).exists()
+
+        alike = self._with_text.get((path, record.digest), [])
+        namesakes = self._with_id.get((path, record.document), [])
+        changed = [d for d in namesakes if _file_name(d) == record.file or is_renamed(d)]
+        return (
+            [document for document in alike if document.id == record.document]
+            or list(filter(is_renamed, alike))
+            or changed[:1]
+        )
 
 
 def review_file(document: Document) -> Path:

@@ -14,6 +14,10 @@ from marscope.mars.settings import Settings
 from marscope.review.bookmark import Bookmark
 from marscope.review.case import Case
 from marscope.review.log import Log, Step
+from marscope.verbs.classes import Correction
+
+NOTHING_TO_UNDO = "Nothing to undo"
+NOTHING_TO_REDO = "Nothing to redo"
 
 
 class Session:
@@ -44,9 +48,7 @@ class Session:
             self.change = compare(before, self.verdicts)
 
     def _load(self, entries: Sequence[Entry], loaded: list[Entry]) -> None:
-        for entry in entries:
-            entry.key.replay(self.log.edits(entry.document))
-        self.corpus = Corpus([*loaded, *entries])
+        self.corpus = Corpus([*loaded, *(entry.reviewed(self.log) for entry in entries)])
         self.resolution = resolve(self.corpus.tables, self.settings)
         self.verdicts = self.corpus.judge(self.resolution)
         self.change = self._case = None
@@ -141,38 +143,56 @@ class Session:
         self.apply(settings)
         self.untuned = before
 
-    def record(self, edit: Edit) -> None:
-        """Save an edit to the current document, and only then apply it."""
-        self._follow(self.log.add(self.entry.document, edit), replay=False)
+    # Each of these returns what it did, in words.
 
-    def undo(self) -> bool:
+    def record(self, *edits: Edit) -> str:
+        """Save edits to the current document as one step, and only then apply them."""
+        return self._took("✓ saved", self.log.add(self.entry.document, *edits))
+
+    def correct(self, correction: Correction) -> str:
+        return self._took("✓ saved", self.log.correct(self.entry.document, correction))
+
+    def undo(self) -> str:
         if self.untuned:
             self.apply(self.untuned)
-            return True
-        return self._revisit(self.log.undo())
+            return "Tuned scores taken back"
+        step = self.log.undo()
+        return self._took("Undone", self.visit(step)) if step else NOTHING_TO_UNDO
 
-    def redo(self) -> bool:
-        return self._revisit(self.log.redo())
+    def redo(self) -> str:
+        step = self.log.redo()
+        return self._took("Redone", self.visit(step)) if step else NOTHING_TO_REDO
 
-    def _revisit(self, step: Step | None) -> bool:
-        if step and (pronouns := self._follow(step, replay=True)):
-            self.open(*self.corpus.locate(pronouns[0]))
-        return step is not None
+    def _took(self, done: str, step: Step) -> str:
+        self._follow()
+        return f"{done}: {step}"
 
-    def _follow(self, step: Step, replay: bool) -> list[int]:
-        """Bring gold up to date with the log, and return the pronouns that the step is about."""
-        pronouns, self.untuned = [], None
+    def catch_up(self) -> bool:
+        """True if another terminal has saved something."""
+        self.log.catch_up()
+        return self._follow()
+
+    def visit(self, step: Step) -> Step:
+        """Go to the pronoun that a step is about, if it is about one."""
         for document, entry in enumerate(self.corpus.entries):
-            if entry.document not in step.documents:
-                continue
-            if replay:
-                entry.key.replay(self.log.edits(entry.document))
-            else:
-                entry.key.apply(step.edit)
-            if (number := entry.key.pronoun_number(step.edit)) is not None:
-                pronouns.append(self.corpus.pronouns_of(document).start + number)
+            if step.edits and entry.document is step.documents[0]:
+                self.open(document, entry.key.pronoun_number(step.edits[0]) or 0)
+        return step
+
+    def _follow(self) -> bool:
+        """Bring gold and the classes of verbs up to date with the log."""
+        if not (changed := self.log.take_changed()):
+            return False
+        entries, pronouns, self.untuned = list(self.corpus.entries), list[int](), None
+        for number, entry in enumerate(entries):
+            if entry.document in changed:
+                entries[number] = entry.reviewed(self.log)
+                pronouns += range(self.corpus.tables.pronouns)[self.corpus.pronouns_of(number)]
+        if entries != self.corpus.entries:
+            self.corpus = Corpus(entries)
+            self.resolution = resolve(self.corpus.tables, self.settings)
         self._judge(np.array(pronouns, int))
-        return pronouns
+        return True
 
     def _judge(self, pronouns: Ints) -> None:
         before = self.verdicts

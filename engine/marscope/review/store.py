@@ -1,21 +1,18 @@
 """One review file: an append-only log in SQLite. docs/formats.md describes it."""
 
-import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from marscope.document import Document, Form, Mention, Span
 from marscope.errors import MarscopeError
-from marscope.gold import Action, Category, Edit
+from marscope.review.records import StoredEdit, load_correction, load_edit
+from marscope.verbs.classes import Correction
 
 APPLICATION_ID = int.from_bytes(b"MARS")
 VERSION = 1
-CONTEXT = 40
 SCHEMA = (
     """CREATE TABLE log (
         id INTEGER PRIMARY KEY,
@@ -41,111 +38,127 @@ COLUMNS = "kind, step, time, annotator, document, file, digest, edit"
 
 class Kind(StrEnum):
     EDIT = "edit"
+    VERB = "verb"
     UNDO = "undo"
     REDO = "redo"
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """`step` names the key press that made an edit; its undo and redo repeat that name."""
 
-    kind: Kind
+    kind: str
     step: str
     time: str
     annotator: str
     document: str
     file: str
     digest: str
-    edit: Edit | None
+    edit: str | None
 
 
-def read_records(path: Path) -> list[Record]:
-    if not path.exists():
-        return []
-    try:
-        with _connection(path, "rw") as db:
-            rows = db.execute(f"SELECT {COLUMNS} FROM log ORDER BY id") if _check(db, path) else ()
-            return [
-                Record(Kind(kind), step, time, who, doc, file, digest, edit and _load(edit))
-                for kind, step, time, who, doc, file, digest, edit in rows
-            ]
-    except sqlite3.OperationalError as error:
-        raise MarscopeError(f"{path}: cannot be opened as a review file: {error}") from error
-    except (sqlite3.Error, ValueError, KeyError, TypeError) as error:
-        raise MarscopeError(
-            f"{path}: damaged, or not a review file, so left as it is; "
-            "restore it, or name another with --review"
-        ) from error
+Content = StoredEdit | Correction | None
+News = list[tuple[Record, Content]]
 
 
-def append_record(path: Path, record: Record, document: Document) -> None:
-    """When this returns, the record is on the disk."""
-    values = {**vars(record), "edit": record.edit and _dump(record.edit, document.text)}
-    try:
-        with _connection(path, "rwc") as db:
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("BEGIN IMMEDIATE")
-            if not _check(db, path):
-                for statement in SCHEMA:
-                    db.execute(statement)
-            db.execute(
-                f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [*values.values()]
+class Store:
+    """Other programs may write to the file too, so each call returns all that is new in it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._seen: dict[Record, None] = {}
+        self._last: tuple[int, Record] | None = None
+        self._lost: list[Record] = []
+
+    def read(self) -> News:
+        if not self.path.exists():
+            return []
+        try:
+            with self._connection("rw") as db:
+                db.execute("BEGIN")
+                return self._accept(*self._unseen(db)) if self._has_log(db) else []
+        except sqlite3.OperationalError as error:
+            raise MarscopeError(
+                f"{self.path}: cannot be opened as a review file: {error}"
+            ) from error
+        except sqlite3.Error as error:
+            raise self._damage() from error
+
+    def append(self, records: Sequence[Record]) -> News:
+        """When this returns, all the records are on the disk; if it raises, none is."""
+        try:
+            with self._connection("rwc") as db:
+                db.execute("PRAGMA synchronous = EXTRA")
+                db.execute("BEGIN IMMEDIATE")
+                if not self._has_log(db):
+                    for statement in SCHEMA:
+                        db.execute(statement)
+                self._unseen(db)
+                insert = f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                db.executemany(insert, [*self._lost, *records])
+                unseen = self._unseen(db)
+                db.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise MarscopeError(
+                f"Not saved: cannot write {self.path} ({error}). "
+                "Make room on the disk, or start with --review FILE to keep edits elsewhere."
+            ) from error
+        self._lost = []
+        return self._accept(*unseen)
+
+    def _unseen(self, db: sqlite3.Connection) -> tuple[News, tuple[int, Record] | None]:
+        """A file that was deleted or replaced lacks edits that are on screen: those are `_lost`
+        until the next write puts them back."""
+        query = f"SELECT id, {COLUMNS} FROM log WHERE id >= ? ORDER BY id"
+        since = self._last[0] if self._last else 0
+        rows = [(id_, Record(*rest)) for id_, *rest in db.execute(query, [since])]
+        if self._seen and rows[:1] != [self._last]:
+            rows = [(id_, Record(*rest)) for id_, *rest in db.execute(query, [0])]
+            present = {record for _, record in rows}
+            self._lost = [record for record in self._seen if record not in present]
+        try:
+            news = [(record, _content(record)) for _, record in rows if record not in self._seen]
+        except (ValueError, KeyError, TypeError, IndexError) as error:
+            raise self._damage() from error
+        return news, rows[-1] if rows and not self._lost else None
+
+    def _accept(self, news: News, last: tuple[int, Record] | None) -> News:
+        self._seen.update((record, None) for record, _ in news)
+        self._last = last
+        return news
+
+    @contextmanager
+    def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
+        """Nothing stays open between edits, so the file can be copied or shared at any time."""
+        uri = f"{self.path.absolute().as_uri()}?mode={mode}"
+        with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
+            yield db
+
+    def _has_log(self, db: sqlite3.Connection) -> bool:
+        """A database that is not ours to use is refused."""
+        if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            # SQLite takes a file of one byte for an empty database.
+            if self.path.stat().st_size == 1:
+                raise self._damage()
+            return False
+        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise MarscopeError(
+                f"{self.path}: another program's database; name a new file with --review"
             )
-            db.execute("COMMIT")
-    except sqlite3.Error as error:
-        raise MarscopeError(
-            f"Not saved: cannot write {path} ({error}). "
-            "If the folder is read-only, start with --review FILE to keep edits elsewhere."
-        ) from error
+        if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+            raise MarscopeError(f"{self.path}: written by a newer marscope; upgrade to open it")
+        if not self._seen and db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            raise self._damage()
+        return True
+
+    def _damage(self) -> MarscopeError:
+        return MarscopeError(
+            f"{self.path}: damaged, or not a review file, so left as it is; "
+            "restore it, or name another with --review"
+        )
 
 
-@contextmanager
-def _connection(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    """Nothing stays open between edits, so the file can be copied or shared at any time."""
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
-        yield db
-
-
-def _check(db: sqlite3.Connection, path: Path) -> bool:
-    """Whether the database has a log yet. One that is not ours to use is refused."""
-    if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        return False
-    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise MarscopeError(f"{path}: another program's database; name a new file with --review")
-    if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-        raise MarscopeError(f"{path}: written by a newer marscope; upgrade to open it")
-    return True
-
-
-def _dump(edit: Edit, text: str) -> str:
-    def quoted(mention: Mention) -> dict[str, object]:
-        start, end = mention.spans[0].start, mention.spans[-1].end
-        return {
-            "spans": mention.spans,
-            "heads": mention.heads,
-            "form": mention.form,
-            "quotes": [text[span.start : span.end] for span in mention.spans],
-            "before": text[max(start - CONTEXT, 0) : start],
-            "after": text[end : end + CONTEXT],
-        }
-
-    mentions = {"pronoun": quoted(edit.pronoun), "antecedents": [*map(quoted, edit.antecedents)]}
-    return json.dumps(vars(edit) | mentions, ensure_ascii=False)
-
-
-def _load(source: str) -> Edit:
-    def mention(stored: dict[str, Any]) -> Mention:
-        spans, heads = (tuple(Span(*span) for span in stored[key]) for key in ("spans", "heads"))
-        return Mention(spans, heads, stored["form"] and Form(stored["form"]))
-
-    stored = json.loads(source)
-    return Edit(
-        Action(stored["action"]),
-        mention(stored["pronoun"]),
-        tuple(map(mention, stored["antecedents"])),
-        stored["category"] and Category(stored["category"]),
-        stored["suggested"],
-        stored["unsure"],
-        stored["note"],
-    )
+def _content(record: Record) -> Content:
+    kind = Kind(record.kind)
+    if kind is Kind.EDIT:
+        return load_edit(record.edit or "")
+    return load_correction(record.edit or "") if kind is Kind.VERB else None

@@ -1,6 +1,6 @@
 """Who does what: grammatical roles, governing verbs and co-arguments."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from marscope.syntax.tree import Word
 
@@ -13,6 +13,15 @@ class Role(StrEnum):
     PREPOSITIONAL = "object of a preposition"
     POSSESSOR = "possessor"
     NONE = "no role"
+
+
+class Position(IntEnum):
+    """Where an argument stands in the active voice, which is what a verb's class speaks of."""
+
+    OTHER = 0
+    INTRANSITIVE_SUBJECT = 1
+    TRANSITIVE_SUBJECT = 2
+    OBJECT = 3
 
 
 ROLES = {
@@ -55,6 +64,20 @@ def verb_of(word: Word) -> Word | None:
     bearer = role_bearer(word)
     governor = bearer.head.head if bearer.dep == "pobj" else bearer.head
     return governor if governor.is_verb and bearer.dep in ROLES else None
+
+
+def is_main_verb(word: Word) -> bool:
+    return word.is_verb and word.dep not in ("aux", "auxpass", "amod") and word.tag != "MD"
+
+
+def position_of(word: Word) -> Position:
+    bearer = role_bearer(word)
+    if bearer.dep in ("dobj", "nsubjpass"):
+        return Position.OBJECT
+    if bearer.dep == "nsubj" and not bearer.head.child("dobj", "ccomp"):
+        return Position.INTRANSITIVE_SUBJECT
+    is_agent = bearer.dep == "pobj" and bearer.head.dep == "agent"
+    return Position.TRANSITIVE_SUBJECT if bearer.dep == "nsubj" or is_agent else Position.OTHER
 
 
 def subject_of(verb: Word) -> Word | None:

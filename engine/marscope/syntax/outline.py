@@ -8,6 +8,7 @@ import numpy as np
 
 from marscope.arrays import NOTHING, Ints
 from marscope.document import Form, Mention, Span
+from marscope.syntax.arguments import is_main_verb, position_of
 from marscope.syntax.phrases import Phrase, conjuncts_of, form_of
 from marscope.syntax.tree import Word
 
@@ -17,7 +18,9 @@ FORMS = list(Form)
 @dataclass(frozen=True, eq=False)
 class Outline:
     """`word_name` is the head of the name that a word is part of, else the word itself.
-    `word_conjunct` is the second conjunct of the coordination that it heads, if any."""
+    `word_conjunct` is the second conjunct of the coordination that it heads, if any.
+    `word_verb` numbers the lemma of a main verb, and `phrase_verb` is the word that governs a
+    phrase."""
 
     word_start: Ints
     word_end: Ints
@@ -25,10 +28,14 @@ class Outline:
     word_form: Ints
     word_name: Ints
     word_conjunct: Ints
+    word_verb: Ints
+    word_sentence: Ints
     phrase_first: Ints
     phrase_last: Ints
     phrase_head: Ints
     phrase_form: Ints
+    phrase_verb: Ints
+    phrase_position: Ints
 
     def word_span(self, word: int) -> Span:
         return Span(int(self.word_start[word]), int(self.word_end[word]))
@@ -36,6 +43,11 @@ class Outline:
     def phrase_span(self, phrase: int) -> Span:
         first, last = self.phrase_first[phrase], self.phrase_last[phrase]
         return Span(int(self.word_start[first]), int(self.word_end[last]))
+
+    def sentence_span(self, word: int) -> Span:
+        sentence = self.word_sentence[word]
+        first, end = np.searchsorted(self.word_sentence, [sentence, sentence + 1])
+        return Span(int(self.word_start[first]), int(self.word_end[end - 1]))
 
     def mention(self, phrase: int) -> Mention:
         head = self.word_span(int(self.phrase_head[phrase]))
@@ -79,7 +91,12 @@ class Outline:
         return list(map(int, self.word_end))
 
 
+def verb_lemmas(words: list[Word]) -> list[str]:
+    return sorted({word.lemma for word in words if is_main_verb(word)})
+
+
 def outline(words: list[Word], phrases: list[Phrase]) -> Outline:
+    verbs = {lemma: number for number, lemma in enumerate(verb_lemmas(words))}
     second = {
         phrase.head: conjuncts_of(phrase.head)[0].index
         for phrase in phrases
@@ -92,13 +109,25 @@ def outline(words: list[Word], phrases: list[Phrase]) -> Outline:
             FORMS.index(form_of(word)),
             _name_head(word).index,
             second.get(word, NOTHING),
+            verbs[word.lemma] if is_main_verb(word) else NOTHING,
+            word.sentence,
         )
         for word in words
     ]
-    by_phrase = [(p.first, p.last, p.head.index, FORMS.index(p.form)) for p in phrases]
+    by_phrase = [
+        (
+            p.first,
+            p.last,
+            p.head.index,
+            FORMS.index(p.form),
+            p.verb.index if p.verb and is_main_verb(p.verb) else NOTHING,
+            position_of(p.head),
+        )
+        for p in phrases
+    ]
     return Outline(
-        *np.array(by_word, np.int32).reshape(-1, 6).T,
-        *np.array(by_phrase, np.int32).reshape(-1, 4).T,
+        *np.array(by_word, np.int32).reshape(-1, 8).T,
+        *np.array(by_phrase, np.int32).reshape(-1, 6).T,
     )
 
 

@@ -12,6 +12,7 @@ from marscope.syntax.model import Model
 from marscope.syntax.tree import Token
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 # Small pieces keep keys responsive beside a parsing thread, and stay under spaCy's length limit.
@@ -22,16 +23,23 @@ SENTENCE_END = re.compile(r"""(?<=[a-z]{3}[.!?])\s+(?=["“]?[A-Z])""")
 CHUNK = re.compile(r"[^\s\x00-\x1f\u200b\ufeff]+")
 
 
+def load_pipeline(
+    model: Model, needs: tuple[str, ...], exclude: tuple[str, ...] = ()
+) -> "Language":
+    import spacy  # Takes seconds, and a warm start never gets here.
+
+    try:
+        nlp = spacy.load(model.folder, exclude=["ner", "senter", *exclude])
+    except (OSError, ValueError) as error:
+        raise MarscopeError(f"{model.folder}: spaCy cannot load it; reinstall it") from error
+    if nlp.lang != "en" or not set(needs) <= set(nlp.pipe_names):
+        raise MarscopeError(f"{model.name}: --model needs an English {' and '.join(needs)}")
+    return nlp
+
+
 class Parser:
     def __init__(self, model: Model) -> None:
-        import spacy  # Takes seconds, and a warm start never gets here.
-
-        try:
-            self._nlp = spacy.load(model.folder, exclude=["ner", "senter"])
-        except (OSError, ValueError) as error:
-            raise MarscopeError(f"{model.folder}: spaCy cannot load it; reinstall it") from error
-        if self._nlp.lang != "en" or not {"tagger", "parser"} <= set(self._nlp.pipe_names):
-            raise MarscopeError(f"{model.name}: --model needs an English tagger and parser")
+        self._nlp = load_pipeline(model, ("tagger", "parser"))
 
     def parse(self, prose: Prose, reached: Reached) -> list[Token]:
         pieces = self._tokenised(prose) if prose.sentences else self._raw(prose)

@@ -1,10 +1,6 @@
 """marscope evaluate"""
 
 import json
-from enum import StrEnum
-from typing import Annotated
-
-from typer import Option
 
 from marscope.evaluation import summary
 from marscope.evaluation.measures import Scores
@@ -12,18 +8,14 @@ from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
+from marscope_tui.commands.options import Format
 from marscope_tui.commands.output import print_table, progress_bar, remark
 from marscope_tui.wording import counted, rate
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
 def evaluate(
     paths: options.Paths,
-    format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
+    format: options.HowToPrint = Format.TABLE,
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,

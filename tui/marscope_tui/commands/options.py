@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,22 @@ from marscope.mars import preset_files
 from marscope.mars.presets import PRESETS
 from marscope.mars.settings import Settings
 
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+class TableFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
+HowToPrint = Annotated[Format, Option(case_sensitive=False, help="How to print.")]
+HowToPrintTables = Annotated[TableFormat, Option(case_sensitive=False, help="How to print.")]
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders.", readable=False)]
 Preset = Annotated[str, Option(metavar="NAME|FILE", help=f"{', '.join(PRESETS)}, or a TOML file.")]
 Off = Annotated[
@@ -38,8 +55,6 @@ GoldReading = Annotated[
         help="Whether an unannotated pronoun has no antecedent (complete) or is unknown (partial).",
     ),
 ]
-# Taken so that one set of options serves every command.
-UnusedReview = Annotated[Path | None, Option("--review", hidden=True)]
 GoldTrees = Annotated[
     bool, Option("--gold-trees", help="Use the UD trees of CoNLL-U files in place of the parser.")
 ]

@@ -1,8 +1,10 @@
 """Data to standard output, progress and remarks to standard error."""
 
+import json
 import sys
+import textwrap
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from rich.cells import cell_len
@@ -10,10 +12,13 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as ProgressDisplay
 
+from marscope.experiments.table import Table, to_csv, to_latex, to_markdown
 from marscope.progress import Progress
+from marscope_tui.commands.options import TableFormat
 from marscope_tui.wording import harmless, shorten
 
 LOG_SECONDS = 20
+WRITERS = {TableFormat.CSV: to_csv, TableFormat.MARKDOWN: to_markdown, TableFormat.LATEX: to_latex}
 
 
 def remark(*messages: str) -> None:
@@ -60,3 +65,18 @@ def print_table(rows: Sequence[Sequence[object]], align: str) -> None:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (c + g if a == "<" else g + c for c, g, a in zip(row, gaps, align, strict=True))
         print("  ".join(padded).rstrip())
+
+
+def print_results(
+    tables: Sequence[Table], format: TableFormat, about: Mapping[str, object]
+) -> None:
+    """`about` says what was measured, in JSON."""
+    if format is TableFormat.JSON:
+        print(json.dumps({**about, "tables": [table.to_json() for table in tables]}))
+    elif format is TableFormat.TABLE:
+        for table in tables:
+            print("\n" * (table is not tables[0]) + f"{table.title}\n")
+            print_table(table.cells(), "<" + ">" * (len(table.columns) - 1))
+            print(f"\n{textwrap.fill(table.note, 80)}")
+    else:
+        print(WRITERS[format](tables), end="")

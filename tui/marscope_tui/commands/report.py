@@ -1,37 +1,24 @@
 """marscope report"""
 
-import json
-import textwrap
-from enum import StrEnum
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
 
 from marscope.experiments import paper
 from marscope.experiments.lab import Grouping, Lab
-from marscope.experiments.table import Table, to_csv, to_latex, to_markdown
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
-from marscope_tui.commands.output import print_table, progress_bar, remark
+from marscope_tui.commands.options import TableFormat
+from marscope_tui.commands.output import print_results, progress_bar, remark
 from marscope_tui.wording import harmless
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
-    LATEX = "latex"
-
-
-WRITERS = {Format.CSV: to_csv, Format.MARKDOWN: to_markdown, Format.LATEX: to_latex}
 
 
 def report(
     paths: options.Paths,
-    format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
+    format: options.HowToPrintTables = TableFormat.TABLE,
     by: Annotated[
         Grouping | None,
         Option(case_sensitive=False, help="What a row is; for many documents, genre or folder."),
@@ -65,18 +52,10 @@ def report(
         remark("the preset was tuned on these documents, so its figures are all upper bounds")
 
     about = {"preset": settings.name, "model": inputs.parser_name, "by": lab.by, "seed": seed}
-    if format is Format.JSON:
-        more = {"off": sorted(settings.off), "upper_bound": upper_bound}
-        print(json.dumps({**about, **more, "tables": [table.to_json() for table in results]}))
-    elif format is Format.TABLE:
-        print(harmless("; ".join(f"{name} {value}" for name, value in about.items())))
-        for table in results:
-            _print(table)
-    else:
-        print(WRITERS[format](results), end="")
-
-
-def _print(table: Table) -> None:
-    print(f"\n{list(paper.EXPERIMENTS).index(table.id) + 1}. {table.title}\n")
-    print_table(table.cells(), "<" + ">" * (len(table.columns) - 1))
-    print(f"\n{textwrap.fill(table.note, 80)}")
+    if format is TableFormat.TABLE:
+        print(harmless("; ".join(f"{name} {value}" for name, value in about.items())), end="\n\n")
+        numbers = {id_: number for number, id_ in enumerate(paper.EXPERIMENTS, 1)}
+        results = [replace(table, title=f"{numbers[table.id]}. {table.title}") for table in results]
+    print_results(
+        results, format, {**about, "off": sorted(settings.off), "upper_bound": upper_bound}
+    )

@@ -29,7 +29,7 @@ def resolve(
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
-    review: options.UnusedReview = None,
+    review: options.ReviewFile = None,
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
@@ -39,7 +39,9 @@ def resolve(
     inputs = Inputs(paths, encoding, model, gold_trees=gold_trees)
     with progress_bar() as progress:
         documents = inputs.documents(progress)
-        answers = list(resolve_documents(documents, settings, inputs.pipeline(progress), explain))
+        answers = list(
+            resolve_documents(documents, settings, inputs.pipeline(progress), explain, review)
+        )
     if not answers:
         remark(f"{inputs.name}: no third-person pronouns, so nothing to resolve")
     elif format is Format.JSONL:

@@ -79,7 +79,7 @@ class ExperimentsScreen(Screen[None]):
         pass
 
     def __init__(self, inputs: Inputs, session: Session) -> None:
-        super().__init__(name="experiments")
+        super().__init__()
         self.inputs, self.session = inputs, session
         self.sheet = Sheet(None, None, {}, is_running=False)
         self._by: Grouping | None = None

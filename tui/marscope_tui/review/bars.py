@@ -73,6 +73,7 @@ REVIEW_HINTS = hints(
     (1, "t", "switches"),
     (2, "u", "undo"),
     (3, "d", "documents"),
+    (4, "v", "verbs"),
     (4, "r", "experiments"),
     (-1, "?", "help"),
     (3, "q", "quit"),

@@ -11,19 +11,24 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
+from marscope.document import Category
 from marscope.errors import MarscopeError
 from marscope.evaluation.key import State
-from marscope.gold import Category, Edit
+from marscope.gold import Edit
 from marscope.mars.settings import Settings
 from marscope.review.case import PICKS, Case, Choice
 from marscope.review.session import Session
 from marscope_tui.dialogs import CategoryDialog, DocumentsDialog
 from marscope_tui.review.bars import REVIEW_HINTS, SWITCH_HINTS, InfoBar, figures
 from marscope_tui.review.candidates import CandidateTable
+from marscope_tui.review.governors import Governors
 from marscope_tui.review.reasons import ReasonsPane
 from marscope_tui.review.switches import WEIGHT_STEP, Switches
 from marscope_tui.review.text import TextPane
+from marscope_tui.verbs.screen import VerbsScreen
 from marscope_tui.wording import harmless, shorten
+
+MESSAGE = 50
 
 
 class ReviewScreen(Screen[None]):
@@ -45,6 +50,7 @@ class ReviewScreen(Screen[None]):
         Binding("t", "switches", "Go to the switches, or back", id="switches"),
         Binding("escape", "candidates", "Back to the candidates", id="back", show=False),
         Binding("p", "app.next_preset", "Next preset", id="preset"),
+        Binding("v", "verbs", "Verbs: their classes, and the grounds for them", id="verbs"),
         Binding("d", "documents", "List the documents", id="documents"),
         Binding(
             "r", "app.experiments", "Experiments: the paper's tables, and tuning", id="experiments"
@@ -62,8 +68,8 @@ class ReviewScreen(Screen[None]):
         self.text, self.reasons = TextPane(), ReasonsPane()
         self.switches = Switches(session.settings, self.apply, self._draw_choice)
         self.table = CandidateTable(self.action_confirm, self._draw_choice)
-        self._message = ""
-        self.panel = Container(self.table, self.reasons, id="pronoun")
+        self._message, self.governors = "", Governors()
+        self.panel = Container(self.table, self.reasons, self.governors, id="pronoun")
         self.switches.border_title = "Switches"
 
     def compose(self) -> ComposeResult:
@@ -107,6 +113,11 @@ class ReviewScreen(Screen[None]):
             self.reasons.show_rule(self.switches.rule, self.session.settings)
         else:
             self.reasons.show(self.session.case, self.table.choice)
+        case, choice = self.session.case, self.table.choice
+        arguments = [(case.text, case.government())] if case else []
+        if case and choice and choice.candidate:
+            arguments.append((choice.text, case.government(choice.candidate)))
+        self.governors.show(arguments)
         self.say(self._message)
 
     def on_descendant_focus(self) -> None:
@@ -168,6 +179,10 @@ class ReviewScreen(Screen[None]):
 
         self.app.push_screen(DocumentsDialog(self.session, self.documents, opened))
 
+    def action_verbs(self) -> None:
+        self.untouched = False
+        self.app.push_screen(VerbsScreen(self.session))
+
     @on(TextPane.Clicked)
     def _text_clicked(self, event: TextPane.Clicked) -> None:
         if (pronoun := self.session.pronoun_at(event.offset)) is not None:
@@ -213,15 +228,14 @@ class ReviewScreen(Screen[None]):
         self._done(saved + " · that was the last" * (not self.session.step(1) and not self.work))
 
     def action_undo(self) -> None:
-        done = "Tuned scores taken back" if self.session.untuned else "Undone"
-        self._turn(self.session.undo, done, "Nothing to undo")
+        self._turn(self.session.undo)
 
     def action_redo(self) -> None:
-        self._turn(self.session.redo, "Redone", "Nothing to redo")
+        self._turn(self.session.redo)
 
-    def _turn(self, turn: Callable[[], bool], done: str, idle: str) -> None:
+    def _turn(self, turn: Callable[[], str]) -> None:
         try:
-            self._done(done if turn() else idle)
+            self._done(shorten(turn(), MESSAGE))
         except MarscopeError as error:
             self._refuse(error)
 

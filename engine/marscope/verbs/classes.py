@@ -1,0 +1,90 @@
+"""The three classes, the thematic roles that they give, and the shipped class of each verb."""
+
+import gzip
+from collections.abc import Mapping
+from enum import IntEnum, StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from marscope.lexicon import DATA
+from marscope.syntax.arguments import Position
+
+SHIPPED_CLASSES = DATA / "verb-classes.tsv.gz"
+FEWEST_USES = 10
+TOO_RARE = f"too rare: under {FEWEST_USES} uses counted"
+
+
+class VerbClass(StrEnum):
+    UNERGATIVE = "unergative"
+    UNACCUSATIVE = "unaccusative"
+    OBJECT_DROP = "object-drop"
+
+
+class Theta(IntEnum):
+    """A thematic role."""
+
+    NONE = 0
+    AGENT = 1
+    THEME = 2
+    CAUSER = 3
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+POSITIONS = Position.INTRANSITIVE_SUBJECT, Position.TRANSITIVE_SUBJECT, Position.OBJECT
+ROLES = {
+    VerbClass.UNERGATIVE: (Theta.AGENT, Theta.CAUSER, Theta.AGENT),
+    VerbClass.UNACCUSATIVE: (Theta.THEME, Theta.CAUSER, Theta.THEME),
+    VerbClass.OBJECT_DROP: (Theta.AGENT, Theta.AGENT, Theta.THEME),
+}
+EXAMPLES = {
+    VerbClass.UNERGATIVE: "The horse raced. The jockey raced the horse.",
+    VerbClass.UNACCUSATIVE: "The butter melted. The cook melted the butter.",
+    VerbClass.OBJECT_DROP: "The boy washed. The boy washed the hall.",
+}
+
+
+def role_given(verb_class: VerbClass | None, position: Position) -> Theta:
+    if verb_class is None or position is Position.OTHER:
+        return Theta.NONE
+    return ROLES[verb_class][POSITIONS.index(position)]
+
+
+class Ruling(NamedTuple):
+    """A class with its probability, or else the reason for none. A user's has no probability."""
+
+    verb_class: VerbClass | None
+    probability: float | None = None
+    reason: str = ""
+
+    def __str__(self) -> str:
+        if self.reason:
+            return f"{self.verb_class or 'no class'}, {self.reason}"
+        return f"{self.verb_class} {self.probability:.2f}"
+
+
+class Correction(NamedTuple):
+    """A user's word on a verb's class."""
+
+    verb: str
+    verb_class: VerbClass | None
+
+
+Corrections = Mapping[str, VerbClass | None]
+
+
+def ruling_on(verb: str, corrections: Corrections) -> Ruling:
+    if verb in corrections:
+        return Ruling(corrections[verb], reason="corrected")
+    return shipped_rulings().get(verb, Ruling(None, reason=TOO_RARE))
+
+
+@cache
+def shipped_rulings() -> dict[str, Ruling]:
+    """What the classifier says of the shipped counts, kept so that a review need not train it."""
+    lines = gzip.decompress(SHIPPED_CLASSES.read_bytes()).decode().splitlines()
+    return {
+        verb: Ruling(VerbClass(name), float(probability)) if name else Ruling(None, None, reason)
+        for verb, name, probability, reason in (line.split("\t") for line in lines)
+    }

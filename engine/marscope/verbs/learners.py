@@ -1,0 +1,131 @@
+"""A decision tree, a rule set drawn from it, and logistic regression. Each can give its grounds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
+
+from marscope.arrays import Bools, Floats
+
+Labels = NDArray[np.str_]
+# C4.5's confidence level for its pessimistic estimate of error.
+CONFIDENCE = 0.25
+
+
+class Condition(NamedTuple):
+    feature: int
+    above: bool
+    threshold: float
+
+    def holds(self, rows: Floats) -> Bools:
+        return np.asarray((rows[:, self.feature] > self.threshold) == self.above)
+
+
+class Rule(NamedTuple):
+    conditions: tuple[Condition, ...]
+    label: str
+
+    def covers(self, rows: Floats) -> Bools:
+        covered = np.ones(len(rows), bool)
+        for condition in self.conditions:
+            covered &= condition.holds(rows)
+        return covered
+
+
+class Tree:
+    """Splits by information gain, as C5.0 does, and is pruned by cost and complexity."""
+
+    def __init__(self, rows: Floats, labels: Labels, seed: int = 0) -> None:
+        self._model = DecisionTreeClassifier(
+            criterion="entropy",
+            min_samples_leaf=3,
+            ccp_alpha=3 / len(rows),
+            random_state=seed,
+        ).fit(rows, labels)
+
+    def predict(self, rows: Floats) -> Labels:
+        return np.asarray(self._model.predict(rows))
+
+    def paths(self, node: int = 0, above: tuple[Condition, ...] = ()) -> Iterator[Rule]:
+        tree = self._model.tree_
+        if tree.children_left[node] < 0:
+            yield Rule(above, str(self._model.classes_[tree.value[node].argmax()]))
+            return
+        for is_above, child in (
+            (False, tree.children_left[node]),
+            (True, tree.children_right[node]),
+        ):
+            condition = Condition(int(tree.feature[node]), is_above, float(tree.threshold[node]))
+            yield from self.paths(child, (*above, condition))
+
+    def path(self, row: Floats) -> Rule:
+        return next(rule for rule in self.paths() if rule.covers(row[None])[0])
+
+
+class Rules:
+    """As in C4.5: each path of the tree loses the conditions that do not lower its estimated
+    error. The surest rule that applies decides, and failing any, the default."""
+
+    def __init__(self, rows: Floats, labels: Labels, seed: int = 0) -> None:
+        self._rows, self._labels = rows, labels
+        simplified = dict.fromkeys(map(self._simplify, Tree(rows, labels, seed).paths()))
+        self.rules = sorted(simplified, key=self._error)
+        uncovered = labels[~np.any([rule.covers(rows) for rule in self.rules], axis=0)]
+        self.default = str(Counter(uncovered if len(uncovered) else labels).most_common(1)[0][0])
+
+    def predict(self, rows: Floats) -> Labels:
+        return np.select(
+            [r.covers(rows) for r in self.rules], [r.label for r in self.rules], self.default
+        )
+
+    def _simplify(self, rule: Rule) -> Rule:
+        while len(conditions := rule.conditions) > 1:
+            shorter = (conditions[:n] + conditions[n + 1 :] for n in range(len(conditions)))
+            best = min((Rule(kept, rule.label) for kept in shorter), key=self._error)
+            if self._error(best) > self._error(rule):
+                break
+            rule = best
+        return rule
+
+    def _error(self, rule: Rule) -> float:
+        """The upper confidence limit of the rule's error rate."""
+        covered = self._labels[rule.covers(self._rows)]
+        right = int((covered == rule.label).sum())
+        return float(betaincinv(len(covered) - right + 1, right, 1 - CONFIDENCE)) if right else 1
+
+
+class Logistic:
+    """Features are shares, many of them small, so their roots are taken before standardising."""
+
+    def __init__(self, rows: Floats, labels: Labels, seed: int = 0) -> None:
+        self._mean, spread = np.sqrt(rows).mean(axis=0), np.sqrt(rows).std(axis=0)
+        self._spread = np.where(spread > 0, spread, 1)
+        self._model = LogisticRegression(C=0.1, max_iter=1000).fit(self._scaled(rows), labels)
+        self.classes: Sequence[str] = self._model.classes_.tolist()
+
+    def predict(self, rows: Floats) -> Labels:
+        return np.asarray(self._model.predict(self._scaled(rows)))
+
+    def probabilities(self, rows: Floats) -> Floats:
+        return np.asarray(self._model.predict_proba(self._scaled(rows)))
+
+    def support(self, row: Floats, label: str) -> Floats:
+        """How far each feature pushes the row towards the class."""
+        weights = self._model.coef_
+        weights = np.vstack([-weights, weights]) if len(weights) == 1 else weights
+        return np.asarray(self._scaled(row) * weights[self.classes.index(label)])
+
+    def _scaled(self, rows: Floats) -> Floats:
+        return np.asarray((np.sqrt(rows) - self._mean) / self._spread)
+
+
+LEARNERS: dict[str, type[Tree | Rules | Logistic]] = {
+    "tree": Tree,
+    "rules": Rules,
+    "logistic": Logistic,
+}

@@ -1,0 +1,139 @@
+"""Count the verbs of any amount of plain or compressed text, on several cores."""
+
+import bz2
+import gzip
+import io
+import lzma
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import IO, Any
+
+from marscope.errors import MarscopeError, naming
+from marscope.formats import find_files
+from marscope.formats.text import encoding_of
+from marscope.progress import Progress
+from marscope.syntax.model import Model
+from marscope.verbs.counts import Counts
+from marscope.verbs.tagger import Tagger
+from marscope.verbs.uses import uses
+
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+ENDINGS = (".txt", ".text", *OPENERS)
+# In characters. Together they bound a worker's memory, however the text is laid out.
+PASSAGE = 1000
+PARCEL = 60_000
+SAMPLE = 1 << 16
+
+_tagger = cache(Tagger)
+
+
+def count_texts(
+    paths: Sequence[Path], model: Model, jobs: int, encoding: str | None, progress: Progress
+) -> Counts:
+    """With `jobs` 0, there is one worker for each core."""
+    files, total = find_files(paths, ENDINGS), Counts()
+    for file in files:  # A bad file should not wait to be found until the others are done.
+        next(read_parcels(file, encoding), None)
+    parcels = _with_progress(files, encoding, progress)
+    for counts in _map(partial(count_parcel, model), parcels, jobs or _cores()):
+        total.add(counts)
+    if not total.verbs:
+        raise MarscopeError(f"{', '.join(map(str, paths))}: no verbs found; give English text")
+    return total
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def count_parcel(model: Model, passages: list[str]) -> Counts:
+    counts = Counts()
+    counts.words = sum(passage.count(" ") + 1 for passage in passages)
+    for words in _tagger(model).tag(passages):
+        for use in uses(words):
+            counts.note(use)
+    return counts
+
+
+def _map(
+    work: Callable[[list[str]], Counts], parcels: Iterator[list[str]], jobs: int
+) -> Iterator[Counts]:
+    """Unlike Executor.map, this reads only a little ahead."""
+    if jobs == 1:
+        yield from map(work, parcels)
+        return
+    # Ctrl+C is the parent's to handle.
+    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), deaf)
+    try:
+        pending: deque[Future[Counts]] = deque()
+        for parcel in parcels:
+            pending.append(pool.submit(work, parcel))
+            if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(
+    files: list[Path], encoding: str | None, progress: Progress
+) -> Iterator[list[str]]:
+    size, before = sum(file.stat().st_size for file in files) or 1, 0
+    for file in files:
+        for parcel, position in read_parcels(file, encoding):
+            progress(f"Counting {file.name}", (before + position) / size)
+            yield parcel
+        before += file.stat().st_size
+
+
+def read_parcels(path: Path, encoding: str | None = None) -> Iterator[tuple[list[str], int]]:
+    """Passages a parcel at a time, each parcel with how many bytes of the file are read."""
+    with naming(path), path.open("rb") as raw:
+        try:
+            opener = OPENERS.get(path.suffix.lower())
+            stream: Any = opener(raw) if opener else raw
+            encoding = encoding or encoding_of(stream.read(SAMPLE))
+            stream.seek(0)
+            parcel, size = [], 0
+            with io.TextIOWrapper(stream, encoding) as text:
+                for passage in _passages(text):
+                    parcel.append(passage)
+                    if (size := size + len(passage)) >= PARCEL:
+                        yield parcel, raw.tell()
+                        parcel, size = [], 0
+                yield parcel, raw.tell()
+        except (LookupError, UnicodeError) as error:
+            raise MarscopeError(f"cannot be read as {encoding}; check --encoding") from error
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise MarscopeError(f"the archive is corrupt or cut short ({error})") from error
+
+
+def _passages(text: IO[str]) -> Iterator[str]:
+    """Lines, with a sentence that was wrapped put together again and a very long line cut."""
+    held = ""
+    while piece := text.readline(PASSAGE):
+        runs_on = not held.endswith("\n") or (piece.strip() and re.search(r"[a-z,;]\s*$", held))
+        if not runs_on:
+            yield from _tidy(held)
+            held = ""
+        held += piece
+        if len(held) >= 2 * PASSAGE:
+            cut = held.rfind(". ") + 1 or held.rfind(" ") + 1 or len(held)
+            yield from _tidy(held[:cut])
+            held = held[cut:]
+    yield from _tidy(held)
+
+
+def _tidy(passage: str) -> list[str]:
+    words = passage.replace("\ufeff", "").split()
+    return [" ".join(words)] if words else []

@@ -1,0 +1,54 @@
+"""One verb: its class, the grounds for it, and where the document has it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from marscope.document import Span
+from marscope.review.verbs import Verb
+from marscope.verbs.classes import EXAMPLES, ROLES
+from marscope_tui.lines import Line, Lines, fill
+from marscope_tui.wording import counted, in_context
+
+if TYPE_CHECKING:
+    from marscope.verbs.classifier import Profile
+
+OCCURRENCES_SHOWN = 200
+
+
+class VerbDetails(Lines):
+    verb: Verb | None = None
+    profile: "Profile | None" = None
+    text = ""
+
+    def show(self, verb: Verb | None, profile: "Profile | None", text: str) -> None:
+        self.verb, self.profile, self.text = verb, profile, text
+        self.scroll_to_line(0)
+        self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        if (verb := self.verb) is None:
+            return fill([[("This document has no verbs. Esc goes back.", "muted")]], width)
+        lines = [line for part in self._summary(verb) for line in fill([part], width)]
+        for title, entries in self.profile.sections().items() if self.profile else ():
+            lines += [[], [(title, "strong")]]
+            for entry in entries:
+                lines += fill([[(f"  {entry}", "")]], width, indent=4)
+        lines += [[], [(f"{counted(len(verb.occurrences), 'use')} in this document", "strong")]]
+        return lines + [self._quoted(span, width) for span in verb.occurrences[:OCCURRENCES_SHOWN]]
+
+    def _summary(self, verb: Verb) -> list[Line]:
+        parts: list[Line] = [[(str(verb.ruling), "accent strong")]]
+        if verb_class := verb.ruling.verb_class:
+            alone, subject, object_ = ROLES[verb_class]
+            roles = f"Subject alone: {alone}. Subject with an object: {subject}. Object: {object_}."
+            parts += [[(f"As in: {EXAMPLES[verb_class]}", "muted")], [(roles, "")]]
+        if not (profile := self.profile):
+            return [*parts, [("Loading the counts…", "muted")]]
+        facts = [f"{counted(profile.uses, 'use')} counted."]
+        facts += [f"Listed as {profile.listed}."] * bool(profile.listed)
+        facts += [f"The classifier says {profile.ruling}."] * (verb.ruling.reason == "corrected")
+        return [*parts, [(" ".join(facts), "muted")]]
+
+    def _quoted(self, span: Span, width: int) -> Line:
+        before, word, after = in_context(self.text, span, width - 2)
+        return [(f"  {before}", "muted"), (word, "accent strong"), (after, "muted")]

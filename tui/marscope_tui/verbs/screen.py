@@ -1,0 +1,130 @@
+"""The verbs screen: a list of the document's verbs, and the chosen one beside it."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+
+from marscope.errors import MarscopeError
+from marscope.review.session import Session
+from marscope.review.verbs import Verb, verbs_in
+from marscope.verbs.classes import Correction, VerbClass
+from marscope_tui.dialogs import Options
+from marscope_tui.lines import Line
+from marscope_tui.review.bars import InfoBar, figures, hints
+from marscope_tui.verbs.details import VerbDetails
+from marscope_tui.wording import fit, harmless
+
+if TYPE_CHECKING:
+    from marscope.verbs.classifier import Classifier
+
+CLASSES = [None, *VerbClass]
+HINTS = hints(
+    (2, "j/k", "verb"),
+    *((0, str(key), verb_class) for key, verb_class in enumerate(VerbClass, 1)),
+    (1, "0", "none"),
+    (1, "u", "undo"),
+    (3, "PgDn", "scroll"),
+    (0, "Esc", "back"),
+    (2, "?", "help"),
+)
+
+
+class VerbsScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,v", "app.pop_screen", "Back to the review", id="back"),
+        *(
+            Binding(str(n), f"correct({n})", f"Correct the class to {name or 'none'}", id=f"to-{n}")
+            for n, name in enumerate(CLASSES)
+        ),
+        Binding("u", "undo", "Undo", id="undo"),
+        Binding("ctrl+r", "redo", "Redo", id="redo"),
+        Binding("pagedown", "page(1)", "Scroll the details down", id="page-down", priority=True),
+        Binding("pageup", "page(-1)", "Scroll the details up", id="page-up", priority=True),
+    ]
+
+    class Trained(Message):
+        pass
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.verbs = session, verbs_in(session.entry)
+        self.classifier: Classifier | None = None
+        self.header, self.footer, self.details = InfoBar(), InfoBar(), VerbDetails()
+        self.menu = Options(self._items, lambda _: None, self.draw)
+        governor = session.case and session.case.government()
+        lemmas = [verb.lemma for verb in self.verbs]
+        self.menu.cursor = lemmas.index(governor.verb) if governor else 0
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield Horizontal(self.menu, self.details)
+        yield self.footer
+
+    def on_mount(self) -> None:
+        self.run_worker(self._train, thread=True)
+        self.draw()
+
+    def _train(self) -> None:
+        from marscope.verbs.classifier import shipped_classifier  # It takes seconds.
+
+        self.classifier = shipped_classifier()
+        self.post_message(self.Trained())
+
+    def on_verbs_screen_trained(self) -> None:
+        self.draw()
+
+    @property
+    def verb(self) -> Verb | None:
+        return self.verbs[self.menu.cursor] if self.verbs else None
+
+    def draw(self, message: str = "") -> None:
+        verb, document = self.verb, self.session.entry.document
+        profile = self.classifier.profile(verb.lemma) if verb and self.classifier else None
+        self.header.show(figures(self.session))
+        self.footer.show([(-1, [(message, "strong")]), *HINTS] if message else HINTS)
+        self.menu.border_title = Content(f"Verbs of {harmless(document.id)}")
+        self.details.border_title = Content(harmless(verb.lemma) if verb else "")
+        self.details.show(verb, profile, document.text)
+
+    def _items(self, width: int) -> Sequence[Line]:
+        return [
+            [
+                (fit(lemma, width - 18), "" if ruling.verb_class else "muted"),
+                (f"{len(occurrences):>4} ", "muted"),
+                (f"{ruling.verb_class or '–':12}", "accent" if ruling.verb_class else "muted"),
+                ("✎" * (ruling.reason == "corrected"), "gold"),
+            ]
+            for lemma, ruling, occurrences in self.verbs
+        ]
+
+    def action_correct(self, number: int) -> None:
+        if verb := self.verb:
+            self._change(lambda: self.session.correct(Correction(verb.lemma, CLASSES[number])))
+
+    def action_undo(self) -> None:
+        self._change(self.session.undo)
+
+    def action_redo(self) -> None:
+        self._change(self.session.redo)
+
+    def _change(self, change: Callable[[], str]) -> None:
+        document = self.session.document
+        try:
+            message = change()
+        except MarscopeError as error:
+            message = "✗ not saved"
+            self.notify(harmless(str(error)), severity="error", markup=False, timeout=10)
+        self.verbs = verbs_in(self.session.entry)
+        self.menu.cursor *= document == self.session.document
+        self.menu.redraw()
+        self.draw(message)
+
+    def action_page(self, direction: int) -> None:
+        details = self.details
+        details.scroll_to_line(details.scroll_offset.y + direction * (details.size.height - 2))
