@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from marscope.formats import find_files
+from marscope.formats.finding import find_files
 from marscope.progress import silent
 from marscope.syntax.model import find_model
 from marscope.verbs.streaming import ENDINGS, count_texts, read_parcels

@@ -1,7 +1,8 @@
 """Immutable text, layout and source annotation. Offsets are code points of the text."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +41,10 @@ class Prose:
     text: str = field(repr=False)
     blocks: tuple[Block, ...] = field(repr=False)
     sentences: tuple[Spans, ...] = field(default=(), repr=False)
+
+    @cached_property
+    def words(self) -> Spans:
+        return tuple(word for sentence in self.sentences for word in sentence)
 
     def quote(self, *spans: Span) -> str:
         """The words of the spans, on one line."""
@@ -97,16 +102,63 @@ class Category(StrEnum):
     IDIOMATIC = "idiomatic"
 
 
+class Said(StrEnum):
+    """What a file may say outright of a pronoun that is in no chain."""
+
+    UNKNOWN = "unknown"
+    NONE = "none"
+
+
+class Remark(NamedTuple):
+    """What chains cannot say of a word. `is_head` makes it the head of a noun phrase: the
+    smallest mention around it."""
+
+    gold: Said | None = None
+    category: Category | None = None
+    note: str = ""
+    unsure: bool = False
+    is_head: bool = False
+
+
+class Question(NamedTuple):
+    """GAP's gold: a pronoun, and two names with whether it refers to each."""
+
+    pronoun: Span
+    names: tuple[tuple[Span, bool], ...]
+
+
 @dataclass(frozen=True)
 class Annotation:
     """A file's own coreference. If `complete`, a pronoun that it leaves out has no antecedent."""
 
     entities: tuple[Entity, ...] = ()
     complete: bool = False
+    remarks: Mapping[Span, Remark] = field(default_factory=dict)
+    question: Question | None = None
 
     @cached_property
     def entity_at(self) -> dict[Spans, Entity]:
         return {mention.spans: entity for entity in self.entities for mention in entity.mentions}
+
+    def remarked(self, remarks: Mapping[Span, Remark]) -> "Annotation":
+        headed = {}
+        for word in (word for word, remark in remarks.items() if remark.is_head):
+            around = (
+                spans
+                for spans in self.entity_at
+                if any(start <= word.start and word.end <= end for start, end in spans)
+            )
+            if spans := min(around, key=lambda s: s[-1].end - s[0].start, default=None):
+                headed[spans] = Mention(spans, (word,), Form.NOUN_PHRASE)
+        entities = (
+            tuple(
+                replace(entity, mentions=tuple(headed.get(m.spans, m) for m in entity.mentions))
+                for entity in self.entities
+            )
+            if headed
+            else self.entities
+        )
+        return replace(self, entities=entities, remarks=remarks)
 
 
 class TreeWord(NamedTuple):
@@ -122,7 +174,8 @@ class TreeWord(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A text with its annotation. `source` is its whole file, kept so that nothing is dropped."""
+    """A text with its annotation. `source` is its whole file, and `standoff` the file of
+    annotation beside that, both kept so that an export drops nothing."""
 
     id: str
     prose: Prose
@@ -131,6 +184,8 @@ class Document:
     source: bytes = field(default=b"", repr=False)
     genre: str = ""
     trees: tuple[tuple[TreeWord, ...], ...] = field(default=(), repr=False)
+    format: str = ""
+    standoff: bytes = field(default=b"", repr=False)
 
     @property
     def text(self) -> str:

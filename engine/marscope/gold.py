@@ -1,10 +1,10 @@
 """Gold is a file's own annotation with the edits applied over it. It knows nothing of any parse."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from marscope.document import Annotation, Category, Entity, Mention, Span, Spans
+from marscope.document import Annotation, Category, Entity, Mention, Remark, Span, Spans
 
 
 class Reading(StrEnum):
@@ -26,7 +26,7 @@ class Edit:
     """One decision about one pronoun, which is the head of `pronoun`.
 
     Several `antecedents` make a split antecedent. `suggested` says that the decision was the
-    system's own answer.
+    system's own answer. A REMARK decides nothing: it sets `unsure` and `note`.
     """
 
     action: Action
@@ -49,6 +49,7 @@ class Gold:
         self.source = source
         self.history: list[Edit] = []
         self.edits: dict[Span, Edit] = {}
+        self.remarks = dict(source.remarks)
         self._overlay: dict[Spans, tuple[Mention, Entity | None]] = {}
         self._made: dict[str, Entity] = {}
         self._made_at: dict[Span, list[Mention]] = {}
@@ -57,6 +58,11 @@ class Gold:
 
     def apply(self, edit: Edit) -> None:
         self.history.append(edit)
+        remark = self.remarks.get(edit.place, Remark())
+        if edit.action is Action.REMARK:
+            self.remarks[edit.place] = remark._replace(note=edit.note, unsure=edit.unsure)
+            return
+        self.remarks[edit.place] = remark._replace(gold=None, category=edit.category)
         self.edits[edit.place] = edit
         entities = [self._entity_for(mention) for mention in edit.antecedents]
         if len(entities) > 1:
@@ -75,13 +81,23 @@ class Gold:
         came = [mention for mention, home in self._overlay.values() if home is entity]
         return sorted(stayed + came, key=lambda mention: mention.spans)
 
+    @property
+    def all_entities(self) -> tuple[Entity, ...]:
+        """The source's and the new, also those that edits have left empty."""
+        return (*self.source.entities, *self._made.values())
+
+    def entities(self) -> list[Entity]:
+        """The entities as they now stand, with no overlay needed to read them."""
+        standing = (replace(e, mentions=tuple(self.mentions(e))) for e in self.all_entities)
+        return [entity for entity in standing if entity.mentions]
+
     def made_at(self, head: Span) -> list[Mention]:
         """The mentions with this head that exist only because they were picked."""
         return self._made_at.get(head, [])
 
     def members(self, group: Entity) -> list[Entity]:
         """The entities that a split antecedent brings together."""
-        return [e for e in (*self.source.entities, *self._made.values()) if e.id in group.parts]
+        return [entity for entity in self.all_entities if entity.id in group.parts]
 
     def _entity_for(self, mention: Mention) -> Entity:
         if (entity := self.entity_of(mention)) is None:

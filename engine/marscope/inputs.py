@@ -8,7 +8,7 @@ from marscope.document import Document
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import Key, State
-from marscope.formats import find_files, read_file
+from marscope.formats import find_documents, read_file
 from marscope.gold import Reading
 from marscope.mars.settings import Method
 from marscope.pipeline import Pipeline
@@ -26,6 +26,7 @@ class Inputs:
     review: Path | None = None
     gold_trees: bool = False
     edits: bool = True
+    annotator: str | None = None
 
     @property
     def name(self) -> str:
@@ -43,7 +44,7 @@ class Inputs:
         self, progress: Progress = silent, skip: Callable[[MarscopeError], None] | None = None
     ) -> list[Document]:
         """Read every file. A bad one stops the work, unless `skip` takes its error."""
-        files, documents = find_files(self.paths), []
+        files, documents = find_documents(self.paths), []
         for done, file in enumerate(files):
             progress(f"Reading {file.name}", done / len(files))
             try:
@@ -53,6 +54,12 @@ class Inputs:
                     raise
                 skip(error)
         return documents
+
+    def log(self, documents: Sequence[Document]) -> Log:
+        """For reading only: a review file that is named must exist."""
+        if self.edits and self.review and not self.review.exists():
+            raise MarscopeError(f"{self.review}: no such review file; check --review")
+        return Log(documents if self.edits else [], self.review)
 
     def entries(
         self, documents: Sequence[Document], method: Method, progress: Progress = silent
@@ -64,10 +71,8 @@ class Inputs:
 
     def gold(self, method: Method, progress: Progress = silent) -> tuple[Corpus, list[str]]:
         """The whole corpus with its edits, for measuring, and any warnings about those."""
-        if self.edits and self.review and not self.review.exists():
-            raise MarscopeError(f"{self.review}: no such review file; check --review")
         documents = self.documents(progress)
-        log = Log(documents if self.edits else [], self.review)
+        log = self.log(documents)
         corpus = Corpus([e.reviewed(log) for e in self.entries(documents, method, progress)])
         if not corpus.tables.pronouns:
             raise MarscopeError(f"{self.name}: no third-person pronouns, so nothing to measure")
@@ -75,6 +80,6 @@ class Inputs:
             raise MarscopeError(
                 next(iter(log.stray_warnings()), None)
                 or f"{self.name}: no gold to measure against; annotate with “marscope review”, "
-                "or give CoNLL-U or brat files with coreference"
+                "or give files with coreference"
             )
         return corpus, log.stray_warnings()

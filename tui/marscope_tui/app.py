@@ -1,11 +1,12 @@
 """The app: it loads the documents behind the screen, and offers help and the palette."""
 
 import gc
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -22,6 +23,7 @@ from marscope.review.session import Session
 from marscope_tui.help import HelpScreen
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, LoadingScreen, Progressed
 from marscope_tui.palette import Actions
+from marscope_tui.prompts import Typing
 from marscope_tui.review.screen import ReviewScreen
 from marscope_tui.review.switches import Switches
 from marscope_tui.themes import THEMES
@@ -43,8 +45,16 @@ class Marscope(App[MarscopeError]):
         Binding("q,ctrl+c", "quit", "Quit", id="quit"),
     ]
 
-    def __init__(self, inputs: Inputs, preset: Settings, settings: Settings | None = None) -> None:
+    def __init__(
+        self,
+        inputs: Inputs,
+        preset: Settings,
+        settings: Settings | None = None,
+        screen: Callable[[Session, Inputs, int], ReviewScreen] = ReviewScreen,
+        blind: bool = False,
+    ) -> None:
         super().__init__()
+        self._make_review, self._blind = screen, blind
         self.inputs, self.preset = inputs, preset
         self.presets = {**PRESETS, preset.name: preset}
         self.review: ReviewScreen | None = None
@@ -65,6 +75,14 @@ class Marscope(App[MarscopeError]):
     def on_mount(self) -> None:
         self._load(self._wanted)
         self.set_interval(BOOKMARK_SECONDS, self._keep_place)
+
+    def on_key(self, event: events.Key) -> None:
+        if isinstance(self.screen, Typing) and self.screen.take(event.key, event.character):
+            event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if isinstance(self.screen, Typing):
+            self.screen.take("paste", " ".join(event.text.split()))
 
     def on_unmount(self) -> None:
         self._keep_place()
@@ -121,10 +139,11 @@ class Marscope(App[MarscopeError]):
 
     async def _begin(self, event: Analysed) -> ReviewScreen:
         session = Session(event.entries, event.settings, self._edits)
-        session.preset = self.preset
+        session.preset, session.blind = self.preset, self._blind
         if session.pronoun is None:
             session.step(1)
-        self.review = ReviewScreen(session, len(self._documents))
+        self.review = self._make_review(session, self.inputs, len(self._documents))
+        self.review.work = "" if event.finished else "analysing"
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         await self.push_screen(self.review)
@@ -173,9 +192,11 @@ class Marscope(App[MarscopeError]):
             self.push_screen("experiments")
 
     def action_help(self) -> None:
-        keys = [self._key_line(binding) for binding in _shown(ReviewScreen.BINDINGS)]
-        keys[4:4] = [("j k ↓ ↑", "Move among the candidates or the switches")]
-        keys[6:6] = [("1-9", "Make that candidate gold")]
+        keys = [
+            self._key_line(binding) for binding in _shown((self.review or ReviewScreen).BINDINGS)
+        ]
+        keys[6:6] = [("j k ↓ ↑", "Move among the candidates or the switches")]
+        keys[8:8] = [("1-9", "Make that candidate gold")]
         keys += map(self._key_line, _shown([*Switches.BINDINGS, *self.BINDINGS]))
         if self.review and self.screen is not self.review:
             keys = [

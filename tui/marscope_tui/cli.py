@@ -8,7 +8,10 @@ from typing import Annotated
 import typer
 
 from marscope import MarscopeError, __version__
+from marscope_tui.commands.agree import agree
 from marscope_tui.commands.evaluate import evaluate
+from marscope_tui.commands.export import export
+from marscope_tui.commands.history import history
 from marscope_tui.commands.output import remark
 from marscope_tui.commands.report import report
 from marscope_tui.commands.resolve import resolve
@@ -17,7 +20,10 @@ from marscope_tui.commands.train import train
 from marscope_tui.commands.tune import tune
 from marscope_tui.commands.verbs import verbs
 
-COMMANDS = {command.__name__: command for command in (review, resolve, evaluate, report, tune)}
+COMMANDS = {
+    command.__name__: command
+    for command in (review, resolve, evaluate, export, history, agree, report, tune)
+}
 OTHER_WORDS = ("train", "verbs", "--help", "-h", "--version")
 
 app = typer.Typer(

@@ -44,7 +44,13 @@ class Options(Menu):
 
 
 class Dialog(ModalScreen[None], Generic[Value]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close", id="close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q", "dismiss", "Close", id="close"),
+        # The list has these too, but keys may be typed before it has the focus.
+        Binding("j,down", "move(1)", "Down", id="down"),
+        Binding("k,up", "move(-1)", "Up", id="up"),
+        Binding("enter", "choose", "Choose", id="choose"),
+    ]
     heading_lines = 0
 
     def __init__(
@@ -63,10 +69,13 @@ class Dialog(ModalScreen[None], Generic[Value]):
     def compose(self) -> ComposeResult:
         yield self.options
 
-    def action_choose(self, index: int) -> None:
-        if self.is_active:
+    def action_move(self, by: int) -> None:
+        self.options.action_move(by)
+
+    def action_choose(self, index: int | None = None) -> None:
+        if self.is_active and self.values:
             self.dismiss()
-            self.chosen(self.values[index])
+            self.chosen(self.values[self.options.cursor if index is None else index])
 
 
 class DocumentsDialog(Dialog[int]):
@@ -82,18 +91,18 @@ class DocumentsDialog(Dialog[int]):
     def lines(self, width: int) -> Sequence[Line]:
         def cells(*values: object) -> str:
             return "".join(
-                f"{value:>{w}}" for value, w in zip(values, (9, 9, 7, 7, 7), strict=True)
+                f"{value:>{w}}" for value, w in zip(values, (9, 11, 7, 7, 7), strict=True)
             )
 
-        name = width - 40
+        name = width - 42
         heads = cells("pronouns", "reviewed", "errors", "SR", "RE")
         lines: list[Line] = [[(fit("document", name) + heads, "muted")]]
         for number in self.values:
             scores, reviewed = self.session.scores(number), self.session.reviewed(number)
             errors = scores.errors if scores.P else "–"
-            row = cells(
-                scores.P + scores.unknown, reviewed, errors, rate(scores.SR), rate(scores.RE)
-            )
+            total = scores.P + scores.unknown
+            done = f"{reviewed} " + ("   ✓" if reviewed >= total else f"{reviewed / total:4.0%}")
+            row = cells(total, done, errors, rate(scores.SR), rate(scores.RE))
             lines.append([(fit(self.session.corpus.entries[number].document.id, name) + row, "")])
         return lines
 

@@ -71,7 +71,7 @@ class Loader:
         documents = self.inputs.documents(self._progress, errors.append)
         if not documents:
             raise errors[0]
-        log = Log(documents, self.inputs.review)
+        log = Log(documents, self.inputs.review, self.inputs.annotator)
         warnings = [f"Left out: {error}" for error in errors] + log.stray_warnings()
         warnings += [
             f"Edits cannot be saved: {path.parent} is read-only or missing. "

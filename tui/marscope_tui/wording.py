@@ -1,6 +1,7 @@
 """Numbers and users' text, as both the screen and the shell print them."""
 
 import re
+from datetime import datetime
 from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
@@ -50,6 +51,10 @@ def rate(percent: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def local_time(stamp: str) -> str:
+    return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
 def in_context(text: str, span: Span, width: int) -> tuple[str, str, str]:

@@ -68,6 +68,12 @@ class Corpus:
         document = bisect_right(self._starts, pronoun) - 1
         return document, pronoun - self._starts[document]
 
+    def local(self, phrases: Ints, document: int) -> Ints:
+        """Of a phrase for each pronoun, one document's, numbered as in that document."""
+        pronouns, tables = self.pronouns_of(document), self.entries[document].analysis.tables
+        offset = self.tables.pronoun_phrase[pronouns] - tables.pronoun_phrase
+        return np.where(phrases[pronouns] == NOTHING, NOTHING, phrases[pronouns] - offset)
+
     def part(self, resolution: Resolution, document: int) -> Resolution:
         return resolution.part(self.entries[document].analysis.tables, self._starts[document])
 

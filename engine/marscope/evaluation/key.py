@@ -7,7 +7,17 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from marscope.document import NONREFERENTIAL, Annotation, Category, Entity, Form, Mention
+from marscope.document import (
+    NONREFERENTIAL,
+    Annotation,
+    Category,
+    Entity,
+    Form,
+    Mention,
+    Remark,
+    Said,
+    Span,
+)
 from marscope.gold import Edit, Gold, Reading
 from marscope.mars.analysis import Analysis
 
@@ -27,6 +37,8 @@ class Truth(NamedTuple):
     entity: Entity | None = None
     category: Category | None = None
     edit: Edit | None = None
+    note: str = ""
+    unsure: bool = False
 
 
 class Key:
@@ -65,20 +77,44 @@ class Key:
         frozen.truths, frozen.gold = list(self.truths), Gold(self.gold.source)
         return frozen
 
-    def pronoun_number(self, edit: Edit) -> int | None:
-        return self._number.get(edit.place)
+    def pronoun_number(self, word: Span) -> int | None:
+        return self._number.get(word)
+
+    def antecedents(self, pronoun: int) -> list[Mention]:
+        """The nearest noun phrase of the pronoun's entity, or of each part of a split one."""
+        state, _, entity, *_ = self.truths[pronoun]
+        if entity is None or state is State.NONE:
+            return []
+        entities = self.gold.members(entity) if state is State.SPLIT else [entity]
+        before = self.pronouns[pronoun].heads[0]
+        return [mention for e in entities if (mention := self.nearest(e, before))]
+
+    def nearest(self, entity: Entity, before: Span) -> Mention | None:
+        """The entity's last noun phrase before a word, or failing that its last mention."""
+        mentions = (m for m in entity.mentions if self.gold.entity_of(m) is entity)
+        earlier = [mention for mention in mentions if mention.spans[0] < before][::-1]
+        found = next(filter(self.is_nominal, earlier), next(iter(earlier), None))
+        return found and self.placed(found)
 
     def mention_for(self, phrase: int) -> Mention:
-        """The gold mention that a noun phrase stands for, or else a new one with its span.
+        return self.matching(self._outline.mention(phrase))
+
+    def matching(self, phrase: Mention) -> Mention:
+        """The gold mention that a noun phrase stands for, or else the phrase itself.
 
         "Ann and Bob" has the same head as "Ann", so the forms must agree as well.
         """
-        own = self._outline.mention(phrase)
-        head = int(self._outline.phrase_head[phrase])
-        for mention in (*self._headed_by.get(head, ()), *self.gold.made_at(own.heads[0])):
-            if mention.form is own.form:
-                return mention
-        return own
+        heads = self._outline.words_in(*phrase.heads)
+        known = [mention for head in heads for mention in self._headed_by.get(head, ())]
+        known += self.gold.made_at(phrase.heads[0])
+        alike = [mention for mention in known if mention.form is phrase.form]
+        return max(alike, key=lambda mention: mention.spans == phrase.spans, default=phrase)
+
+    def marked(self, span: Span) -> Mention:
+        """What a user marks as an antecedent is a noun phrase, whatever the parser took it for."""
+        heads, form = self._outline.heads_and_form(Mention((span,)))
+        words = tuple(map(self._outline.word_span, heads))
+        return self.matching(Mention((span,), words, form if form.is_nominal else Form.NOUN_PHRASE))
 
     def is_nominal(self, mention: Mention) -> bool:
         return self._outline.heads_and_form(mention)[1].is_nominal
@@ -112,12 +148,13 @@ class Key:
         return Mention(spans, (span,), Form.PRONOUN)
 
     def _truth(self, number: int) -> Truth:
-        mention, word = self.pronouns[number], self._words[number]
+        mention = self.pronouns[number]
         edit = self.gold.edits.get(mention.heads[0])
-        category = edit.category if edit else None
+        remark = self.gold.remarks.get(mention.heads[0], Remark())
+        said = edit, remark.note, remark.unsure
         if (entity := self.gold.entity_of(mention)) is None:
-            known = edit or self.reading is Reading.COMPLETE
-            return Truth(State.NONE if known else State.UNKNOWN, category=category, edit=edit)
+            usual = Said.NONE if edit or self.reading is Reading.COMPLETE else Said.UNKNOWN
+            return Truth(State(remark.gold or usual), frozenset(), None, remark.category, *said)
 
         first, heads = self._chain(entity)
         # What was picked as a noun phrase is one, whatever the source's tree or a new parse says.
@@ -125,11 +162,10 @@ class Key:
             picked, form = self._outline.heads_and_form(edit.antecedents[0])
             if form.is_nominal and not heads.issuperset(picked):
                 first, heads = min(first, *picked), heads.union(picked)
-        if first < word:
-            return Truth(State.LINKED, heads, entity, None, edit)
+        if first < self._words[number]:
+            return Truth(State.LINKED, heads, entity, None, *said)
         if entity.parts:
-            return Truth(State.SPLIT, frozenset(), entity, None, edit)
-        if entity.type == NONREFERENTIAL:
-            category = category or Category.PLEONASTIC
-        category = category or (Category.CATAPHORIC if heads else None)
-        return Truth(State.NONE, frozenset(), entity, category, edit)
+            return Truth(State.SPLIT, frozenset(), entity, None, *said)
+        implied = Category.CATAPHORIC if heads else None
+        implied = Category.PLEONASTIC if entity.type == NONREFERENTIAL else implied
+        return Truth(State.NONE, frozenset(), entity, remark.category or implied, *said)

@@ -81,13 +81,13 @@ class Change:
     broken: int
 
 
-def compare(before: Verdicts, after: Verdicts) -> Change:
-    old, new = before.scores(), after.scores()
+def compare(before: Verdicts, after: Verdicts, among: Bools) -> Change:
+    old, new = before.scores(among), after.scores(among)
     return Change(
         _gain(old.SR, new.SR),
         _gain(old.RE, new.RE),
-        int(np.count_nonzero(before.wrong & after.correct)),
-        int(np.count_nonzero(before.correct & after.wrong)),
+        int(np.count_nonzero(before.wrong & after.correct & among)),
+        int(np.count_nonzero(before.correct & after.wrong & among)),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marscope.document import Category
+from marscope.evaluation.gap import GapScores, gap_scores
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import Scores
 from marscope.inputs import Inputs
@@ -39,11 +40,13 @@ class Evaluation(Scores):
     model: str
     gold: str
     upper_bound: bool
+    gap: GapScores | None
 
     def to_json(self) -> dict[str, object]:
         return super().to_json() | {
             "documents": [{"doc": id_, **scores.to_json()} for id_, scores in self.documents],
             "review": vars(self.review) | {"before": self.review.before.to_json()},
+            "gap": self.gap and {name: n and round(n, 2) for name, n in vars(self.gap).items()},
         }
 
 
@@ -78,4 +81,5 @@ def evaluate(inputs: Inputs, settings: Settings, progress: Progress) -> Evaluati
         model=inputs.parser_name,
         gold=corpus.reading,
         upper_bound=settings.was_tuned_on(entry.document for entry in corpus.entries),
+        gap=gap_scores(corpus, resolution.antecedents),
     )

@@ -1,78 +1,99 @@
 """Files and folders in, documents out. Each format is one module with a `read` function."""
 
-import os
-from collections.abc import Callable, Collection, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from marscope.document import Document
 from marscope.errors import MarscopeError, naming
-from marscope.formats import brat, conllu, markdown, plain
-from marscope.formats.text import decode, unify_line_ends
+from marscope.formats import conll, conllu, gap, html, jsonlines, markdown, plain, sidecar, webanno
+from marscope.formats.brat import Standoff
+from marscope.formats.finding import find_files, partner
+from marscope.formats.text import decode, encoding_of, unify_line_ends
 
 Reader = Callable[[str, str], list[Document]]
 
 READERS: dict[str, Reader] = {
-    ".txt": plain.read,
-    ".text": plain.read,
-    ".md": markdown.read,
-    ".markdown": markdown.read,
-    ".conllu": conllu.read,
+    "text": plain.read,
+    "markdown": markdown.read,
+    "html": html.read,
+    "conllu": conllu.read,
+    "conll": conll.read,
+    "jsonlines": jsonlines.read,
+    "webanno": webanno.read,
+    "gap": gap.read,
 }
-ENDINGS = ", ".join(READERS)
+# The formats that each ending may stand for. The file's beginning decides, and else the last.
+ENDINGS: dict[str, tuple[str | None, ...]] = {
+    **dict.fromkeys((".txt", ".text"), ("text",)),
+    **dict.fromkeys((".md", ".markdown"), ("markdown",)),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), ("html",)),
+    ".conllu": ("conllu",),
+    ".conll": ("conllu", "conll"),
+    ".jsonlines": ("jsonlines",),
+    ".jsonl": ("jsonlines", None),
+    ".tsv": ("webanno", "gap", None),
+    **dict.fromkeys((".key", ".response"), ("conllu", "conll", None)),
+}
+SIGNS = {
+    "conllu": r"\A(?!(?s:.*)# ?begin document)(?s:.*)^1\t([^\t\n]*\t){5}(\d+|_)(\t[^\t\n]*){3}$",
+    "conll": r"^# ?begin document",
+    "jsonlines": r'"sentences"\s*:',
+    "webanno": r"^#FORMAT=WebAnno",
+    "gap": r"\tPronoun-offset\t",
+}
+BEGINNING = 2**16
 
 
-def find_files(paths: Iterable[Path], endings: Collection[str] = READERS) -> list[Path]:
-    """The files named, and the readable ones at any depth of the folders named, each once."""
-    files: dict[Path, Path] = {}
-    for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
-            raise MarscopeError(f"{path}: no such file or folder; check the path")
-        found = (
-            _files_under(path, endings)
-            if path.is_dir()
-            else [_beside(path, ".ann", ".txt") or path]
-        )
-        if not found:
-            raise MarscopeError(f"{path}: no documents in this folder; give {', '.join(endings)}")
-        for file in found:
-            files.setdefault(file.resolve(), file)
-    return list(files.values())
+def find_documents(paths: Iterable[Path]) -> list[Path]:
+    return find_files(paths, ENDINGS, format_of)
 
 
-def _files_under(folder: Path, endings: Collection[str]) -> list[Path]:
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in endings
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    )
+def format_of(path: Path) -> str | None:
+    ending = ".conll" if path.suffix.lower().endswith("_conll") else path.suffix.lower()
+    *doubtful, last = ENDINGS.get(ending, (None,))
+    if doubtful:
+        with suppress(OSError, MarscopeError), path.open("rb") as file:
+            source = file.read(BEGINNING)
+            text = unify_line_ends(source.decode(encoding_of(source), "replace")).lstrip("\ufeff")
+            signs = ((name, SIGNS[name]) for name in doubtful if name)
+            return next((n for n, sign in signs if re.search(sign, text, re.I | re.M)), last)
+    return last
 
 
-def read_file(path: Path, encoding: str | None = None) -> list[Document]:
+def read_file(
+    path: Path, encoding: str | None = None, readers: Mapping[str, Reader] = READERS
+) -> list[Document]:
     with naming(path):
-        source = path.read_bytes()
-        text = decode(source, encoding)
-        documents = _reader(path)(unify_line_ends(text), path.stem)
+        source, standoff = path.read_bytes(), b""
+        text, format_ = decode(source, encoding), _format(path)
+        documents = readers[format_](unify_line_ends(text), path.stem)
         if not any(document.prose.blocks for document in documents):
             raise MarscopeError("empty, there is no text in it; add some or leave it out")
-    if standoff := _beside(path, ".txt", ".ann"):
-        with naming(standoff):
-            lines = unify_line_ends(decode(standoff.read_bytes(), encoding))
-            documents = [replace(documents[0], annotation=brat.read_annotation(lines, text))]
-    return [replace(document, path=path, source=source) for document in documents]
+    if beside := partner(path, ".txt", ".ann"):
+        with naming(beside):
+            format_, standoff = "brat", beside.read_bytes()
+            annotation = Standoff(unify_line_ends(decode(standoff, encoding)), text).annotation()
+            documents = [replace(documents[0], annotation=annotation)]
+    elif format_ in ("conll", "jsonlines") and (aside := sidecar.beside(path)).is_file():
+        with naming(aside):
+            standoff = aside.read_bytes()
+            documents = sidecar.applied(decode(standoff), documents)
+    return [
+        replace(document, path=path, source=source, format=format_, standoff=standoff)
+        for document in documents
+    ]
 
 
-def _beside(path: Path, own: str, other: str) -> Path | None:
-    """The other file of a brat pair."""
-    partners = (path.with_suffix(ending) for ending in (other, other.upper()))
-    return next(filter(Path.is_file, partners), None) if path.suffix.lower() == own else None
-
-
-def _reader(path: Path) -> Reader:
-    if reader := READERS.get(path.suffix.lower() or ".txt"):
-        return reader
-    if path.suffix.lower() == ".ann":
+def _format(path: Path) -> str:
+    ending = path.suffix.lower()
+    if format_ := format_of(path) if ending else "text":
+        return format_
+    if ending == ".ann":
         raise MarscopeError(f"brat annotation needs its text; put {path.stem}.txt beside it")
-    raise MarscopeError(f"unknown ending “{path.suffix}”; marscope reads {ENDINGS}")
+    if ending in ENDINGS:
+        kinds = " or ".join(filter(None, ENDINGS[ending]))
+        raise MarscopeError(f"it does not begin as a {kinds} file does; check its header")
+    raise MarscopeError(f"unknown ending “{path.suffix}”; marscope reads {', '.join(ENDINGS)}")

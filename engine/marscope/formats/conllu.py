@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from marscope.document import Block, Document, Layout, Prose, Span, Spans, TreeWord
 from marscope.errors import FormatError
 from marscope.formats.corefud import Node, read_annotation
 
+DEFAULT_HEADER = "eid-etype-head-other"
 ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 HEADING = re.compile(r"(?:^|\| )head\b[^|]*\((\d+) s\)")
 ITEM = re.compile(r"(?:^|\| )item\b")
@@ -23,22 +25,36 @@ class Sentence:
         return self.comments.get(f"{name} id", self.comments.get(name))
 
 
+class Part(NamedTuple):
+    """One document of a file. `header` names the fields of its `Entity=` brackets."""
+
+    sentences: list[Sentence]
+    header: str
+    prose: Prose
+
+
 def read(text: str, name: str) -> list[Document]:
+    documents, parts = [], parts_of(text)
+    for number, (sentences, header, prose) in enumerate(parts, 1):
+        first = sentences[0]
+        annotation = read_annotation([sentence.nodes for sentence in sentences], header)
+        unnamed = name if len(parts) == 1 else f"{name}-{number}"
+        id_, genre = first.comment("newdoc") or unnamed, first.comment("meta::genre") or ""
+        documents.append(Document(id_, prose, annotation, genre=genre, trees=_trees(sentences)))
+    return documents
+
+
+def parts_of(text: str) -> list[Part]:
     groups: list[list[Sentence]] = []
     for sentence in _sentences(text):
         if not groups or sentence.comment("newdoc") is not None:
             groups.append([])
         groups[-1].append(sentence)
-    documents, header = [], "eid-etype-head-other"
-    for number, sentences in enumerate(groups, 1):
-        first = sentences[0]
-        header = first.comment("global.entity") or header
-        prose = _lay_out(sentences)
-        annotation = read_annotation([sentence.nodes for sentence in sentences], header)
-        unnamed = name if len(groups) == 1 else f"{name}-{number}"
-        id_, genre = first.comment("newdoc") or unnamed, first.comment("meta::genre") or ""
-        documents.append(Document(id_, prose, annotation, genre=genre, trees=_trees(sentences)))
-    return documents
+    parts, header = [], DEFAULT_HEADER
+    for sentences in groups:
+        header = sentences[0].comment("global.entity") or header
+        parts.append(Part(sentences, header, _lay_out(sentences)))
+    return parts
 
 
 def _trees(sentences: list[Sentence]) -> tuple[tuple[TreeWord, ...], ...]:

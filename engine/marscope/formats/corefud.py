@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from marscope.document import Annotation, Entity, Form, Mention, Span, TreeWord
+from marscope.document import Annotation, Document, Entity, Form, Mention, Span, Spans, TreeWord
 from marscope.errors import FormatError
+from marscope.formats.remarks import from_misc
 from marscope.pronouns import PRONOUNS
 
 BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
@@ -33,12 +34,17 @@ class Node:
     def is_word(self) -> bool:
         return not self.covers and not self.is_empty
 
+    @property
+    def is_parsed(self) -> bool:
+        return "_" not in (self.tree.deprel, self.tree.upos)
+
 
 @dataclass
 class Bracket:
     """A stretch of nodes between two brackets: a mention, or one part of a discontinuous one."""
 
     label: str
+    opening: str
     fields: dict[str, str]
     nodes: list[Node]
 
@@ -47,12 +53,10 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
     mentions: dict[str, list[Mention]] = defaultdict(list)
     parts: dict[str, list[str]] = defaultdict(list)
     types: dict[str, str] = {}
-    names = header.split("-")
-    for sentence in sentences:
-        nodes = [node for node in sentence if not node.covers]
-        for entity, brackets in _gather(_brackets(nodes, names)):
+    for nodes in sentences:
+        for entity, brackets in mentions_in(nodes, header):
             # A mention of empty nodes alone has no text, and stays in the source only.
-            if mention := _mention(brackets):
+            if mention := mention_of(brackets):
                 mentions[entity].append(mention)
                 types.setdefault(entity, brackets[0].fields.get("etype", ""))
         for node in nodes:
@@ -64,11 +68,22 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
         Entity(id_, tuple(sorted(found, key=lambda m: m.spans)), tuple(parts[id_]), types[id_])
         for id_, found in mentions.items()
     )
-    return Annotation(entities, complete=bool(entities))
+    remarks = {
+        node.span: remark
+        for nodes in sentences
+        for node in nodes
+        if node.is_word and (remark := from_misc(node.misc, node.line))
+    }
+    return Annotation(entities, complete=bool(entities)).remarked(remarks)
+
+
+def mentions_in(sentence: list[Node], header: str) -> Iterator[tuple[str, list[Bracket]]]:
+    """Each mention's entity, and its brackets."""
+    return _gather(_brackets([node for node in sentence if not node.covers], header.split("-")))
 
 
 def _brackets(nodes: list[Node], names: list[str]) -> Iterator[Bracket]:
-    opened: dict[str, list[tuple[int, dict[str, str]]]] = defaultdict(list)
+    opened: dict[str, list[tuple[int, str, dict[str, str]]]] = defaultdict(list)
     for index, node in enumerate(nodes):
         if not (value := ENTITY.search(node.misc)):
             continue
@@ -78,17 +93,17 @@ def _brackets(nodes: list[Node], names: list[str]) -> Iterator[Bracket]:
             if opens:
                 fields = dict(zip(names, opens.split("-"), strict=False))
                 label = fields.get("eid") or fields.get("GRP") or opens.partition("-")[0]
-                opened[label].append((index, fields))
+                opened[label].append((index, opens, fields))
                 if not alone:
                     continue
             if not opened[label]:
                 raise FormatError(
                     node.line, f"a mention of {label} closes but never opened; add “({label}”"
                 )
-            start, fields = opened[label].pop()
-            yield Bracket(label, fields, nodes[start : index + 1])
+            start, opening, fields = opened[label].pop()
+            yield Bracket(label, opening, fields, nodes[start : index + 1])
     for label, unclosed in opened.items():
-        for start, _ in unclosed:
+        for start, *_ in unclosed:
             raise FormatError(
                 nodes[start].line,
                 f"a mention of {label} is not closed in its sentence; add “{label})”",
@@ -116,18 +131,32 @@ def _gather(brackets: Iterator[Bracket]) -> Iterator[tuple[str, list[Bracket]]]:
             raise FormatError(last.nodes[0].line, f"{last.label} lacks the part after it")
 
 
-def _mention(brackets: list[Bracket]) -> Mention | None:
+def mention_of(brackets: list[Bracket]) -> Mention | None:
     runs = [[node for node in bracket.nodes if node.is_word] for bracket in brackets]
     spans = tuple(Span(run[0].span.start, run[-1].span.end) for run in runs if run)
     words = [word for run in runs for word in run]
     if not words:
         return None
-    if all(word.tree.deprel != "_" and word.tree.upos != "_" for word in words):
+    if all(word.is_parsed for word in words):
         return Mention(spans, *_heads_and_form(words))
     nodes = [node for bracket in brackets for node in bracket.nodes]
     place = brackets[0].fields.get("head", "")
     if place.isdecimal() and 0 < int(place) <= len(nodes) and nodes[int(place) - 1].is_word:
         return Mention(spans, (nodes[int(place) - 1].span,))
+    return Mention(spans)
+
+
+def mention_in_tree(document: Document, spans: Spans) -> Mention:
+    """A mention as it would be read if it were added to the document's file."""
+    for sentence, tree in zip(document.prose.sentences, document.trees, strict=False):
+        if sentence[0].start <= spans[0].start < sentence[-1].end:
+            words = [
+                Node(0, position, 0, False, document.prose.quote(span), word, "", span)
+                for position, (span, word) in enumerate(zip(sentence, tree, strict=True), 1)
+                if any(start <= span.start < end for start, end in spans)
+            ]
+            if words and all(word.is_parsed for word in words):
+                return Mention(spans, *_heads_and_form(words))
     return Mention(spans)
 
 

@@ -7,21 +7,17 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from marscope.document import Block, Document, Layout, Prose, Span
+from marscope.document import Document, Layout
+from marscope.formats.layout import Passage, from_passages
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
 
 
 def read(text: str, name: str) -> list[Document]:
-    parts, blocks, offset = [], [], 0
-    for words, layout, bullet in _blocks(PARSER.parse(text)):
-        parts.append(words)
-        blocks.append(Block(Span(offset, offset + len(words)), layout, bullet))
-        offset += len(words) + 2
-    return [Document(name, Prose("\n\n".join(parts), tuple(blocks)))]
+    return [Document(name, from_passages(_blocks(PARSER.parse(text))))]
 
 
-def _blocks(tokens: list[Token]) -> Iterator[tuple[str, Layout, str]]:
+def _blocks(tokens: list[Token]) -> Iterator[Passage]:
     bullet = ""
     for opener, token in pairwise(tokens):
         if token.type == "list_item_open":

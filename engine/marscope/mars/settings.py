@@ -57,6 +57,10 @@ class Method:
         raise MarscopeError(f"no indicator or filter is called “{id_}”; choose from {known}")
 
 
+# For work that needs the words and the gold, and no answers.
+BARE = Method((), (), (), Window(sentences=0))
+
+
 @dataclass(frozen=True)
 class Settings:
     """`rescored` replaces an indicator's own scores, and `weights` multiply them.

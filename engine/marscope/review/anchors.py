@@ -77,7 +77,8 @@ class Flowed:
     def locate(self, anchor: Anchor) -> int | None:
         """Where the anchor's quote now starts."""
         found = set()
-        for name in anchor.unique:
+        # A sentence that occurs again, such as "It broke.", is known only by both its neighbours.
+        for name in (n for n in anchor.unique if n == "both" or "sentence" in anchor.unique):
             before, after = anchor.patterns[name]
             places = self._find(before, anchor.quote, after)
             if len(places) == 1 and self._fits(anchor, places[0]):

@@ -1,16 +1,17 @@
 """One pronoun as a reviewer meets it: the choices on offer, and the edit that each one makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from marscope.arrays import NOTHING
-from marscope.document import Category, Entity, Mention, Span, Spans
+from marscope.document import Category, Entity, Mention, Remark, Span, Spans
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
 from marscope.gold import Action, Edit
 from marscope.mars.breakdown import Breakdown, Candidate, break_down
 from marscope.mars.resolver import Resolution
+from marscope.review.edits import way_into
 from marscope.review.verbs import Government, government
 
 PICKS = 9
@@ -39,7 +40,11 @@ class Choice:
 
 
 class Case:
-    def __init__(self, entry: Entry, resolution: Resolution, pronoun: int, correct: bool) -> None:
+    """In a `blind` review, nothing of the system's answer shows until the pronoun has an edit."""
+
+    def __init__(
+        self, entry: Entry, resolution: Resolution, pronoun: int, correct: bool, blind: bool
+    ) -> None:
         self._entry, self._phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
@@ -49,12 +54,13 @@ class Case:
         self.span = self._mention.heads[0]
         self.text = self._quote(self.span)
         self.truth = entry.key.truths[pronoun]
-        self.correct = correct
+        self.correct, self.hidden = correct, blind and not self.truth.edit
+        self._gold_mentions = entry.key.antecedents(pronoun)
         self._break_down = partial(break_down, entry.analysis, resolution, pronoun)
 
     @cached_property
     def breakdown(self) -> Breakdown:
-        return self._break_down()
+        return Breakdown([], [], (), ()) if self.hidden else self._break_down()
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -63,6 +69,7 @@ class Case:
             for rank, candidate in enumerate(self.breakdown.ranked, 1)
         ]
         ruled_out = [self._offer(candidate, None) for candidate in self.breakdown.ruled_out]
+        ranked = self._unscored() if self.hidden else ranked
         offered = any(choice.is_gold for choice in ranked + ruled_out)
         return [*self._nothing(), *([] if offered else self._gold_apart()), *ranked, *ruled_out]
 
@@ -74,7 +81,7 @@ class Case:
 
     @property
     def answer_text(self) -> str:
-        return self._phrase_text(self._ends_at) or NO_ANTECEDENT
+        return "hidden" if self.hidden else self._phrase_text(self._ends_at) or NO_ANTECEDENT
 
     @property
     def gold_text(self) -> str:
@@ -106,7 +113,7 @@ class Case:
             raise MarscopeError(f"“{choice.text}” has no antecedent yet: give it one first.")
         antecedents = (choice.mention,) if choice.mention else ()
         if choice.is_gold:
-            action, category = Action.CONFIRM, self.truth.category
+            action, category = Action.CONFIRM, self._stated_category
         else:
             action, category = Action.LINK if antecedents else Action.UNLINK, None
         return Edit(
@@ -115,12 +122,39 @@ class Case:
 
     def denial(self, category: Category | None = None) -> Edit:
         """The edit that takes the pronoun out of its entity."""
-        kept = self.truth.state is State.NONE and self.truth.entity is None
+        kept = self.truth.state is State.NONE and not self.chain
         return Edit(
             Action.CONFIRM if kept else Action.UNLINK,
             self._mention,
-            category=category or (self.truth.category if kept else None),
-            suggested=self._ends_at == NOTHING,
+            category=category or (self._stated_category if kept else None),
+            suggested=self._ends_at == NOTHING and not self.hidden,
+        )
+
+    @property
+    def _stated_category(self) -> Category | None:
+        """Without the one that the shape of its chain implies."""
+        return self._key.gold.remarks.get(self.span, Remark()).category
+
+    def _unscored(self) -> list[Choice]:
+        """The most recent first. Those that cannot be meant by their form come last."""
+        why, choices = self._break_down(), list[Choice]()
+        for candidates in (why.ranked, why.ruled_out):
+            for candidate in sorted(candidates, key=lambda candidate: -candidate.phrase):
+                if (
+                    choice := self._offer(
+                        replace(candidate, ends_at=self._blind_end(candidate)), None
+                    )
+                ).mention:
+                    number = len(choices) + 1 if len(choices) < PICKS else None
+                    unscored = replace(choice, candidate=None, is_answer=False, remark="")
+                    choices.append(replace(unscored, number=number))
+        return choices or [Choice(NO_ANTECEDENT)] * (self.truth.state is not State.NONE)
+
+    def _blind_end(self, candidate: Candidate) -> int:
+        return (
+            candidate.phrase
+            if self._tables.phrase_pronoun[candidate.phrase] == NOTHING
+            else NOTHING
         )
 
     def _offer(self, candidate: Candidate, number: int | None) -> Choice:
@@ -129,10 +163,10 @@ class Case:
         mention, remark, in_gold = None, "", ""
         leads_to = self._phrase_text(candidate.ends_at) if stone != NOTHING else ""
         if (entity := self._entity_to_join(stone)) is not None:
-            mention = self._key.pronouns[stone]
+            mention = way_into(self._key, stone) or self._key.pronouns[stone]
             head = self._outline.phrase_head[candidate.ends_at] if leads_to else NOTHING
             if head not in self._key.truths[stone].heads:
-                nearest = self._nearest(entity)
+                nearest = self._key.nearest(entity, self.span)
                 in_gold = self._quote(*nearest.spans) if nearest else "a split antecedent"
                 resolved = f"Resolved to “{leads_to}”, but in" if leads_to else "In"
                 remark = f"{resolved} gold it is “{in_gold}”, and picking it joins that chain."
@@ -165,7 +199,8 @@ class Case:
         return theirs.entity if own or theirs.state in (State.LINKED, State.SPLIT) else None
 
     def _nothing(self) -> list[Choice]:
-        is_gold, is_answer = self.truth.state is State.NONE, self._ends_at == NOTHING
+        is_gold = self.truth.state is State.NONE
+        is_answer = self._ends_at == NOTHING and not self.hidden
         if not (is_gold or is_answer):
             return []
         if is_answer:
@@ -186,20 +221,6 @@ class Case:
             return [Choice(self.gold_text, spans, remark=remark, is_gold=True)]
         remark = "Gold is no candidate: it is outside the window, or the parser missed it."
         return [Choice(self.gold_text, spans, mention=found[0], remark=remark, is_gold=True)]
-
-    @cached_property
-    def _gold_mentions(self) -> list[Mention]:
-        entity = self.truth.entity
-        if entity is None or self.truth.state is State.NONE:
-            return []
-        entities = self._key.gold.members(entity) if self.truth.state is State.SPLIT else [entity]
-        return [mention for mention in map(self._nearest, entities) if mention]
-
-    def _nearest(self, entity: Entity) -> Mention | None:
-        """The entity's last noun phrase before the pronoun, or failing that its last mention."""
-        earlier = [m for m in entity.mentions if m.spans[0] < self.span][::-1]
-        found = next(filter(self._key.is_nominal, earlier), next(iter(earlier), None))
-        return found and self._key.placed(found)
 
     def _phrase_text(self, phrase: int) -> str:
         return "" if phrase == NOTHING else self._quote(self._outline.phrase_span(phrase))

@@ -21,6 +21,7 @@ from marscope.verbs.classes import Correction, Corrections
 
 REVIEW_FILE = "review.marscope"
 STRAYS_SHOWN = 3
+IN_FORCE = "in force"
 
 
 @dataclass(eq=False)
@@ -39,6 +40,13 @@ class Step:
     correction: Correction | None = None
     undone: bool = False
 
+    def state_of(self, stored: StoredEdit | None) -> str:
+        return "undone" if self.undone else "text changed" if stored in self.strays else IN_FORCE
+
+    @property
+    def context(self) -> str:
+        return next((stored.context for stored in (*self.stored, *self.strays)), "")
+
     def __str__(self) -> str:
         if self.correction:
             return f"{self.correction.verb} → {self.correction.verb_class or 'no class'}"
@@ -52,7 +60,7 @@ class Log:
     def __init__(
         self, documents: Sequence[Document], file: Path | None = None, annotator: str | None = None
     ) -> None:
-        self.annotator = annotator or _user_name()
+        self.annotator = (annotator or "").strip() or _user_name()
         self.steps: dict[str, Step] = {}
         self._files = {document: file or review_file(document) for document in documents}
         self._stores = {path: Store(path) for path in self._files.values()}

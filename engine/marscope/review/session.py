@@ -1,7 +1,8 @@
 """A review in progress: the place, the settings and their figures. A screen only draws this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,13 @@ NOTHING_TO_UNDO = "Nothing to undo"
 NOTHING_TO_REDO = "Nothing to redo"
 
 
+class Slice(NamedTuple):
+    """Some of the pronouns. They are selected once, so that a change shows what it does to them."""
+
+    label: str
+    select: Callable[["Session"], Bools]
+
+
 class Session:
     """Starts with the first analysed documents, and takes the others as they finish.
 
@@ -33,6 +41,9 @@ class Session:
         self.document = 0
         self.pronoun: int | None = None
         self.change: Change | None = None
+        self.slice: Slice | None = None
+        self.in_slice: Bools = np.zeros(0, bool)
+        self.blind = False
         self._case: Case | None = None
         self._load(entries, [])
         self.open(0)
@@ -45,13 +56,29 @@ class Session:
         before, self.settings, self.untuned = self.verdicts, settings, None
         self._load(entries, [])
         if len(before.known) == len(self.verdicts.known):
-            self.change = compare(before, self.verdicts)
+            self.change = compare(before, self.verdicts, self.in_slice)
 
     def _load(self, entries: Sequence[Entry], loaded: list[Entry]) -> None:
         self.corpus = Corpus([*loaded, *(entry.reviewed(self.log) for entry in entries)])
         self.resolution = resolve(self.corpus.tables, self.settings)
         self.verdicts = self.corpus.judge(self.resolution)
         self.change = self._case = None
+        self.in_slice = np.append(self.in_slice, self._select(self.slice)[len(self.in_slice) :])
+
+    def _select(self, part: Slice | None) -> Bools:
+        return part.select(self) if part else np.ones(self.corpus.tables.pronouns, bool)
+
+    def narrow(self, part: Slice | None) -> bool:
+        """Keep to a slice, or with None to none. False, with nothing changed, if it is empty."""
+        if not (selected := self._select(part)).any() and part:
+            return False
+        self.slice, self.in_slice, self.change = part, selected, None
+        if self.pronoun is None or not selected[self.place]:
+            _ = self.step(1) or self.step(-1)
+        return True
+
+    def toggle_blind(self) -> None:
+        self.blind, self._case = not self.blind, None
 
     # What there is to show
 
@@ -62,14 +89,14 @@ class Session:
     @property
     def case(self) -> Case | None:
         if self._case is None and self.pronoun is not None:
-            correct = bool(self.verdicts.correct[self._place])
+            correct = bool(self.verdicts.correct[self.place])
             resolution = self.corpus.part(self.resolution, self.document)
-            self._case = Case(self.entry, resolution, self.pronoun, correct)
+            self._case = Case(self.entry, resolution, self.pronoun, correct, self.blind)
         return self._case
 
     def scores(self, document: int | None = None) -> Scores:
         if document is None:
-            return self.verdicts.scores()
+            return self.verdicts.scores(self.in_slice)
         return self.verdicts.scores(self.corpus.pronouns_of(document))
 
     @property
@@ -87,7 +114,7 @@ class Session:
     # Moving
 
     @property
-    def _place(self) -> int:
+    def place(self) -> int:
         start: int = self.corpus.pronouns_of(self.document).start
         return start + (self.pronoun or 0)
 
@@ -102,12 +129,15 @@ class Session:
     def step_to_error(self, direction: int) -> bool:
         return self._seek(self.verdicts.wrong, direction)
 
+    def step_to_unreviewed(self, direction: int) -> bool:
+        return self._seek(np.array([not truth.edit for truth in self.corpus.truths]), direction)
+
     def _seek(self, wanted: Bools, direction: int) -> bool:
-        places = np.flatnonzero(wanted)
+        places = np.flatnonzero(np.logical_and(wanted, self.in_slice))
         if direction > 0:
-            ahead = places[places >= self._place + (self.pronoun is not None)]
+            ahead = places[places >= self.place + (self.pronoun is not None)]
         else:
-            ahead = places[places < self._place][::-1]
+            ahead = places[places < self.place][::-1]
         if len(ahead):
             self.open(*self.corpus.locate(int(ahead[0])))
         return bool(len(ahead))
@@ -176,7 +206,7 @@ class Session:
         """Go to the pronoun that a step is about, if it is about one."""
         for document, entry in enumerate(self.corpus.entries):
             if step.edits and entry.document is step.documents[0]:
-                self.open(document, entry.key.pronoun_number(step.edits[0]) or 0)
+                self.open(document, entry.key.pronoun_number(step.edits[0].place) or 0)
         return step
 
     def _follow(self) -> bool:
@@ -197,4 +227,4 @@ class Session:
     def _judge(self, pronouns: Ints) -> None:
         before = self.verdicts
         self.verdicts = self.corpus.judge_again(before, self.resolution, pronouns)
-        self.change, self._case = compare(before, self.verdicts), None
+        self.change, self._case = compare(before, self.verdicts, self.in_slice), None

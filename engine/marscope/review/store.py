@@ -13,6 +13,7 @@ from marscope.verbs.classes import Correction
 
 APPLICATION_ID = int.from_bytes(b"MARS")
 VERSION = 1
+SQLITE = b"SQLite format 3\0"
 SCHEMA = (
     """CREATE TABLE log (
         id INTEGER PRIMARY KEY,
@@ -155,6 +156,14 @@ class Store:
             f"{self.path}: damaged, or not a review file, so left as it is; "
             "restore it, or name another with --review"
         )
+
+
+def is_review_file(path: Path) -> bool:
+    """By its ending, or by its first bytes if it has been given another."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".marscope" or file.read(len(SQLITE)) == SQLITE
 
 
 def _content(record: Record) -> Content:

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from marscope.errors import MarscopeError, naming
-from marscope.formats import find_files
+from marscope.formats.finding import find_files
 from marscope.formats.text import encoding_of
 from marscope.progress import Progress
 from marscope.syntax.model import Model

@@ -42,7 +42,7 @@ def _print(result: summary.Evaluation) -> None:
     def row(name: str, scores: Scores) -> tuple[object, ...]:
         return name, scores.P, scores.A, scores.N, rate(scores.SR), rate(scores.RE)
 
-    rows = [row(*document) for document in result.documents]
+    rows = [row(*document) for document in result.documents if not result.gap]
     print_table([("document", "P", "A", "N", "SR", "RE"), *rows, row("all", result)], "<>>>>>")
     off = f" ({', '.join(result.off)} off)" if result.off else ""
     print(f"\nPreset {result.preset}{off}; parser {result.model}; gold {result.gold}.")
@@ -51,6 +51,13 @@ def _print(result: summary.Evaluation) -> None:
     print("P pronouns have gold: A with an earlier noun phrase as antecedent, N without.")
     print(f"Split antecedents, among N: {result.split}.")
     print(f"Cataphors, among N: {result.cataphoric}.")
+    if gap := result.gap:
+        bias = "–" if gap.bias is None else f"{gap.bias:.2f}"
+        print(
+            f"GAP F1 on {counted(gap.passages, 'passage')}: {rate(gap.overall)}; masculine "
+            f"{rate(gap.masculine)}, feminine {rate(gap.feminine)}, bias {bias}. SR is lower: it "
+            "accepts only the one mention of the name."
+        )
     if result.unknown:
         print(f"Without gold, and in no figure: {counted(result.unknown, 'pronoun')}.")
     review = result.review

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from marscope.errors import MarscopeError
-from marscope.formats import READERS
+from marscope.formats import ENDINGS
 from marscope.gold import Reading
 from marscope.inputs import Inputs
 from marscope.mars import preset_files
@@ -58,6 +58,10 @@ GoldReading = Annotated[
 GoldTrees = Annotated[
     bool, Option("--gold-trees", help="Use the UD trees of CoNLL-U files in place of the parser.")
 ]
+Annotator = Annotated[
+    str | None,
+    Option(metavar="NAME", envvar="MARSCOPE_ANNOTATOR", help="Who edits; the login name if none."),
+]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same search.")]
 Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
 
@@ -68,6 +72,6 @@ def settings(preset: str, off: list[str] | None = None, on: list[str] | None = N
 
 def protect(out: Path, inputs: Inputs) -> None:
     """A slip of the shell's completion must not cost a document or its edits."""
-    precious = (*READERS, ".ann", ".marscope")
+    precious = (*ENDINGS, ".ann", ".marscope")
     if out.exists() and (out.suffix.lower() in precious or out in (*inputs.paths, inputs.review)):
         raise MarscopeError(f"{out}: --out would overwrite a document or review; name another file")

@@ -2,18 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from marscope.errors import MarscopeError
-from marscope.formats import find_files
+from marscope.formats import find_documents
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.samples import SAMPLES
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
 from marscope_tui.commands.output import remark
+
+if TYPE_CHECKING:
+    from marscope_tui.app import Marscope
 
 
 def review(
@@ -28,22 +31,35 @@ def review(
     on: options.On = None,
     gold: options.GoldReading = None,
     review: options.ReviewFile = None,
+    annotator: options.Annotator = None,
+    blind: Annotated[
+        bool, Option("--blind", help="Hide each answer until you have chosen.")
+    ] = False,
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
 ) -> None:
     """Step through pronouns, see their scores, correct gold and flip switches."""
-    inputs = Inputs(paths or [SAMPLES], encoding, model, gold, review, gold_trees)
+    inputs = Inputs(
+        paths or [SAMPLES], encoding, model, gold, review, gold_trees, annotator=annotator
+    )
     chosen = options.settings(preset)
     settings = chosen.switched(off or (), on or ())
-    find_files(inputs.paths)
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    find_documents(inputs.paths)
+    if not has_terminal():
         inputs.documents()  # A bad file is the more useful thing to hear about.
         raise MarscopeError("review needs a terminal; in a script, use resolve or evaluate")
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
 
-    app = Marscope(inputs, chosen, settings)
+    run_app(Marscope(inputs, chosen, settings, blind=blind))
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def run_app(app: "Marscope") -> None:
     if error := app.run():
         raise error
     remark(*app.warnings)

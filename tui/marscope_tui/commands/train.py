@@ -8,7 +8,7 @@ from typer import Option, Typer
 from marscope.classifiers import it, it_training
 from marscope.classifiers.storage import save_learner
 from marscope.inputs import Inputs
-from marscope.mars.settings import Method
+from marscope.mars.settings import BARE
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
@@ -41,7 +41,7 @@ def train_it(
     inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
     options.protect(out, inputs)
     with progress_bar() as progress:
-        corpus, warnings = inputs.gold(Method((), (), ()), progress)
+        corpus, warnings = inputs.gold(BARE, progress)
         pipeline, documents = inputs.pipeline(), []
         for number, entry in enumerate(corpus.entries):
             progress("Describing each “it”", number / len(corpus.entries))

@@ -42,6 +42,13 @@ def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
         groups.append((4, [("gold ", "muted"), (session.corpus.reading, "")]))
     else:
         groups.append((0, [("no gold yet", "strong")]))
+    if session.slice:
+        size = f" {session.in_slice.sum()} "
+        groups.append(
+            (0, [("slice", "muted"), (size, ""), (shorten(session.slice.label, 24), "accent")])
+        )
+    if session.blind:
+        groups.append((1, [("blind", "accent")]))
     if work:
         groups.append((1, [(work, "accent")]))
     reviewed, total = session.reviewed(), session.corpus.tables.pronouns
@@ -70,9 +77,11 @@ REVIEW_HINTS = hints(
     (0, "⏎", "confirm"),
     (0, "1-9", "pick"),
     (1, "x", "none"),
+    (2, "m", "mark"),
     (1, "t", "switches"),
     (2, "u", "undo"),
     (3, "d", "documents"),
+    (4, "c", "chain"),
     (4, "v", "verbs"),
     (4, "r", "experiments"),
     (-1, "?", "help"),

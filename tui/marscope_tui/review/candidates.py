@@ -44,7 +44,8 @@ class CandidateTable(Menu):
         bar = BAR + 1 if room > NAME_WIDTHS[0] + BAR + 4 else 0
         name = max(min(room - bar, NAME_WIDTHS[-1], width - MARGIN - REASON), NAME_WIDTHS[0])
         heads = "".join(column.title.rjust(column.width) for column in columns)
-        lines: list[Line] = [[(f"#    {fit('candidate', name)}{heads}{'total':>{TOTAL}}", "muted")]]
+        heads = "" if self.case.hidden else f"{heads}{'total':>{TOTAL}}"
+        lines: list[Line] = [[(f"#    {fit('candidate', name)}{heads}", "muted")]]
         totals = [candidate.total for candidate in ranked]
         for choice in self.case.choices:
             line, candidate = _lead(choice), choice.candidate

@@ -16,12 +16,16 @@ class ReasonsPane(Lines):
 
     choice: Choice | None = None
     passage: Sequence[Line] = ()
+    note: Sequence[Line] = ()
 
     def show(self, case: Case | None, choice: Choice | None) -> None:
         screenings = case.breakdown.objections + case.breakdown.clearances if case else ()
         passage: list[Line] = [
             [(f"The classifier says {found.reason}.", "muted")] for found in screenings
         ]
+        self.note = (
+            [[("Note: ", "gold"), (case.truth.note, "")]] if case and case.truth.note else []
+        )
         self._show(choice, passage if case else [[(NO_PRONOUNS, "muted")]])
 
     def show_rule(self, rule: Rule, settings: Settings) -> None:
@@ -42,13 +46,14 @@ class ReasonsPane(Lines):
         remark: list[Line] = [[(self.choice.remark, "muted")]] if self.choice.remark else []
         remark += self.passage
         listed = [
+            *fill(self.note, width),
             *fill([title] if self.choice.spans else [], width),
             *(line for group in self._reasons(5) for line in fill([group], width, indent=9)),
             *(line for group in remark for line in fill([group], width)),
         ]
         if len(listed) <= self.size.height:
             return listed
-        return fill([*self._reasons(0), *remark], width, gap=" · ")
+        return fill([*self.note, *self._reasons(0), *remark], width, gap=" · ")
 
     def _reasons(self, pad: int) -> list[Line]:
         if not (self.choice and (candidate := self.choice.candidate)):

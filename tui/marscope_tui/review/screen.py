@@ -1,43 +1,43 @@
-"""The review screen. It draws the session and sends it what the user means to do."""
+"""The review screen: its keys, and the edits that they make."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import on
-from textual.app import ComposeResult, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal
-from textual.content import Content
-from textual.screen import Screen
 
-from marscope.document import Category
+from marscope.document import Category, Mention, Span
 from marscope.errors import MarscopeError
-from marscope.evaluation.key import State
 from marscope.gold import Edit
-from marscope.mars.settings import Settings
+from marscope.inputs import Inputs
+from marscope.review import edits
 from marscope.review.case import PICKS, Case, Choice
+from marscope.review.log import Step
 from marscope.review.session import Session
-from marscope_tui.dialogs import CategoryDialog, DocumentsDialog
-from marscope_tui.review.bars import REVIEW_HINTS, SWITCH_HINTS, InfoBar, figures
-from marscope_tui.review.candidates import CandidateTable
-from marscope_tui.review.governors import Governors
-from marscope_tui.review.reasons import ReasonsPane
-from marscope_tui.review.switches import WEIGHT_STEP, Switches
-from marscope_tui.review.text import TextPane
-from marscope_tui.verbs.screen import VerbsScreen
+from marscope_tui.dialogs import CategoryDialog
+from marscope_tui.prompts import Prompt
+from marscope_tui.review.exporting import ask_and_export
+from marscope_tui.review.lists import ChainDialog, EntitiesDialog, HistoryDialog
+from marscope_tui.review.marking import MarkScreen
+from marscope_tui.review.view import ReviewView
 from marscope_tui.wording import harmless, shorten
 
 MESSAGE = 50
+CATCH_UP_SECONDS = 1
 
 
-class ReviewScreen(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+class ReviewScreen(ReviewView):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n,right", "step(1)", "Next pronoun", id="next"),
         Binding("N,left", "step(-1)", "Previous pronoun", id="previous"),
         Binding("e", "step_to_error(1)", "Next error", id="next-error"),
         Binding("E", "step_to_error(-1)", "Previous error", id="previous-error"),
+        Binding("w", "step_to_unreviewed(1)", "Next unreviewed pronoun", id="next-unreviewed"),
+        Binding(
+            "W", "step_to_unreviewed(-1)", "Previous unreviewed pronoun", id="previous-unreviewed"
+        ),
         Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
         *(
             Binding(str(n), f"pick({n})", f"Make candidate {n} gold", id=f"pick-{n}", show=False)
@@ -45,8 +45,16 @@ class ReviewScreen(Screen[None]):
         ),
         Binding("x", "deny", "No nominal antecedent", id="deny"),
         Binding("X", "classify", "No nominal antecedent, with its class", id="classify"),
+        Binding("m", "mark", "Mark any span as the antecedent, or several", id="mark"),
+        Binding("l", "entities", "Pick from the list of entities", id="entities"),
+        Binding("c", "chain", "See the chain, and move its pronouns", id="chain"),
+        Binding("o", "note", "Write a note", id="note"),
+        Binding("exclamation_mark", "unsure", "Flag as unsure, or clear the flag", id="unsure"),
         Binding("u", "undo", "Undo", id="undo"),
         Binding("ctrl+r", "redo", "Redo", id="redo"),
+        Binding("h", "history", "History of the edits", id="history"),
+        Binding("b", "blind", "Blind review: hide each answer until you choose", id="blind"),
+        Binding("s", "export", "Export gold or answers", id="export"),
         Binding("t", "switches", "Go to the switches, or back", id="switches"),
         Binding("escape", "candidates", "Back to the candidates", id="back", show=False),
         Binding("p", "app.next_preset", "Next preset", id="preset"),
@@ -59,137 +67,26 @@ class ReviewScreen(Screen[None]):
         Binding("pageup", "page(-1)", "Scroll the text up", id="page-up"),
     ]
 
-    def __init__(self, session: Session, documents: int) -> None:
-        super().__init__()
-        self.session, self.documents = session, documents
-        self.work = ""
-        self.untouched = True
-        self.header, self.footer = InfoBar("header"), InfoBar("footer")
-        self.text, self.reasons = TextPane(), ReasonsPane()
-        self.switches = Switches(session.settings, self.apply, self._draw_choice)
-        self.table = CandidateTable(self.action_confirm, self._draw_choice)
-        self._message, self.governors = "", Governors()
-        self.panel = Container(self.table, self.reasons, self.governors, id="pronoun")
-        self.switches.border_title = "Switches"
-
-    def compose(self) -> ComposeResult:
-        yield self.header
-        yield Horizontal(self.text, self.switches, id="top")
-        yield self.panel
-        yield self.footer
+    def __init__(self, session: Session, inputs: Inputs, documents: int) -> None:
+        super().__init__(session, documents)
+        self.inputs, self._trouble = inputs, ""
 
     def on_mount(self) -> None:
-        self.table.focus()
-        self.draw()
+        self.set_interval(CATCH_UP_SECONDS, self._catch_up)
 
-    @property
-    def _at_switches(self) -> bool:
-        return self.focused is self.switches
+    def _catch_up(self) -> None:
+        """Not while another screen is open, whose choices were made for gold as it stood."""
+        try:
+            truth = self.session.case and self.session.case.truth
+            if self.is_active and self.session.catch_up():
+                self._message = "Edits from another terminal are in"
+                self.draw(keep_cursor=truth == (self.session.case and self.session.case.truth))
+        except MarscopeError as error:
+            if self._trouble != (trouble := str(error)):
+                self._trouble = trouble
+                self.notify(harmless(trouble), severity="error", markup=False, timeout=10)
 
-    # Drawing
-
-    def draw(self, keep_cursor: bool = False) -> None:
-        session, case = self.session, self.session.case
-        self.table.show(case, session.settings.method.indicators, keep_cursor)
-        self.switches.show(session.settings)
-        self.draw_header()
-        self._draw_choice()
-        place = f" · {session.document + 1}/{self.documents}" if self.documents > 1 else ""
-        title = Content(harmless(session.entry.document.id) + place)
-        if title.markup != self.text.border_title:  # Setting it repaints the whole text.
-            self.text.border_title = title
-        self.panel.border_title = self._verdict(case) if case else "No pronouns"
-        self.panel.border_subtitle = self._answers(case) if case else ""
-
-    def draw_header(self) -> None:
-        self.header.show(figures(self.session, self.work))
-
-    def on_screen_resume(self) -> None:
-        self.draw(keep_cursor=self.table.case is self.session.case)
-
-    def _draw_choice(self) -> None:
-        self.text.show(self.session.entry.document, self.session.case, self.table.choice)
-        if self._at_switches:
-            self.reasons.show_rule(self.switches.rule, self.session.settings)
-        else:
-            self.reasons.show(self.session.case, self.table.choice)
-        case, choice = self.session.case, self.table.choice
-        arguments = [(case.text, case.government())] if case else []
-        if case and choice and choice.candidate:
-            arguments.append((choice.text, case.government(choice.candidate)))
-        self.governors.show(arguments)
-        self.say(self._message)
-
-    def on_descendant_focus(self) -> None:
-        self.switches.set_class(self._at_switches, "-open")
-        self._draw_choice()
-
-    def _verdict(self, case: Case) -> Content:
-        if case.truth.state is State.UNKNOWN:
-            verdict = "? no gold", "$text-muted"
-        elif case.correct:
-            verdict = "✓ correct", "$text-success"
-        else:
-            verdict = "✗ wrong" + ", inherited" * case.inherited, "$text-error"
-        count = f"{(self.session.pronoun or 0) + 1} of {len(self.session.entry.key.pronouns)}"
-        reviewed = " · ✎ reviewed" if case.truth.edit else ""
-        screenings = case.breakdown.objections + case.breakdown.clearances
-        classes = "".join(f" · {found.reason.partition(' (')[0]}" for found in screenings)
-        return Content.assemble(
-            (case.text, "bold"), f" · {count} · ", verdict, reviewed, (classes, "$text-muted")
-        )
-
-    def _answers(self, case: Case) -> Content:
-        room = max(self.app.size.width // 2 - 14, 10)
-        answer = ("◆ answer ", "$text-accent"), harmless(shorten(case.answer_text, room))
-        gold = ("  ★ gold ", "$text-warning"), harmless(shorten(case.gold_text, room))
-        return Content.assemble(*answer, *(gold if case.gold_text else ()))
-
-    def say(self, message: str) -> None:
-        """A passing word beside the keys, until the next action."""
-        self._message = message
-        hints = SWITCH_HINTS if self._at_switches else REVIEW_HINTS
-        self.footer.show([(-1, [(message, "strong")]), *hints] if message else hints)
-
-    def _done(self, message: str = "") -> None:
-        self.untouched, self._message = False, message
-        self.draw()
-
-    # Moving
-
-    def action_step(self, direction: int) -> None:
-        self._done("" if self.session.step(direction) else self._no_more("pronoun", direction))
-
-    def action_step_to_error(self, direction: int) -> None:
-        moved = self.session.step_to_error(direction)
-        self._done("" if moved else self._no_more("error", direction))
-
-    def _no_more(self, what: str, direction: int) -> str:
-        if direction < 0:
-            return f"No {what} before this"
-        return f"No {what} after this" + " yet: still analysing" * bool(self.work)
-
-    def action_page(self, direction: int) -> None:
-        self.text.scroll_relative(y=direction * (self.text.size.height - 1), animate=False)
-
-    def action_documents(self) -> None:
-        def opened(document: int) -> None:
-            self.session.open(document)
-            self._done()
-
-        self.app.push_screen(DocumentsDialog(self.session, self.documents, opened))
-
-    def action_verbs(self) -> None:
-        self.untouched = False
-        self.app.push_screen(VerbsScreen(self.session))
-
-    @on(TextPane.Clicked)
-    def _text_clicked(self, event: TextPane.Clicked) -> None:
-        if (pronoun := self.session.pronoun_at(event.offset)) is not None:
-            self.session.open(self.session.document, pronoun)
-            self._done()
-
-    # Editing
+    # Deciding
 
     def action_confirm(self) -> None:
         self._choose(self.table.choice)
@@ -203,39 +100,108 @@ class ReviewScreen(Screen[None]):
 
     def _choose(self, choice: Choice | None) -> None:
         if choice:
-            self._edit(lambda case: case.edit_for(choice))
+            self.decide(lambda case: [case.edit_for(choice)])
 
     def action_deny(self) -> None:
-        self._edit(Case.denial)
+        self.decide(lambda case: [case.denial()])
 
     def action_classify(self) -> None:
         def classified(category: Category) -> None:
-            self._edit(lambda case: case.denial(category))
+            self.decide(lambda case: [case.denial(category)])
 
-        if self.session.case:
-            self.untouched = False
+        if self._here():
             self.app.push_screen(CategoryDialog(classified))
 
-    def _edit(self, make: Callable[[Case], Edit]) -> None:
+    def action_mark(self) -> None:
+        if not (case := self._here()):
+            return
+        choice, entry, pronoun = self.table.choice, self.session.entry, self.session.pronoun or 0
+        before = entry.analysis.outline.word_span(max(entry.analysis.pronoun_word(pronoun) - 1, 0))
+        start: Span = choice.spans[0] if choice and choice.spans else before
+        self.app.push_screen(
+            MarkScreen(entry, pronoun, case, start, partial(self._link, [pronoun]))
+        )
+
+    def action_entities(self) -> None:
+        if self._here():
+            self._transfer(self.session.pronoun or 0, with_later=False)
+
+    def action_chain(self) -> None:
+        def go(pronoun: int) -> None:
+            self.session.open(self.session.document, pronoun)
+            self._done()
+
+        if case := self._here():
+            entry = self.session.entry
+            mentions = [*case.chain, entry.key.pronouns[self.session.pronoun or 0]]
+            mentions.sort(key=lambda mention: mention.spans)
+            self.app.push_screen(ChainDialog(entry, mentions, case.span, go, self._transfer))
+
+    def _transfer(self, pronoun: int, with_later: bool) -> None:
+        entry = self.session.entry
+        pronouns = edits.chain_from(entry.key, pronoun) if with_later else [pronoun]
+        dialog = EntitiesDialog(
+            entry, pronoun, lambda listed: self._link(pronouns, [listed.nearest])
+        )
+        if dialog.listed:
+            self.app.push_screen(dialog)
+        else:
+            self.say("No entity is mentioned before it yet: m marks one")
+
+    def _link(self, pronouns: list[int], mentions: list[Mention]) -> None:
+        key = self.session.entry.key
+        self.session.open(self.session.document, pronouns[0])
+        self.decide(lambda case: [edits.linking(key, pronoun, *mentions) for pronoun in pronouns])
+
+    def decide(self, make: Callable[[Case], list[Edit]]) -> None:
+        """Save a decision about the current pronoun, and go on."""
         if not (case := self.session.case):
             return
         try:
-            self.session.record(make(case))
+            self.session.record(*(made := make(case)))
         except MarscopeError as error:
             self._refuse(error)
             return
-        saved = f"✓ saved: {case.text} → {shorten((self.session.case or case).gold_text, 36)}"
+        after, more = self.session.case or case, len({edit.place for edit in made}) - 1
+        moved = case.text + f" and {more} more" * bool(more)
+        saved = f"✓ saved: {moved} → {shorten(after.gold_text, 36)}"
+        if case.hidden:
+            saved += " · system: " + (
+                "the same" if after.correct else shorten(after.answer_text, 20)
+            )
         self._done(saved + " · that was the last" * (not self.session.step(1) and not self.work))
 
+    def _here(self) -> Case | None:
+        """The case that a dialog is about to be opened for. From now on, loading must not move."""
+        self.untouched = False
+        return self.session.case
+
+    # Remarks and history
+
+    def action_note(self) -> None:
+        if case := self._here():
+            noted = partial(self._remark, unsure=case.truth.unsure)
+            self.app.push_screen(Prompt(f"Note on “{case.text}”", case.truth.note, noted))
+
+    def action_unsure(self) -> None:
+        if case := self.session.case:
+            self._remark(case.truth.note, not case.truth.unsure)
+
+    def _remark(self, note: str, unsure: bool) -> None:
+        session = self.session
+        if session.case and (note, unsure) != (session.case.truth.note, session.case.truth.unsure):
+            edit = edits.remark(session.entry.key, session.pronoun or 0, note, unsure)
+            self._save(partial(session.record, edit))
+
     def action_undo(self) -> None:
-        self._turn(self.session.undo)
+        self._save(self.session.undo)
 
     def action_redo(self) -> None:
-        self._turn(self.session.redo)
+        self._save(self.session.redo)
 
-    def _turn(self, turn: Callable[[], str]) -> None:
+    def _save(self, change: Callable[[], str]) -> None:
         try:
-            self._done(shorten(turn(), MESSAGE))
+            self._done(shorten(change(), MESSAGE))
         except MarscopeError as error:
             self._refuse(error)
 
@@ -243,38 +209,23 @@ class ReviewScreen(Screen[None]):
         self.say("✗ not saved")
         self.notify(harmless(str(error)), severity="error", markup=False, timeout=10)
 
-    # Switching
+    def action_history(self) -> None:
+        def visit(step: Step) -> None:
+            self.session.visit(step)
+            self._done(f"Its words are gone: {step.context}" if step.strays else "")
 
-    def action_switches(self) -> None:
-        if self._at_switches:
-            self.action_candidates()
+        if steps := list(self.session.log.steps.values()):
+            self.app.push_screen(HistoryDialog(steps[::-1], visit))
         else:
-            self.switches.add_class("-open")
-            self.set_focus(self.switches)
+            self.say("No edits yet")
 
-    def action_candidates(self) -> None:
-        self.app.clear_notifications()
-        self.set_focus(self.table)
-
-    def apply(self, settings: Settings) -> None:
-        self.session.apply(settings)
-        change = self.session.change
-        gold = change and self.session.scores().P
-        self._done(f"{change.fixed} fixed, {change.broken} broken" if change and gold else "")
+    def action_export(self) -> None:
+        inputs = replace(self.inputs, edits=bool(self.session.log.steps))
+        ask_and_export(self, inputs, self.session.settings)
 
     def commands(self) -> Iterator[SystemCommand]:
-        """The palette's entries for the candidates and the switches as they now stand."""
-        settings = self.session.settings
         for choice in self.session.case.choices if self.session.case else ():
-            if choice.number:
-                pick = partial(self.action_pick, choice.number)
-                yield SystemCommand(
-                    f"Make candidate {choice.number} gold", f"Key: {choice.number}", pick
-                )
-        for rule in settings.method.rules:
-            title = f"Turn {'off' if settings.is_on(rule) else 'on'} {rule.id}: {rule.name}"
-            yield SystemCommand(title, rule.about, partial(self.apply, settings.flipped(rule)))
-        for rule in settings.method.indicators:
-            for verb, step in (("Raise", WEIGHT_STEP), ("Lower", -WEIGHT_STEP)):
-                changed = partial(self.apply, settings.weighted(rule, settings.weight(rule) + step))
-                yield SystemCommand(f"{verb} the weight of {rule.id}", rule.name, changed, False)
+            if number := choice.number:
+                pick = partial(self.action_pick, number)
+                yield SystemCommand(f"Make candidate {number} gold", f"Key: {number}", pick)
+        yield from super().commands()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
@@ -29,7 +30,7 @@ class Marks:
         self.after: dict[int, list[Piece]] = {}
         if case is None:
             return
-        for row in case.choices:
+        for row in case.choices if choice else ():
             if row.number and row.head:
                 glyphs = self.before[row.spans[0].start]
                 glyphs.append(("˙" * bool(glyphs) + SUPERSCRIPTS[row.number], "accent"))
@@ -41,6 +42,14 @@ class Marks:
         self.inks.append((case.span, "pronoun"))
         self.before[case.span.start].append(("▶", "accent"))
         self.after[case.span.end] = [("◀", "accent")]
+
+    def select(self, span: Span, kept: Sequence[Span]) -> None:
+        """Show the spans that the user is marking."""
+        for start, end in {span, *kept}:
+            ink = "accent strong" if (start, end) == span else "good strong"
+            self.inks.append((Span(start, end), "cursor" if (start, end) == span else "good"))
+            self.before[start].append(("⟦", ink))
+            self.after[end] = [*self.after.get(end, ()), ("⟧", ink)]
 
     def pieces(self, text: str, row: Row) -> list[tuple[int, Piece]]:
         """What a row shows, each piece with the offset at which it stands."""
@@ -66,7 +75,9 @@ class Page:
         self.rows = list(wrap(document, width - SLACK))
         added: dict[int, int] = defaultdict(int)
         for offset, glyphs in marks.before.items():
-            added[self.row_at(offset)] += width_of(glyphs) + (glyphs[-1][0] == "▶")
+            added[self.row_at(offset)] += width_of(glyphs)
+        for offset, glyphs in marks.after.items():
+            added[self.row_at(offset - 1)] += width_of(glyphs)
         for index in sorted((index for index in added if added[index] > SLACK), reverse=True):
             self._split(index, width - added[index])
 
@@ -115,9 +126,12 @@ class TextPane(Lines):
         self.document, self.case, self.choice = document, case, choice
         self.redraw()
 
+    def marks(self) -> Marks:
+        return Marks(self.case, self.choice)
+
     def measure(self, width: int) -> int:
         if self.document:
-            self._page = Page(self.document, Marks(self.case, self.choice), width)
+            self._page = Page(self.document, self.marks(), width)
         return len(self._page or ())
 
     def line(self, index: int) -> Line:

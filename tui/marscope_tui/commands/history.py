@@ -1,0 +1,37 @@
+"""marscope history"""
+
+import json
+
+from marscope.inputs import Inputs
+from marscope_tui.commands import options
+from marscope_tui.commands.options import Format
+from marscope_tui.commands.output import print_table, remark
+from marscope_tui.wording import local_time
+
+
+def history(
+    paths: options.Paths,
+    format: options.HowToPrint = Format.TABLE,
+    review: options.ReviewFile = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """List the edits to these documents, also those undone and those whose words are gone."""
+    inputs = Inputs(paths, encoding, review=review)
+    rows = [
+        {
+            "time": step.record.time if format is Format.JSON else local_time(step.record.time),
+            "annotator": step.record.annotator,
+            "doc": step.record.document,
+            "state": step.state_of(stored),
+            "edit": stored.gist if stored else str(step),
+            "context": stored.context if stored else "",
+        }
+        for step in inputs.log(inputs.documents()).steps.values()
+        for stored in ([None] if step.correction else [*step.stored, *step.strays])
+    ]
+    if format is Format.JSON:
+        print(json.dumps(rows))
+    elif rows:
+        print_table([list(rows[0]), *(list(row.values()) for row in rows)], "<" * len(rows[0]))
+    else:
+        remark(f"{inputs.name}: no edits yet")
