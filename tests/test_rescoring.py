@@ -90,9 +90,9 @@ def test_any_sequence_of_switches_ends_where_a_run_from_scratch_does(
     for switch in switches[1::2]:
         session.apply(change(session.settings, *switch))
     for number, text in enumerate(texts):
-        part = session.corpus.part(session.resolution, number)
+        part = session.corpus.part(session.run.resolution, number)
         assert part.antecedents.tolist() == from_scratch(text, session.settings)
-    assert session.scores() == session.corpus.judge(session.resolution).scores()
+    assert session.scores() == session.corpus.judge(session.run.resolution).scores()
 
 
 NOUNS = st.sampled_from(["ant", "bee", "cat", "ants", "it", "it", "it", "they"])
@@ -112,7 +112,7 @@ def test_texts_dense_with_pronouns_where_answers_cascade(sentences, switches):
 def test_the_breakdown_adds_up_and_its_leader_is_the_answer(sample_entries):
     session = Session(sample_entries, preset(), Log([]))
     for number, entry in enumerate(sample_entries):
-        part = session.corpus.part(session.resolution, number)
+        part = session.corpus.part(session.run.resolution, number)
         for pronoun, antecedent in enumerate(part.antecedents):
             why = break_down(entry.analysis, part, pronoun)
             assert all(c.total == sum(term.score for term in c.terms) for c in why.ranked)

@@ -71,6 +71,8 @@ def evaluate(
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
     gold_trees: bool = False,
+    system: Place | None = None,
+    where: str = "",
 ) -> summary.Evaluation:
     """Measure against gold. `review` is whether to apply edits, or the file that holds them."""
     if gold not in (None, *Reading):
@@ -84,8 +86,9 @@ def evaluate(
         file,
         gold_trees,
         bool(review),
+        systems=[Path(system)] if system else [],
     )
-    return summary.evaluate(inputs, preset_files.preset(preset).switched(off, on), silent)
+    return summary.evaluate(inputs, preset_files.preset(preset).switched(off, on), silent, where)
 
 
 def resolve_documents(

@@ -8,6 +8,7 @@ from marscope.document import Document
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import Key, State
+from marscope.evaluation.systems import System
 from marscope.formats import find_documents, read_file
 from marscope.gold import Reading
 from marscope.mars.settings import Method
@@ -27,10 +28,21 @@ class Inputs:
     gold_trees: bool = False
     edits: bool = True
     annotator: str | None = None
+    systems: Sequence[Path] = ()
 
     @property
     def name(self) -> str:
         return ", ".join(map(str, self.paths))
+
+    @property
+    def named_systems(self) -> dict[str, Path]:
+        """A system goes by its file's name, or by its whole path if two share that."""
+        names = [path.name for path in self.systems]
+        return {p.name if names.count(p.name) == 1 else str(p): p for p in self.systems}
+
+    @property
+    def first_system(self) -> str | None:
+        return next(iter(self.named_systems), None)
 
     @property
     def parser_name(self) -> str:
@@ -66,8 +78,11 @@ class Inputs:
     ) -> Iterator[Entry]:
         """Each document as soon as it is analysed, with its source's gold."""
         analyses = self.pipeline(progress).analyses(documents, method)
+        systems = {name: System(path, documents) for name, path in self.named_systems.items()}
         for document, analysis in zip(documents, analyses, strict=True):
-            yield Entry(document, analysis, Key(document.annotation, analysis, self.reading))
+            key = Key(document.annotation, analysis, self.reading)
+            answers = {name: one.answers(document, analysis) for name, one in systems.items()}
+            yield Entry(document, analysis, key, systems=answers)
 
     def gold(self, method: Method, progress: Progress = silent) -> tuple[Corpus, list[str]]:
         """The whole corpus with its edits, for measuring, and any warnings about those."""

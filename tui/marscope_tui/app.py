@@ -55,7 +55,7 @@ class Marscope(App[MarscopeError]):
     ) -> None:
         super().__init__()
         self._make_review, self._blind = screen, blind
-        self.inputs, self.preset = inputs, preset
+        self.inputs, self.preset, self._first = inputs, preset, preset
         self.presets = {**PRESETS, preset.name: preset}
         self.review: ReviewScreen | None = None
         self.warnings: list[str] = []
@@ -138,7 +138,7 @@ class Marscope(App[MarscopeError]):
             gc.freeze()
 
     async def _begin(self, event: Analysed) -> ReviewScreen:
-        session = Session(event.entries, event.settings, self._edits)
+        session = Session(event.entries, event.settings, self._edits, self.inputs.first_system)
         session.preset, session.blind = self.preset, self._blind
         if session.pronoun is None:
             session.step(1)
@@ -156,14 +156,21 @@ class Marscope(App[MarscopeError]):
     # Actions
 
     def action_next_preset(self) -> None:
-        names = list(self.presets)
-        self.use_preset(names[(names.index(self.preset.name) + 1) % len(names)])
+        systems = list(self.inputs.named_systems)
+        order = list(self.presets)
+        order[order.index(self._first.name) : order.index(self._first.name)] = systems
+        here = (self.review and self.review.session.run.system) or self.preset.name
+        self.use_preset(order[(order.index(here) + 1) % len(order)])
 
     def use_preset(self, name: str) -> None:
         if not (review := self.review):
             return
         if len(review.session.corpus.entries) < len(self._documents):
             review.say("Presets can change once every document is analysed")
+            return
+        if name in self.inputs.named_systems:
+            review.session.show_system(name)
+            review.draw()
             return
         self.preset = self.presets[name]
         if self.preset.method == review.session.settings.method:
@@ -220,7 +227,7 @@ class Marscope(App[MarscopeError]):
                 )
         if (review := self.review) and screen is review:
             yield from review.commands()
-            for name in self.presets:
+            for name in (*self.presets, *self.inputs.named_systems):
                 yield SystemCommand(f"Use preset {name}", "", partial(self.use_preset, name))
         yield SystemCommand("Help", "Key: ?", self.action_help)
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)

@@ -8,7 +8,10 @@ from typing import Annotated
 import typer
 
 from marscope import MarscopeError, __version__
+from marscope_tui.commands.ablate import ablate
 from marscope_tui.commands.agree import agree
+from marscope_tui.commands.compare import compare
+from marscope_tui.commands.errors import errors
 from marscope_tui.commands.evaluate import evaluate
 from marscope_tui.commands.export import export
 from marscope_tui.commands.history import history
@@ -22,7 +25,19 @@ from marscope_tui.commands.verbs import verbs
 
 COMMANDS = {
     command.__name__: command
-    for command in (review, resolve, evaluate, export, history, agree, report, tune)
+    for command in (
+        review,
+        resolve,
+        evaluate,
+        errors,
+        ablate,
+        compare,
+        report,
+        export,
+        history,
+        agree,
+        tune,
+    )
 }
 OTHER_WORDS = ("train", "verbs", "--help", "-h", "--version")
 

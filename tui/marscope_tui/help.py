@@ -16,11 +16,12 @@ LABEL = 13
 MARKS = (
     ("▶it◀", "the pronoun under review"),
     ("¹ ² ³", "its candidates, numbered as in the table"),
-    ("◆", "the resolver's answer"),
+    ("◆", "the resolver's answer; below the table, with the chance that it is right"),
     ("★", "gold: in the text, every mention of the pronoun's entity"),
     ("it → …", "a pronoun as a stepping stone, and the noun phrase that it leads to"),
     ("it = …", "a stepping stone with a wrong answer, and what it is in gold"),
-    ("inherited", "the right stepping stone was chosen, but its own answer is wrong"),
+    ("✗ wrong: …", "the error's cause; y says more"),
+    ("−4.6*", "beside a switch: points of SR if it were flipped; * if p < 0.05"),
     ("rest", "the sum of the scores for which the table has no room"),
 )
 FIGURES = (

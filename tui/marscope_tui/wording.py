@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
+from marscope.diagnosis.tables import chance, interval
 from marscope.document import Span
+from marscope.evaluation.significance import Difference
 from marscope.mars.rules import Indicator
 from marscope.mars.settings import Settings
 
@@ -47,6 +49,12 @@ def outcome_scores(indicator: Indicator, settings: Settings) -> str:
 
 def rate(percent: float | None) -> str:
     return "–" if percent is None else f"{percent:.1f}"
+
+
+def told(difference: Difference) -> str:
+    sr, _, fixed, broken = difference
+    test = "too few documents to test" if sr.p is None else f"{interval(sr)}, p {chance(sr)}"
+    return f"SR {signed(round(sr.value or 0, 1))} ({test}); +{fixed} −{broken}"
 
 
 def counted(count: int, noun: str) -> str:

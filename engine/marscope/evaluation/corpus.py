@@ -1,14 +1,14 @@
 """Analysed documents with their keys, laid end to end so that they are scored in one pass."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 
 import numpy as np
 
-from marscope.arrays import NOTHING, Ints
-from marscope.document import Document
+from marscope.arrays import NOTHING, Bools, Ints
+from marscope.document import Document, Mention
 from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.measures import Scores, Verdicts
 from marscope.mars.analysis import Analysis
@@ -21,17 +21,20 @@ from marscope.verbs.classes import Corrections
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """`systems` has other resolvers' antecedents for each pronoun, by the resolver's name."""
+
     document: Document
     analysis: Analysis
     key: Key
     corrections: Corrections = field(default_factory=dict)
+    systems: Mapping[str, Sequence[Mention | None]] = field(default_factory=dict)
 
     def reviewed(self, log: Log) -> "Entry":
         """With the log's edits in force, and its classes of verbs."""
         self.key.replay(log.edits(self.document))
         if (corrections := log.corrections(self.document)) == self.corrections:
             return self
-        return Entry(self.document, self.analysis.corrected(corrections), self.key, corrections)
+        return replace(self, analysis=self.analysis.corrected(corrections), corrections=corrections)
 
 
 class Corpus:
@@ -63,33 +66,55 @@ class Corpus:
     def pronouns_of(self, document: int) -> slice:
         return slice(self._starts[document], self._starts[document + 1])
 
+    def each(self) -> Iterator[tuple[Entry, int]]:
+        """Every pronoun, as its document and its number there."""
+        return ((entry, n) for entry in self.entries for n in range(entry.analysis.tables.pronouns))
+
     def locate(self, pronoun: int) -> tuple[int, int]:
         """A pronoun's document, and its number there."""
         document = bisect_right(self._starts, pronoun) - 1
         return document, pronoun - self._starts[document]
 
-    def local(self, phrases: Ints, document: int) -> Ints:
-        """Of a phrase for each pronoun, one document's, numbered as in that document."""
-        pronouns, tables = self.pronouns_of(document), self.entries[document].analysis.tables
-        offset = self.tables.pronoun_phrase[pronouns] - tables.pronoun_phrase
-        return np.where(phrases[pronouns] == NOTHING, NOTHING, phrases[pronouns] - offset)
-
     def part(self, resolution: Resolution, document: int) -> Resolution:
         return resolution.part(self.entries[document].analysis.tables, self._starts[document])
 
-    def judge(self, resolution: Resolution) -> Verdicts:
-        blank = Verdicts(*np.zeros((3, self.tables.pronouns), bool))
-        return self.judge_again(blank, resolution, np.arange(self.tables.pronouns))
+    def heads(self, resolution: Resolution) -> Ints:
+        """The word that heads each answer, numbered in its document."""
+        return self.phrase_head[resolution.antecedents]
 
-    def judge_again(self, before: Verdicts, resolution: Resolution, pronouns: Ints) -> Verdicts:
-        """Revise the verdicts on these pronouns, whose answers or gold have changed."""
-        truths = list(map(self.truths.__getitem__, pronouns.tolist()))
-        heads = self.phrase_head[resolution.antecedents[pronouns]].tolist()
-        known, anaphoric, correct = np.array([before.known, before.anaphoric, before.correct])
-        known[pronouns] = [truth.state is not State.UNKNOWN for truth in truths]
-        anaphoric[pronouns] = [bool(truth.heads) for truth in truths]
-        correct[pronouns] = [
-            head in truth.heads if truth.heads else head == NOTHING
-            for head, truth in zip(heads, truths, strict=True)
-        ]
-        return Verdicts(known, anaphoric, correct & known)
+    def system_heads(self, system: str) -> Ints:
+        found = (
+            entry.analysis.outline.words_in(mention.heads[0])[0] if mention else NOTHING
+            for entry in self.entries
+            for mention in entry.systems[system]
+        )
+        return np.fromiter(found, int)
+
+    def judge(self, resolution: Resolution) -> Verdicts:
+        return judge(self.truths, self.heads(resolution))
+
+    def within(self, pronouns: Bools) -> "Corpus":
+        """With gold for these pronouns alone."""
+        corpus = self.snapshot()
+        for document, pronoun in map(self.locate, np.flatnonzero(~pronouns).tolist()):
+            truths = corpus.entries[document].key.truths
+            truths[pronoun] = Truth(State.UNKNOWN, entity=truths[pronoun].entity)
+        return corpus
+
+
+def judge(truths: Sequence[Truth], heads: Ints) -> Verdicts:
+    blank = Verdicts(*np.zeros((3, len(truths)), bool))
+    return judge_again(blank, truths, heads, np.arange(len(truths)))
+
+
+def judge_again(before: Verdicts, truths: Sequence[Truth], heads: Ints, pronouns: Ints) -> Verdicts:
+    """Revise the verdicts on these pronouns, whose answers or gold have changed."""
+    truths = list(map(truths.__getitem__, pronouns.tolist()))
+    known, anaphoric, correct = np.array([before.known, before.anaphoric, before.correct])
+    known[pronouns] = [truth.state is not State.UNKNOWN for truth in truths]
+    anaphoric[pronouns] = [bool(truth.heads) for truth in truths]
+    correct[pronouns] = [
+        head in truth.heads if truth.heads else head == NOTHING
+        for head, truth in zip(heads[pronouns].tolist(), truths, strict=True)
+    ]
+    return Verdicts(known, anaphoric, correct & known)

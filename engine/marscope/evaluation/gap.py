@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from marscope.arrays import NOTHING, Ints
-from marscope.document import Question, Span
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.document import Mention, Question, Span
+from marscope.evaluation.corpus import Entry
 from marscope.evaluation.measures import percent
+from marscope.evaluation.run import Run
 from marscope.pronouns import PRONOUNS, Gender
 
 
@@ -22,14 +22,18 @@ class GapScores:
     passages: int
 
 
-def gap_scores(corpus: Corpus, antecedents: Ints) -> GapScores | None:
+def gap_scores(run: Run) -> GapScores | None:
     """None if no document is from GAP."""
     counts: dict[Gender | None, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for number, entry in enumerate(corpus.entries):
+    for number, entry in enumerate(run.corpus.entries):
         if question := entry.document.annotation.question:
             form = entry.document.prose.quote(question.pronoun).lower()
-            phrases = corpus.local(antecedents, number)
-            counts[PRONOUNS.get(form, (None, None))[1]].update(_pairs(entry, question, phrases))
+            pronoun, first = (
+                entry.key.pronoun_number(question.pronoun),
+                run.corpus.pronouns_of(number).start,
+            )
+            answer = None if pronoun is None else run.answer(first + pronoun)
+            counts[PRONOUNS.get(form, (None, None))[1]].update(_pairs(entry, question, answer))
     if not (pooled := sum(counts.values(), Counter())):
         return None
     masculine, feminine = _f1(counts[Gender.MASCULINE]), _f1(counts[Gender.FEMININE])
@@ -37,13 +41,10 @@ def gap_scores(corpus: Corpus, antecedents: Ints) -> GapScores | None:
     return GapScores(_f1(pooled), masculine, feminine, bias, pooled.total() // 2)
 
 
-def _pairs(entry: Entry, question: Question, phrases: Ints) -> Iterator[tuple[bool, bool]]:
+def _pairs(entry: Entry, question: Question, given: Mention | None) -> Iterator[tuple[bool, bool]]:
     """For each name: whether it is right, and whether it is chosen."""
-    outline, quote = entry.analysis.outline, entry.document.prose.quote
-    pronoun = entry.key.pronoun_number(question.pronoun)
-    phrase = NOTHING if pronoun is None else int(phrases[pronoun])
-    answer = Span(0, 0) if phrase == NOTHING else outline.phrase_span(phrase)
-    head = "" if phrase == NOTHING else quote(outline.word_span(int(outline.phrase_head[phrase])))
+    quote = entry.document.prose.quote
+    answer, head = (given.spans[0], quote(given.heads[0])) if given else (Span(0, 0), "")
     has_head = [head in quote(name).split() for name, _ in question.names]
     for (name, right), has in zip(question.names, has_head, strict=True):
         overlaps = answer.start < name.end and name.start < answer.end

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marscope.arrays import Bools
+from marscope.arrays import Bools, Ints
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Verdicts:
     def wrong(self) -> Bools:
         return self.known & ~self.correct
 
-    def scores(self, pronouns: slice | Bools = slice(None)) -> Scores:
+    def scores(self, pronouns: slice | Bools | Ints = slice(None)) -> Scores:
         known, anaphoric = self.known[pronouns], self.anaphoric[pronouns]
         correct = self.correct[pronouns]
         masks = anaphoric, known & ~anaphoric, correct & anaphoric, correct & ~anaphoric, ~known

@@ -1,15 +1,18 @@
 """A whole evaluation: the figures of the corpus and of each document."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from marscope.diagnosis.query import Query
 from marscope.document import Category
+from marscope.evaluation.corpus import judge
 from marscope.evaluation.gap import GapScores, gap_scores
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import Scores
+from marscope.evaluation.run import Run
 from marscope.inputs import Inputs
-from marscope.mars.resolver import resolve
 from marscope.mars.settings import Settings
 from marscope.progress import Progress
 
@@ -41,6 +44,8 @@ class Evaluation(Scores):
     gold: str
     upper_bound: bool
     gap: GapScores | None
+    system: str | None
+    where: str
 
     def to_json(self) -> dict[str, object]:
         return super().to_json() | {
@@ -50,13 +55,16 @@ class Evaluation(Scores):
         }
 
 
-def evaluate(inputs: Inputs, settings: Settings, progress: Progress) -> Evaluation:
+def evaluate(inputs: Inputs, settings: Settings, progress: Progress, where: str = "") -> Evaluation:
+    """Of the first of the inputs' systems, if there are any, and else of the resolver."""
+    query = Query(where)
     corpus, warnings = inputs.gold(settings.method, progress)
-    resolution = resolve(corpus.tables, settings)
-    verdicts, truths = corpus.judge(resolution), corpus.truths
+    run = Run.of(corpus, settings, inputs.first_system)
+    among = query.require(run)
+    truths, verdicts = list(compress(run.truths, among)), run.verdicts
     for entry in corpus.entries:
         entry.key.replay([])
-    before, source = corpus.judge(resolution).scores(), corpus.truths
+    before, source = judge(corpus.truths, run.heads).scores(among), compress(corpus.truths, among)
 
     changed = np.array([old[:3] != new[:3] for old, new in zip(source, truths, strict=True)])
     suggested = [truth.edit is not None and truth.edit.suggested for truth in truths]
@@ -68,18 +76,22 @@ def evaluate(inputs: Inputs, settings: Settings, progress: Progress) -> Evaluati
         warnings=tuple(warnings),
     )
     return Evaluation(
-        **vars(verdicts.scores()),
+        **vars(verdicts.scores(among)),
         split=sum(truth.state is State.SPLIT for truth in truths),
         cataphoric=sum(truth.category is Category.CATAPHORIC for truth in truths),
         documents=tuple(
-            (entry.document.id, verdicts.scores(corpus.pronouns_of(number)))
+            (entry.document.id, verdicts.scores(own))
             for number, entry in enumerate(corpus.entries)
+            if (own := np.flatnonzero(among & (run.documents == number))).size or not where
         ),
         review=review,
         preset=settings.name,
         off=tuple(sorted(settings.off)),
         model=inputs.parser_name,
         gold=corpus.reading,
-        upper_bound=settings.was_tuned_on(entry.document for entry in corpus.entries),
-        gap=gap_scores(corpus, resolution.antecedents),
+        upper_bound=not run.system
+        and settings.was_tuned_on(entry.document for entry in corpus.entries),
+        gap=gap_scores(run),
+        system=run.system,
+        where=where,
     )

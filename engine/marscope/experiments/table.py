@@ -48,12 +48,12 @@ def to_csv(tables: Sequence[Table]) -> str:
         for name, *values in table.rows:
             for column, value in zip(table.columns[1:], values, strict=True):
                 number = round(value, 2) if isinstance(value, float) else value
-                writer.writerow([table.id, _no_formula(str(name)), _no_formula(column), number])
+                writer.writerow([table.id, no_formula(str(name)), no_formula(column), number])
     return out.getvalue()
 
 
-def _no_formula(text: str) -> str:
-    """A spreadsheet would run a document's name that begins like a formula."""
+def no_formula(text: str) -> str:
+    """A spreadsheet would run a user's text that begins like a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

@@ -48,7 +48,14 @@ BEGINNING = 2**16
 
 
 def find_documents(paths: Iterable[Path]) -> list[Path]:
-    return find_files(paths, ENDINGS, format_of)
+    return find_files(paths, ENDINGS, lambda file: format_of(file) and not _is_report(file))
+
+
+def _is_report(path: Path) -> bool:
+    """A page that marscope wrote into a corpus's folder is not one of its documents."""
+    with suppress(OSError), path.open("rb") as file:
+        return b'<meta name="generator" content="marscope">' in file.read(1024)
+    return False
 
 
 def format_of(path: Path) -> str | None:

@@ -62,6 +62,7 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
     ]
 
     rank = method.ties.precedence
+    nominal = np.ones(len(text.pronouns))
     screens: list[int] = []
     rows: list[int] = []
     vetoes: list[int] = []
@@ -70,6 +71,7 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         reached(pronoun.head.span.start)
         for screening in (rule.screen(pronoun, text) for rule in method.pronoun_filters):
             screens += (screening.is_out, reasons[screening.reason]) if screening else (0, 0)
+            nominal[index] *= screening.nominal if screening else 1
         for candidate in text.candidates(pronoun, method.window):
             rows += index, number[candidate], rank(pronoun, candidate, text) if rank else 0
             for rule in method.candidate_filters:
@@ -90,6 +92,7 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         phrase_paragraph=np.array([text.paragraph(phrase) for phrase in text.phrases], int),
         phrase_theta=_thetas(shape, verbs, {}),
         pronoun_phrase=np.array([number[pronoun] for pronoun in text.pronouns], int),
+        pronoun_nominal=nominal,
         screened=screen_array[..., 0] > 0,
         row_pronoun=np.array(rows[0::3], int),
         row_phrase=np.array(rows[1::3], int),

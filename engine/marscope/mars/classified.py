@@ -36,7 +36,8 @@ def _it_filter(source: str, path: Path, digest: str) -> PronounFilter:
         nominal = label == it.NOMINAL
         verdict = f"{'nominal' if nominal else 'not nominal'} {confidence:.0%}"
         verdict += "" if nominal else f", likely {label}"
-        return Screening(not nominal, f"{verdict} ({'; '.join(evidence)})")
+        chance = confidence if nominal else 1 - confidence
+        return Screening(not nominal, f"{verdict} ({'; '.join(evidence)})", chance)
 
     about = (
         "An “it” that the classifier takes to stand for no noun phrase (“it rains”, “it is easy "

@@ -7,7 +7,7 @@ import numpy as np
 
 from marscope.arrays import NOTHING, Bools, Ints
 from marscope.mars.contest import Contest, Field, apply_filters
-from marscope.mars.rules import PRECEDENCES, Indicator
+from marscope.mars.rules import PRECEDENCES, Indicator, LiveIndicator
 from marscope.mars.settings import Settings
 from marscope.mars.tables import Tables
 
@@ -27,6 +27,25 @@ class Resolution:
     @property
     def antecedents(self) -> Ints:
         return self.contest.antecedents
+
+    def ends(self, rows: Ints) -> Ints:
+        """The noun phrase that each row's candidate is or leads to."""
+        tables = self.contest.field.tables
+        stones = tables.row_stone[rows]
+        return np.where(stones == NOTHING, tables.row_phrase[rows], self.antecedents[stones])
+
+    def terms(self, rows: Ints, settings: Settings | None = None) -> Ints:
+        """What each indicator adds to each of these eligible rows, in UNITs: indicators by rows.
+        Other `settings` give other scores for the same outcomes."""
+        settings, tables = settings or self.settings, self.contest.field.tables
+        found = np.zeros((len(settings.method.indicators), len(rows)), np.int64)
+        fixed = iter(tables.outcomes[rows].T)
+        for line, rule in enumerate(settings.method.indicators):
+            if not isinstance(rule, LiveIndicator):
+                found[line] = points(settings, rule).take(next(fixed))
+            elif settings.is_on(rule):
+                found[line] = points(settings, rule).take(rule.count(self.contest, rows))
+        return found
 
     def part(self, tables: Tables, first: int) -> "Resolution":
         """The share of one of the joined documents, given its own tables and its first pronoun."""
@@ -59,7 +78,7 @@ def select(tables: Tables, settings: Settings) -> Field:
 
 
 # Most switches leave the filters as they were.
-_recent_fields = lru_cache(maxsize=4)(apply_filters)
+_recent_fields = lru_cache(maxsize=8)(apply_filters)
 
 
 def points(settings: Settings, indicator: Indicator) -> Ints:

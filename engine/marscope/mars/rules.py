@@ -21,10 +21,12 @@ class Finding(NamedTuple):
 
 
 class Screening(NamedTuple):
-    """Whether a pronoun is to be left without an antecedent, and why or why not."""
+    """Whether a pronoun is to be left without an antecedent, and why or why not. `nominal` is
+    the probability that it has one."""
 
     is_out: bool
     reason: str
+    nominal: float
 
 
 class TieBreak(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from marscope.document import Document
 from marscope.errors import MarscopeError
@@ -61,6 +61,15 @@ class Method:
 BARE = Method((), (), (), Window(sentences=0))
 
 
+class Calibration(NamedTuple):
+    """Totals are divided by the `temperature` to give odds; `slope` and `shift` then correct the
+    log odds of the answer (Platt scaling)."""
+
+    temperature: float = 1.5
+    slope: float = 1.0
+    shift: float = 0.0
+
+
 @dataclass(frozen=True)
 class Settings:
     """`rescored` replaces an indicator's own scores, and `weights` multiply them.
@@ -76,6 +85,7 @@ class Settings:
     rescored: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     base: str = ""
     tuned_on: frozenset[str] = frozenset()
+    calibration: Calibration = field(default_factory=Calibration)
 
     def is_on(self, rule: Rule) -> bool:
         return rule.id not in self.off
@@ -104,6 +114,9 @@ class Settings:
 
     def flipped(self, rule: Rule) -> Self:
         return replace(self, off=self.off ^ {rule.id})
+
+    def unweighted(self) -> Self:
+        return replace(self, weights={})
 
     def weighted(self, indicator: Indicator, weight: float) -> Self:
         weights = {**self.weights, indicator.id: min(max(weight, -MAX_WEIGHT), MAX_WEIGHT)}

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from marscope.arrays import NOTHING, Bools, Ints
+from marscope.arrays import NOTHING, Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Tables:
     phrase_theta: Ints
     # For each pronoun:
     pronoun_phrase: Ints
+    pronoun_nominal: Floats
     screened: Bools
     # For each row:
     row_pronoun: Ints
@@ -99,6 +100,7 @@ def join(parts: Sequence[Tables]) -> Tables:
         phrase_paragraph=shifted([part.phrase_paragraph for part in parts], paragraphs),
         phrase_theta=np.concatenate([part.phrase_theta for part in parts]),
         pronoun_phrase=shifted([part.pronoun_phrase for part in parts], phrases),
+        pronoun_nominal=np.concatenate([part.pronoun_nominal for part in parts]),
         screened=np.concatenate([part.screened for part in parts]),
         row_pronoun=shifted([p.row_pronoun for p in parts], [p.pronouns for p in parts]),
         row_phrase=shifted([part.row_phrase for part in parts], phrases),

@@ -6,11 +6,11 @@ from functools import cached_property, partial
 from marscope.arrays import NOTHING
 from marscope.document import Category, Entity, Mention, Remark, Span, Spans
 from marscope.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
+from marscope.evaluation.run import Run
 from marscope.gold import Action, Edit
 from marscope.mars.breakdown import Breakdown, Candidate, break_down
-from marscope.mars.resolver import Resolution
+from marscope.mars.confidence import confidences
 from marscope.review.edits import way_into
 from marscope.review.verbs import Government, government
 
@@ -42,19 +42,20 @@ class Choice:
 class Case:
     """In a `blind` review, nothing of the system's answer shows until the pronoun has an edit."""
 
-    def __init__(
-        self, entry: Entry, resolution: Resolution, pronoun: int, correct: bool, blind: bool
-    ) -> None:
+    def __init__(self, run: Run, place: int, blind: bool) -> None:
+        document, pronoun = run.corpus.locate(place)
+        entry, resolution = run.corpus.entries[document], run.corpus.part(run.resolution, document)
+        self.system, self.answer = run.system, run.answer(place)
         self._entry, self._phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
         self._mention = entry.key.pronouns[pronoun]
         self._ties = resolution.settings.method.ties.about
-        self._ends_at = int(resolution.antecedents[pronoun])
+        self._resolution, self._pronoun = resolution, pronoun
         self.span = self._mention.heads[0]
         self.text = self._quote(self.span)
         self.truth = entry.key.truths[pronoun]
-        self.correct, self.hidden = correct, blind and not self.truth.edit
+        self.correct, self.hidden = bool(run.verdicts.correct[place]), blind and not self.truth.edit
         self._gold_mentions = entry.key.antecedents(pronoun)
         self._break_down = partial(break_down, entry.analysis, resolution, pronoun)
 
@@ -70,8 +71,18 @@ class Case:
         ]
         ruled_out = [self._offer(candidate, None) for candidate in self.breakdown.ruled_out]
         ranked = self._unscored() if self.hidden else ranked
+        ranked = [*self._answer_apart([*ranked, *ruled_out]), *ranked]
         offered = any(choice.is_gold for choice in ranked + ruled_out)
         return [*self._nothing(), *([] if offered else self._gold_apart()), *ranked, *ruled_out]
+
+    @cached_property
+    def confidence(self) -> float | None:
+        """The probability that the resolver's answer is right, if that is the one on show."""
+        return (
+            None
+            if self.hidden or self.system
+            else float(confidences(self._resolution)[self._pronoun])
+        )
 
     @property
     def start(self) -> int:
@@ -81,7 +92,13 @@ class Case:
 
     @property
     def answer_text(self) -> str:
-        return "hidden" if self.hidden else self._phrase_text(self._ends_at) or NO_ANTECEDENT
+        return (
+            "hidden"
+            if self.hidden
+            else self._quote(*self.answer.spans)
+            if self.answer
+            else NO_ANTECEDENT
+        )
 
     @property
     def gold_text(self) -> str:
@@ -99,14 +116,9 @@ class Case:
         found = (mention for e in entities if e for mention in gold.mentions(e))
         return [mention for mention in found if mention.spans != self._mention.spans]
 
-    @property
-    def inherited(self) -> bool:
-        """Whether the answer is wrong only because the pronoun that it goes through is."""
-        return not self.correct and any(c.is_gold and c.is_answer for c in self.choices)
-
     def government(self, candidate: Candidate | None = None) -> Government | None:
         """The verb that governs a candidate, or with none the pronoun."""
-        return government(self._entry, candidate.phrase if candidate else self._phrase)
+        return government(self._entry, candidate.phrase if candidate else self.phrase)
 
     def edit_for(self, choice: Choice) -> Edit:
         if choice.candidate and not choice.mention:
@@ -127,7 +139,7 @@ class Case:
             Action.CONFIRM if kept else Action.UNLINK,
             self._mention,
             category=category or (self._stated_category if kept else None),
-            suggested=self._ends_at == NOTHING and not self.hidden,
+            suggested=not self.answer and not self.hidden,
         )
 
     @property
@@ -187,8 +199,33 @@ class Case:
             in_gold=in_gold,
             remark=remark,
             is_gold=self.truth.state is State.LINKED and entity is self.truth.entity,
-            is_answer=candidate.chosen,
+            is_answer=self._is_answer(candidate),
         )
+
+    def _is_answer(self, candidate: Candidate) -> bool:
+        if self.system is None:
+            return candidate.chosen
+        own = self._outline.mention(candidate.phrase)
+        return bool(
+            self.answer and own.heads[0] in self.answer.heads and own.form is self.answer.form
+        )
+
+    def _answer_apart(self, offered: list[Choice]) -> list[Choice]:
+        """Another system may choose what is no candidate here."""
+        if self.hidden or not self.answer or any(choice.is_answer for choice in offered):
+            return []
+        mention, remark = self._key.matching(self.answer), f"The answer in {self.system}."
+        is_gold = self.correct and self.truth.state is State.LINKED
+        return [
+            Choice(
+                self.answer_text,
+                self.answer.spans,
+                mention=mention,
+                remark=remark,
+                is_gold=is_gold,
+                is_answer=True,
+            )
+        ]
 
     def _entity_to_join(self, stone: int) -> Entity | None:
         """A stepping stone's entity, unless joining it would leave the pronoun no antecedent."""
@@ -200,11 +237,15 @@ class Case:
 
     def _nothing(self) -> list[Choice]:
         is_gold = self.truth.state is State.NONE
-        is_answer = self._ends_at == NOTHING and not self.hidden
+        is_answer = not self.answer and not self.hidden
         if not (is_gold or is_answer):
             return []
         if is_answer:
-            remark = "Left unresolved." if self.breakdown.objections else "No candidate is left."
+            remark = (
+                "Left unresolved."
+                if self.breakdown.objections or self.system
+                else "No candidate is left."
+            )
         else:
             remark = "Gold gives this pronoun no earlier noun phrase."
         category = f" ({self.truth.category})" if is_gold and self.truth.category else ""

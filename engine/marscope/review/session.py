@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from marscope.arrays import Bools, Ints
+from marscope.arrays import NOTHING, Bools, Ints
 from marscope.evaluation.corpus import Corpus, Entry
-from marscope.evaluation.measures import Change, Scores, compare
+from marscope.evaluation.measures import Change, Scores, Verdicts, compare
+from marscope.evaluation.run import Run
 from marscope.gold import Edit
-from marscope.mars.resolver import resolve
 from marscope.mars.settings import Settings
 from marscope.review.bookmark import Bookmark
 from marscope.review.case import Case
@@ -25,7 +26,14 @@ class Slice(NamedTuple):
     """Some of the pronouns. They are selected once, so that a change shows what it does to them."""
 
     label: str
-    select: Callable[["Session"], Bools]
+    select: Callable[[Run], Bools]
+    is_query: bool = True
+
+
+class Pin(NamedTuple):
+    settings: Settings
+    system: str | None
+    heads: Ints
 
 
 class Session:
@@ -34,47 +42,46 @@ class Session:
     The place is a `document` and a `pronoun` in it, which is None if it has none.
     """
 
-    def __init__(self, entries: Sequence[Entry], settings: Settings, log: Log) -> None:
-        self.log = log
-        self.preset = self.settings = settings
+    def __init__(
+        self, entries: Sequence[Entry], settings: Settings, log: Log, system: str | None = None
+    ) -> None:
+        self.log, self.preset = log, settings
         self.untuned: Settings | None = None
         self.document = 0
         self.pronoun: int | None = None
         self.change: Change | None = None
+        self.pin: Pin | None = None
         self.slice: Slice | None = None
-        self.in_slice: Bools = np.zeros(0, bool)
         self.blind = False
+        self._doubted = NOTHING
         self._case: Case | None = None
-        self._load(entries, [])
+        self.run = Run.of(self._corpus(entries), settings, system)
+        self.in_slice = self._select(None)
         self.open(0)
 
     def add(self, entries: Sequence[Entry]) -> None:
-        self._load(entries, self.corpus.entries)
+        corpus = self._corpus(entries, self.corpus.entries)
+        self.run, self.pin = Run.of(corpus, self.settings, self.run.system), None
+        self.in_slice = np.append(self.in_slice, self._select(self.slice)[len(self.in_slice) :])
+        self.change = self._case = None
 
     def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
         """Change to settings of another method, with the same documents analysed by it."""
-        before, self.settings, self.untuned = self.verdicts, settings, None
-        self._load(entries, [])
-        if len(before.known) == len(self.verdicts.known):
-            self.change = compare(before, self.verdicts, self.in_slice)
+        self._switch(Run.of(self._corpus(entries), settings))
 
-    def _load(self, entries: Sequence[Entry], loaded: list[Entry]) -> None:
-        self.corpus = Corpus([*loaded, *(entry.reviewed(self.log) for entry in entries)])
-        self.resolution = resolve(self.corpus.tables, self.settings)
-        self.verdicts = self.corpus.judge(self.resolution)
-        self.change = self._case = None
-        self.in_slice = np.append(self.in_slice, self._select(self.slice)[len(self.in_slice) :])
+    def _corpus(self, entries: Sequence[Entry], loaded: Sequence[Entry] = ()) -> Corpus:
+        return Corpus([*loaded, *(entry.reviewed(self.log) for entry in entries)])
 
     def _select(self, part: Slice | None) -> Bools:
-        return part.select(self) if part else np.ones(self.corpus.tables.pronouns, bool)
+        return part.select(self.run) if part else np.ones(len(self.run.heads), bool)
 
     def narrow(self, part: Slice | None) -> bool:
         """Keep to a slice, or with None to none. False, with nothing changed, if it is empty."""
         if not (selected := self._select(part)).any() and part:
             return False
         self.slice, self.in_slice, self.change = part, selected, None
-        if self.pronoun is None or not selected[self.place]:
-            _ = self.step(1) or self.step(-1)
+        if part and (self.pronoun is None or not selected[self.place]):
+            self.go_to(int(selected.argmax()))
         return True
 
     def toggle_blind(self) -> None:
@@ -83,15 +90,25 @@ class Session:
     # What there is to show
 
     @property
+    def corpus(self) -> Corpus:
+        return self.run.corpus
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return self.run.verdicts
+
+    @property
     def entry(self) -> Entry:
         return self.corpus.entries[self.document]
 
     @property
     def case(self) -> Case | None:
         if self._case is None and self.pronoun is not None:
-            correct = bool(self.verdicts.correct[self.place])
-            resolution = self.corpus.part(self.resolution, self.document)
-            self._case = Case(self.entry, resolution, self.pronoun, correct, self.blind)
+            self._case = Case(self.run, self.place, self.blind)
         return self._case
 
     def scores(self, document: int | None = None) -> Scores:
@@ -101,11 +118,12 @@ class Session:
 
     @property
     def preset_label(self) -> str:
-        return self.preset.name + "*" * (self.settings != self.preset)
+        return self.run.system or self.preset.name + "*" * (self.settings != self.preset)
 
     @property
     def is_upper_bound(self) -> bool:
-        return self.settings.was_tuned_on(entry.document for entry in self.corpus.entries)
+        documents = (entry.document for entry in self.corpus.entries)
+        return not self.run.system and self.settings.was_tuned_on(documents)
 
     def reviewed(self, document: int | None = None) -> int:
         entries = self.corpus.entries if document is None else [self.corpus.entries[document]]
@@ -119,18 +137,47 @@ class Session:
         return start + (self.pronoun or 0)
 
     def open(self, document: int, pronoun: int = 0) -> None:
-        self.document, self._case = document, None
+        moved = (document, pronoun) != (self.document, self.pronoun)
+        self.document, self._case, self._doubted = (
+            document,
+            None,
+            NOTHING if moved else self._doubted,
+        )
         self.pronoun = pronoun if self.entry.analysis.tables.pronouns else None
+
+    def go_to(self, place: int) -> None:
+        self.open(*self.corpus.locate(place))
 
     def step(self, direction: int) -> bool:
         """Go to the next (1) or previous (-1) pronoun. False if there is none."""
         return self._seek(np.ones_like(self.verdicts.known), direction)
 
+    def go_on(self) -> bool:
+        """After a decision: in the order of doubt if that is how the user came here."""
+        return self.step_to_doubt() if self.place == self._doubted else self.step(1)
+
     def step_to_error(self, direction: int) -> bool:
         return self._seek(self.verdicts.wrong, direction)
 
+    def step_to_changed(self, direction: int) -> bool:
+        return self._seek(self.run.fixed | self.run.broken, direction)
+
+    def step_to_doubt(self) -> bool:
+        """Go to the least certain answer of those not reviewed, after the one on show."""
+        certainty = np.where(self._unreviewed & self.in_slice, self.run.confidences, np.inf)
+        order = np.argsort(certainty, kind="stable")[: np.isfinite(certainty).sum()].tolist()
+        here = self.pronoun is not None and self.place == self._doubted and self.place in order
+        if ahead := order[order.index(self.place) + 1 if here else 0 :]:
+            self.go_to(ahead[0])
+            self._doubted = ahead[0]
+        return bool(ahead)
+
+    @property
+    def _unreviewed(self) -> Bools:
+        return np.array([not truth.edit for truth in self.run.truths], bool)
+
     def step_to_unreviewed(self, direction: int) -> bool:
-        return self._seek(np.array([not truth.edit for truth in self.corpus.truths]), direction)
+        return self._seek(self._unreviewed, direction)
 
     def _seek(self, wanted: Bools, direction: int) -> bool:
         places = np.flatnonzero(np.logical_and(wanted, self.in_slice))
@@ -139,7 +186,7 @@ class Session:
         else:
             ahead = places[places < self.place][::-1]
         if len(ahead):
-            self.open(*self.corpus.locate(int(ahead[0])))
+            self.go_to(int(ahead[0]))
         return bool(len(ahead))
 
     def pronoun_at(self, offset: int) -> int | None:
@@ -163,9 +210,23 @@ class Session:
 
     def apply(self, settings: Settings) -> None:
         """Re-score with other settings of the same method."""
-        before, self.settings, self.untuned = self.resolution, settings, None
-        self.resolution = resolve(self.corpus.tables, settings)
-        self._judge(np.flatnonzero(before.antecedents != self.resolution.antecedents))
+        self._switch(self.run.rescored(settings))
+
+    def show_system(self, system: str) -> None:
+        self._switch(Run.of(self.corpus, self.settings, system))
+
+    def toggle_pin(self) -> None:
+        """While a baseline is pinned, all changes are measured from it, not from the last."""
+        self.pin = None if self.pin else Pin(self.settings, self.run.system, self.run.heads)
+        self._show(replace(self.run, reference=self.pin and self.pin.heads))
+
+    def _switch(self, run: Run) -> None:
+        self._show(replace(run, reference=self.pin.heads if self.pin else self.run.heads))
+
+    def _show(self, run: Run) -> None:
+        before = run.reference_verdicts if self.pin else self.verdicts
+        self.run, self.untuned, self._case = run, None, None
+        self.change = compare(before, run.verdicts, self.in_slice)
 
     def apply_tuned(self, settings: Settings) -> None:
         """Like `apply`, but until anything else changes, `undo` takes it back."""
@@ -213,18 +274,13 @@ class Session:
         """Bring gold and the classes of verbs up to date with the log."""
         if not (changed := self.log.take_changed()):
             return False
-        entries, pronouns, self.untuned = list(self.corpus.entries), list[int](), None
+        entries, pronouns = list(self.corpus.entries), list[int]()
         for number, entry in enumerate(entries):
             if entry.document in changed:
                 entries[number] = entry.reviewed(self.log)
                 pronouns += range(self.corpus.tables.pronouns)[self.corpus.pronouns_of(number)]
-        if entries != self.corpus.entries:
-            self.corpus = Corpus(entries)
-            self.resolution = resolve(self.corpus.tables, self.settings)
-        self._judge(np.array(pronouns, int))
+        if entries == self.corpus.entries:
+            self._show(self.run.regraded(np.array(pronouns, int)))
+        else:
+            self._switch(Run.of(Corpus(entries), self.settings, self.run.system))
         return True
-
-    def _judge(self, pronouns: Ints) -> None:
-        before = self.verdicts
-        self.verdicts = self.corpus.judge_again(before, self.resolution, pronouns)
-        self.change, self._case = compare(before, self.verdicts, self.in_slice), None

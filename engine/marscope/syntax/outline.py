@@ -8,11 +8,11 @@ import numpy as np
 
 from marscope.arrays import NOTHING, Ints
 from marscope.document import Form, Mention, Span
-from marscope.syntax.arguments import is_main_verb, position_of
+from marscope.syntax.arguments import Role, is_main_verb, position_of
 from marscope.syntax.phrases import Phrase, conjuncts_of, form_of
 from marscope.syntax.tree import Word
 
-FORMS = list(Form)
+FORMS, ROLES = list(Form), list(Role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class Outline:
     phrase_form: Ints
     phrase_verb: Ints
     phrase_position: Ints
+    phrase_role: Ints
 
     def word_span(self, word: int) -> Span:
         return Span(int(self.word_start[word]), int(self.word_end[word]))
@@ -122,12 +123,13 @@ def outline(words: list[Word], phrases: list[Phrase]) -> Outline:
             FORMS.index(p.form),
             p.verb.index if p.verb and is_main_verb(p.verb) else NOTHING,
             position_of(p.head),
+            ROLES.index(p.role),
         )
         for p in phrases
     ]
     return Outline(
         *np.array(by_word, np.int32).reshape(-1, 8).T,
-        *np.array(by_phrase, np.int32).reshape(-1, 6).T,
+        *np.array(by_phrase, np.int32).reshape(-1, 7).T,
     )
 
 

@@ -10,12 +10,14 @@ from marscope.syntax.model import DEFAULT_MODEL
 from marscope_tui.commands import options
 from marscope_tui.commands.options import Format
 from marscope_tui.commands.output import print_table, progress_bar, remark
-from marscope_tui.wording import counted, rate
+from marscope_tui.wording import counted, harmless, rate
 
 
 def evaluate(
     paths: options.Paths,
     format: options.HowToPrint = Format.TABLE,
+    where: options.Where = "",
+    system: options.Systems = None,
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
@@ -29,8 +31,10 @@ def evaluate(
     """Measure success rate and resolution etiquette against gold, with its edits."""
     settings = options.settings(preset, off, on)
     with progress_bar() as progress:
-        inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
-        result = summary.evaluate(inputs, settings, progress)
+        inputs = Inputs(
+            paths, encoding, model, gold, review, gold_trees, not no_review, systems=system or ()
+        )
+        result = summary.evaluate(inputs, settings, progress, where)
     remark(*result.review.warnings)
     if format is Format.JSON:
         print(json.dumps(result.to_json()))
@@ -45,7 +49,9 @@ def _print(result: summary.Evaluation) -> None:
     rows = [row(*document) for document in result.documents if not result.gap]
     print_table([("document", "P", "A", "N", "SR", "RE"), *rows, row("all", result)], "<>>>>>")
     off = f" ({', '.join(result.off)} off)" if result.off else ""
-    print(f"\nPreset {result.preset}{off}; parser {result.model}; gold {result.gold}.")
+    measured = f"System {result.system}" if result.system else f"Preset {result.preset}{off}"
+    only = f"; only {result.where}" * bool(result.where)
+    print("\n" + harmless(f"{measured}; parser {result.model}; gold {result.gold}{only}."))
     if result.upper_bound:
         print("These figures are an upper bound: the preset was tuned on these documents.")
     print("P pronouns have gold: A with an earlier noun phrase as antecedent, N without.")

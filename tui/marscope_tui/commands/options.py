@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from marscope.errors import MarscopeError
-from marscope.formats import ENDINGS
+from marscope.formats import ENDINGS, find_documents
 from marscope.gold import Reading
 from marscope.inputs import Inputs
 from marscope.mars import preset_files
@@ -62,6 +63,15 @@ Annotator = Annotated[
     str | None,
     Option(metavar="NAME", envvar="MARSCOPE_ANNOTATOR", help="Who edits; the login name if none."),
 ]
+Systems = Annotated[
+    list[Path] | None,
+    Option(
+        "--system", metavar="FILE", help="Another resolver's output, to score in place of ours."
+    ),
+]
+Where = Annotated[
+    str, Option(metavar="QUERY", help="Only these pronouns, as in 'form:it dist:>1'.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same search.")]
 Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
 
@@ -70,8 +80,11 @@ def settings(preset: str, off: list[str] | None = None, on: list[str] | None = N
     return preset_files.preset(preset).switched(off or (), on or ())
 
 
-def protect(out: Path, inputs: Inputs) -> None:
+def protect(out: Path, inputs: Inputs, replaceable: Collection[str] = ()) -> None:
     """A slip of the shell's completion must not cost a document or its edits."""
-    precious = (*ENDINGS, ".ann", ".marscope")
-    if out.exists() and (out.suffix.lower() in precious or out in (*inputs.paths, inputs.review)):
-        raise MarscopeError(f"{out}: --out would overwrite a document or review; name another file")
+    precious = {*ENDINGS, ".ann", ".marscope"}.difference(replaceable)
+    named = (*find_documents(inputs.paths), *inputs.systems, *filter(None, [inputs.review]))
+    if out.exists() and (
+        out.suffix.lower() in precious or out.resolve() in map(Path.resolve, named)
+    ):
+        raise MarscopeError(f"{out}: this would overwrite a document or review; name another file")

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as ProgressDisplay
 
+from marscope.evaluation.significance import Difference
 from marscope.experiments.table import Table, to_csv, to_latex, to_markdown
 from marscope.progress import Progress
 from marscope_tui.commands.options import TableFormat
@@ -65,6 +66,11 @@ def print_table(rows: Sequence[Sequence[object]], align: str) -> None:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (c + g if a == "<" else g + c for c, g, a in zip(row, gaps, align, strict=True))
         print("  ".join(padded).rstrip())
+
+
+def difference_json(difference: Difference) -> dict[str, object]:
+    sr, re, fixed, broken = difference
+    return {"SR_change": sr.to_json(), "RE_change": re.to_json(), "fixed": fixed, "broken": broken}
 
 
 def print_results(

@@ -1,12 +1,17 @@
 """marscope report"""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from marscope.diagnosis.query import Query
+from marscope.errors import MarscopeError
+from marscope.evaluation.run import Run
 from marscope.experiments import paper
 from marscope.experiments.lab import Grouping, Lab
+from marscope.folders import write_output
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
@@ -29,6 +34,12 @@ def report(
             metavar="ID,...", help=f"Only these, by number or id: {', '.join(paper.EXPERIMENTS)}."
         ),
     ] = None,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, help="Write one page, with the error analysis too."),
+    ] = None,
+    where: options.Where = "",
+    system: options.Systems = None,
     seed: options.Seed = 0,
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
@@ -42,14 +53,38 @@ def report(
 ) -> None:
     """Run the experiments of the MARS paper on these documents."""
     settings, wanted = options.settings(preset, off, on), paper.chosen(tables or ())
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, systems=system or ()
+    )
+    query = Query(where)
+    if html:
+        options.protect(html, inputs, replaceable=(".html", ".htm"))
+        wanted = [id_ for id_ in wanted if not system and (tables or id_ not in paper.SEARCHING)]
+    elif system:
+        raise MarscopeError("the paper's tables are of MARS; with --system, give --html FILE")
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(settings.method, progress)
-        lab = Lab(inputs, corpus, settings, by, seed, progress)
+        among = query.require(run := Run.of(corpus, settings, inputs.first_system))
+        lab = Lab(inputs, corpus.within(among), settings, by, seed, progress)
         results = [paper.EXPERIMENTS[id_](lab) for id_ in wanted]
+        if html:
+            from marscope.diagnosis.page import page  # Jinja would slow every other command.
+
+            names = ", ".join(path.resolve().name for path in paths)
+            facts = {
+                "documents": names,
+                "slice": where,
+                "off": "" if system else ", ".join(sorted(settings.off)),
+                "parser": inputs.parser_name,
+                "gold": corpus.reading,
+            }
+            write_output(html, page(run, among, results, facts, progress).encode())
     remark(*warnings)
     if upper_bound := settings.was_tuned_on(entry.document for entry in corpus.entries):
         remark("the preset was tuned on these documents, so its figures are all upper bounds")
+    if html:
+        print(harmless(f"Wrote {html}."))
+        return
 
     about = {"preset": settings.name, "model": inputs.parser_name, "by": lab.by, "seed": seed}
     if format is TableFormat.TABLE:

@@ -31,6 +31,7 @@ def review(
     on: options.On = None,
     gold: options.GoldReading = None,
     review: options.ReviewFile = None,
+    system: options.Systems = None,
     annotator: options.Annotator = None,
     blind: Annotated[
         bool, Option("--blind", help="Hide each answer until you have chosen.")

@@ -48,7 +48,7 @@ class Opinions(Lines):
 
 class AdjudicationScreen(ReviewScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(b for b in ReviewScreen.BINDINGS if isinstance(b, Binding) and b.key != "b"),
+        *(b for b in ReviewScreen.BINDINGS if isinstance(b, Binding) and b.key not in ("a", "b")),
         Binding("a", "side(0)", "Side with the first annotator", id="side-a"),
         Binding("b", "side(1)", "Side with the second annotator", id="side-b"),
     ]
@@ -76,8 +76,8 @@ class AdjudicationScreen(ReviewScreen):
             (i.entry.document.path, i.entry.document.id, i.pronoun): i for i in disputes
         }
         self.opinions, self.untouched = Opinions(names), False
-        session.slice, session.blind = Slice("disagreements", self._disputed), True
-        session.in_slice = self._disputed(session)
+        session.slice, session.blind = Slice("disagreements", self._disputed, False), True
+        session.in_slice = self._disputed(session.run)
         self._placed = False
 
     def _disputed(self, session: Session) -> Bools:

@@ -26,7 +26,15 @@ class InfoBar(Lines):
 
 def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
     groups: list[tuple[int, Line]] = [(8, [("marscope", "accent strong")])]
-    groups.append((2, [("preset ", "muted"), (shorten(session.preset_label, 20), "")]))
+    groups.append(
+        (
+            2,
+            [
+                ("system " if session.run.system else "preset ", "muted"),
+                (shorten(session.preset_label, 20), ""),
+            ],
+        )
+    )
     scores, here, change = session.scores(), session.scores(session.document), session.change
     if scores.P:
         sr: list[Piece] = [(f"SR {rate(scores.SR)}", "strong")]
@@ -38,7 +46,8 @@ def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
         if session.is_upper_bound:
             groups.append((0, [("upper bound", "gold")]))
         if change:
-            groups.append((1, [(f"+{change.fixed}", "good"), (f" −{change.broken}", "bad")]))
+            since = " since the pin" * bool(session.pin), "muted"
+            groups.append((1, [(f"+{change.fixed}", "good"), (f" −{change.broken}", "bad"), since]))
         groups.append((4, [("gold ", "muted"), (session.corpus.reading, "")]))
     else:
         groups.append((0, [("no gold yet", "strong")]))
@@ -80,7 +89,10 @@ REVIEW_HINTS = hints(
     (2, "m", "mark"),
     (1, "t", "switches"),
     (2, "u", "undo"),
-    (3, "d", "documents"),
+    (3, "y", "why"),
+    (2, "a", "analyse"),
+    (3, "/", "slice"),
+    (4, "d", "documents"),
     (4, "c", "chain"),
     (4, "v", "verbs"),
     (4, "r", "experiments"),
@@ -92,8 +104,11 @@ SWITCH_HINTS = hints(
     (0, "Space", "flip"),
     (0, "+/-", "weight"),
     (1, "p", "preset"),
-    (2, "n/N", "pronoun"),
-    (3, "e", "error"),
+    (1, "f", "changed"),
+    (2, "P", "pin"),
+    (2, "R", "reset"),
+    (3, "S", "save"),
+    (4, "n/N", "pronoun"),
     (0, "Esc", "back"),
     (-1, "?", "help"),
 )

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from marscope.diagnosis.ablation import Flip
+from marscope.evaluation.significance import difference
 from marscope.mars.rules import Indicator, Rule
-from marscope.mars.settings import Settings
 from marscope.review.case import Case, Choice
+from marscope.review.session import Session
 from marscope_tui.lines import Line, Lines, fill
-from marscope_tui.wording import outcome_scores, shorten, signed
+from marscope_tui.wording import outcome_scores, shorten, signed, told
 
 NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
 
@@ -28,10 +30,22 @@ class ReasonsPane(Lines):
         )
         self._show(choice, passage if case else [[(NO_PRONOUNS, "muted")]])
 
-    def show_rule(self, rule: Rule, settings: Settings) -> None:
-        passage: list[Line] = [[(f"{rule.id}, {rule.name}. ", "strong"), (rule.about, "")]]
+    def show_rule(self, rule: Rule, session: Session, flip: Flip | None) -> None:
+        run, passage = session.run, list[Line]()
+        if session.change and run.reference is not None and session.scores().P:
+            done = difference(run.reference_verdicts, run.verdicts, run.documents, session.in_slice)
+            passage.append(
+                [
+                    ("Since the pin: " if session.pin else "Last change: ", "strong"),
+                    (told(done), ""),
+                ]
+            )
+        if flip:
+            passage.append([("If flipped: ", "strong"), (told(flip.difference), "")])
+        passage.append([(f"{rule.id}, {rule.name}. ", "strong"), (rule.about, "")])
         if isinstance(rule, Indicator):
-            passage.append([(outcome_scores(rule, settings.switched(on=[rule.id])), "accent")])
+            scores = outcome_scores(rule, session.settings.switched(on=[rule.id]))
+            passage.append([(scores, "accent")])
         self._show(None, passage)
 
     def _show(self, choice: Choice | None, passage: Sequence[Line]) -> None:

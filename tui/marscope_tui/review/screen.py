@@ -18,17 +18,17 @@ from marscope.review.log import Step
 from marscope.review.session import Session
 from marscope_tui.dialogs import CategoryDialog
 from marscope_tui.prompts import Prompt
+from marscope_tui.review.analysing import AnalysingView
 from marscope_tui.review.exporting import ask_and_export
 from marscope_tui.review.lists import ChainDialog, EntitiesDialog, HistoryDialog
 from marscope_tui.review.marking import MarkScreen
-from marscope_tui.review.view import ReviewView
 from marscope_tui.wording import harmless, shorten
 
 MESSAGE = 50
 CATCH_UP_SECONDS = 1
 
 
-class ReviewScreen(ReviewView):
+class ReviewScreen(AnalysingView):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n,right", "step(1)", "Next pronoun", id="next"),
         Binding("N,left", "step(-1)", "Previous pronoun", id="previous"),
@@ -56,8 +56,24 @@ class ReviewScreen(ReviewView):
         Binding("b", "blind", "Blind review: hide each answer until you choose", id="blind"),
         Binding("s", "export", "Export gold or answers", id="export"),
         Binding("t", "switches", "Go to the switches, or back", id="switches"),
-        Binding("escape", "candidates", "Back to the candidates", id="back", show=False),
-        Binding("p", "app.next_preset", "Next preset", id="preset"),
+        Binding("escape", "back", "Leave the switches, or the slice", id="back"),
+        Binding("slash", "query", "Search, and keep to a slice", id="query"),
+        Binding("a", "errors", "Analyse the errors: causes and breakdowns", id="errors"),
+        Binding("y", "why", "Why not the gold, and what would mend it", id="why"),
+        Binding("i", "first_error", "Go to the error that this one inherits", id="first-error"),
+        Binding("g", "suspects", "Keep to the likely errors in gold", id="suspects"),
+        Binding("z", "step_to_doubt", "Next unreviewed, the least certain first", id="next-doubt"),
+        Binding(
+            "f",
+            "step_to_changed(1)",
+            "Next pronoun that the change fixed or broke",
+            id="next-changed",
+        ),
+        Binding("F", "step_to_changed(-1)", "Previous such pronoun", id="previous-changed"),
+        Binding("P", "pin", "Pin these settings as the baseline, or let go", id="pin"),
+        Binding("R", "reset", "Reset the switches to the baseline or the preset", id="reset"),
+        Binding("S", "save_preset", "Save the switches as a preset", id="save-preset"),
+        Binding("p", "app.next_preset", "Next preset or system", id="preset"),
         Binding("v", "verbs", "Verbs: their classes, and the grounds for them", id="verbs"),
         Binding("d", "documents", "List the documents", id="documents"),
         Binding(
@@ -169,7 +185,7 @@ class ReviewScreen(ReviewView):
             saved += " · system: " + (
                 "the same" if after.correct else shorten(after.answer_text, 20)
             )
-        self._done(saved + " · that was the last" * (not self.session.step(1) and not self.work))
+        self._done(saved + " · that was the last" * (not self.session.go_on() and not self.work))
 
     def _here(self) -> Case | None:
         """The case that a dialog is about to be opened for. From now on, loading must not move."""

@@ -9,6 +9,7 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
+from marscope.diagnosis.causes import diagnose
 from marscope.evaluation.key import State
 from marscope.mars.settings import Settings
 from marscope.review.case import Case
@@ -39,7 +40,6 @@ class ReviewView(Screen[None]):
         self.table = CandidateTable(self.action_confirm, self._draw_choice)
         self._message, self.governors = "", Governors()
         self.panel = Container(self.table, self.reasons, self.governors, id="pronoun")
-        self.switches.border_title = "Switches"
 
     def compose(self) -> ComposeResult:
         yield self.header
@@ -82,7 +82,7 @@ class ReviewView(Screen[None]):
     def _draw_choice(self) -> None:
         self.text.show(self.session.entry.document, self.session.case, self.table.choice)
         if self._at_switches:
-            self.reasons.show_rule(self.switches.rule, self.session.settings)
+            self.reasons.show_rule(self.switches.rule, self.session, self.switches.flip)
         else:
             self.reasons.show(self.session.case, self.table.choice)
         case, choice = self.session.case, self.table.choice
@@ -104,7 +104,10 @@ class ReviewView(Screen[None]):
         elif case.correct:
             verdict = "✓ correct", "$text-success"
         else:
-            verdict = "✗ wrong" + ", inherited" * case.inherited, "$text-error"
+            cause = diagnose(self.session.run, self.session.place)
+            verdict = f"✗ wrong: {cause.brief if cause else ''}", "$text-error"
+        run, place = self.session.run, self.session.place
+        changed = " · fixed" * bool(run.fixed[place]) + " · broken" * bool(run.broken[place])
         count = f"{(self.session.pronoun or 0) + 1} of {len(self.session.entry.key.pronouns)}"
         reviewed = " · ✎ reviewed" if case.truth.edit else ""
         unsure = " · ⚑ unsure" * case.truth.unsure, "$text-warning"
@@ -120,10 +123,11 @@ class ReviewView(Screen[None]):
         )
 
     def _answers(self, case: Case) -> Content:
-        room = max(self.app.size.width // 2 - 14, 10)
+        room = max(self.app.size.width // 2 - 16, 10)
         answer = ("◆ answer ", "$text-accent"), harmless(shorten(case.answer_text, room))
+        sure = "" if case.confidence is None else f" {case.confidence:.0%}", "$text-muted"
         gold = ("  ★ gold ", "$text-warning"), harmless(shorten(case.gold_text, room))
-        return Content.assemble(*answer, *(gold if case.gold_text else ()))
+        return Content.assemble(*answer, sure, *(gold if case.gold_text else ()))
 
     def say(self, message: str) -> None:
         """A passing word beside the keys, until the next action."""
@@ -139,13 +143,6 @@ class ReviewView(Screen[None]):
 
     def action_step(self, direction: int) -> None:
         self._done("" if self.session.step(direction) else self._no_more("pronoun", direction))
-
-    def action_step_to_error(self, direction: int) -> None:
-        if self.session.blind:
-            self.say("Errors would give the answers away: b ends the blind review")
-            return
-        moved = self.session.step_to_error(direction)
-        self._done("" if moved else self._no_more("error", direction))
 
     def action_step_to_unreviewed(self, direction: int) -> None:
         moved = self.session.step_to_unreviewed(direction)
@@ -185,20 +182,18 @@ class ReviewView(Screen[None]):
 
     def action_switches(self) -> None:
         if self._at_switches:
-            self.action_candidates()
+            self.set_focus(self.table)
         else:
             self.switches.add_class("-open")
             self.set_focus(self.switches)
-
-    def action_candidates(self) -> None:
-        self.app.clear_notifications()
-        self.set_focus(self.table)
 
     def apply(self, settings: Settings) -> None:
         self.session.apply(settings)
         change = self.session.change
         gold = change and self.session.scores().P
-        self._done(f"{change.fixed} fixed, {change.broken} broken" if change and gold else "")
+        self._done(
+            f"{change.fixed} fixed, {change.broken} broken; f shows them" if change and gold else ""
+        )
 
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries for the switches as they now stand."""

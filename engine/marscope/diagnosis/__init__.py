@@ -1,0 +1,1 @@
+"""Error analysis: why answers are wrong, what would mend them, and slices to look at."""

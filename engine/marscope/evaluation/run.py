@@ -1,0 +1,91 @@
+"""One set of answers to a corpus, with gold as it stood. It never changes, so threads may read it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from marscope.arrays import NOTHING, Bools, Floats, Ints
+from marscope.document import Mention
+from marscope.evaluation.corpus import Corpus, judge, judge_again
+from marscope.evaluation.key import Truth
+from marscope.evaluation.measures import Verdicts
+from marscope.mars.confidence import confidences
+from marscope.mars.resolver import Resolution, resolve
+from marscope.mars.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The answers are the `system`'s if one is named, and else the resolution's. Each is given
+    by its head word. `reference` has other answers, against which these fix or break pronouns."""
+
+    corpus: Corpus
+    resolution: Resolution
+    system: str | None
+    truths: list[Truth]
+    heads: Ints
+    verdicts: Verdicts
+    reference: Ints | None = None
+
+    @classmethod
+    def of(cls, corpus: Corpus, settings: Settings, system: str | None = None) -> Self:
+        resolution, truths = resolve(corpus.tables, settings), corpus.truths
+        heads = corpus.system_heads(system) if system else corpus.heads(resolution)
+        return cls(corpus, resolution, system, truths, heads, judge(truths, heads))
+
+    def rescored(self, settings: Settings) -> Self:
+        resolution = resolve(self.corpus.tables, settings)
+        heads = self.corpus.heads(resolution)
+        return type(self)(self.corpus, resolution, None, self.truths, heads, self.judged(heads))
+
+    def regraded(self, pronouns: Ints) -> Self:
+        """After the gold of these pronouns may have changed."""
+        truths = self.corpus.truths
+        return replace(
+            self, truths=truths, verdicts=judge_again(self.verdicts, truths, self.heads, pronouns)
+        )
+
+    def judged(self, heads: Ints) -> Verdicts:
+        """The verdicts on other answers."""
+        return judge_again(self.verdicts, self.truths, heads, np.flatnonzero(heads != self.heads))
+
+    def answer(self, place: int) -> Mention | None:
+        document, pronoun = self.corpus.locate(place)
+        entry, phrase = self.corpus.entries[document], int(self.resolution.antecedents[place])
+        if self.system:
+            return entry.systems[self.system][pronoun]
+        offset = (
+            self.corpus.tables.pronoun_phrase[place] - entry.analysis.tables.pronoun_phrase[pronoun]
+        )
+        return None if phrase == NOTHING else entry.analysis.outline.mention(phrase - offset)
+
+    @property
+    def settings(self) -> Settings:
+        return self.resolution.settings
+
+    @property
+    def name(self) -> str:
+        return self.system or self.settings.name
+
+    @property
+    def documents(self) -> Ints:
+        return self.corpus.tables.pronoun_document
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """Of the resolution's answers."""
+        return confidences(self.resolution)
+
+    @cached_property
+    def reference_verdicts(self) -> Verdicts:
+        return self.verdicts if self.reference is None else self.judged(self.reference)
+
+    @property
+    def fixed(self) -> Bools:
+        return self.reference_verdicts.wrong & self.verdicts.correct
+
+    @property
+    def broken(self) -> Bools:
+        return self.reference_verdicts.correct & self.verdicts.wrong

@@ -1,0 +1,40 @@
+"""How likely each answer is to be right."""
+
+import numpy as np
+
+from marscope.arrays import NOTHING, Floats
+from marscope.mars.resolver import UNIT, Resolution
+
+NEVER = 1e-4
+
+
+def confidences(resolution: Resolution) -> Floats:
+    _, slope, shift = resolution.settings.calibration
+    return 1 / (1 + np.exp(-slope * log_odds(resolution) - shift))
+
+
+def log_odds(resolution: Resolution) -> Floats:
+    """Before calibration. A softmax shares each pronoun among its candidates, and the answer gets
+    the shares of all that end at its noun. A stepping stone passes on only its own certainty."""
+    field, answers = resolution.contest.field, resolution.antecedents
+    tables, rows, pronouns = field.tables, field.rows, field.row_pronoun
+    totals = resolution.terms(rows).sum(axis=0) / (
+        UNIT * resolution.settings.calibration.temperature
+    )
+    best = np.full(tables.pronouns, -np.inf)
+    np.maximum.at(best, pronouns, totals)
+    shares = np.exp(totals - best[pronouns])
+    shares /= np.bincount(pronouns, shares, tables.pronouns)[pronouns]
+    shares *= tables.phrase_noun[resolution.ends(rows)] == tables.phrase_noun[answers[pronouns]]
+
+    stones = tables.row_stone[rows]
+    certainty = np.bincount(pronouns, shares * (stones == NOTHING), tables.pronouns).tolist()
+    crossing = np.flatnonzero((stones != NOTHING) & (shares > 0))
+    for pronoun, stone, share in zip(
+        *(a[crossing].tolist() for a in (pronouns, stones, shares)), strict=True
+    ):
+        certainty[pronoun] += share * certainty[stone]
+    unanswered = np.where(field.screened, 1 - tables.pronoun_nominal, 0.5)
+    chance = np.where(answers == NOTHING, unanswered, tables.pronoun_nominal * certainty)
+    chance = chance.clip(NEVER, 1 - NEVER)
+    return np.log(chance / (1 - chance))
