@@ -114,6 +114,20 @@ async def keys(name: str, path: Path, scratch: Path) -> None:
             times += [await press(app, "space"), await press(app, "space")]
             await pilot.press("j")
         report("flip a switch", times, baseline)
+        report("…and all “if flipped”", [await ablated(app) for _ in range(10)], baseline)
+        times = []
+        for _ in range(10):
+            await press(app, "space")
+            times.append(await press(app, "n"))
+        report("a key meanwhile", times, baseline)
+
+
+async def ablated(app: Marscope) -> float:
+    start = time.perf_counter()
+    await press(app, "space")
+    while app.review and not app.review.switches.flip:
+        await asyncio.sleep(0.01)
+    return 1000 * (time.perf_counter() - start)
 
 
 def long_document(corpus: Path, scratch: Path) -> Path:

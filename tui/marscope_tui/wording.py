@@ -54,7 +54,7 @@ def rate(percent: float | None) -> str:
 def told(difference: Difference) -> str:
     sr, _, fixed, broken = difference
     test = "too few documents to test" if sr.p is None else f"{interval(sr)}, p {chance(sr)}"
-    return f"SR {signed(round(sr.value or 0, 1))} ({test}); +{fixed} −{broken}"
+    return f"SR {signed(round(sr.value or 0, 1))} ({test}); +{fixed} −{broken}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

@@ -85,7 +85,7 @@ def diagnoses(run: Run) -> dict[int, Diagnosis]:
 
 
 def tallies(run: Run, among: Bools) -> dict[tuple[Cause, str], Tally]:
-    """For each cause, and under it for each rule that was first to blame. The largest come first."""
+    """For each cause, and under it for each rule most to blame. The largest come first."""
     found, scores = diagnoses(run), run.verdicts.scores(among)
     errors, anaphors, all_ = (Counter[tuple[Cause, str]]() for _ in range(3))
     for place in (place for place in found if among[place]):

@@ -90,7 +90,7 @@ def _suspect(run: Run) -> Bools:
     others = [corpus.system_heads(system) for system in corpus.entries[0].systems]
     agreed = np.all([heads == own for heads in others], axis=0) if others else False
     confident = (run.confidences >= CONFIDENT) & (own != NOTHING)
-    return run.judged(own).wrong & (agreed | confident)
+    return np.asarray(run.judged(own).wrong & (agreed | confident))
 
 
 def sentences(run: Run) -> list[str]:

@@ -3,12 +3,12 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from marscope.arrays import Bools
 from marscope.diagnosis.causes import diagnoses
-from marscope.document import Span
 from marscope.evaluation.run import Run
 from marscope.experiments.table import no_formula
 
@@ -38,8 +38,8 @@ def error_at(run: Run, place: int) -> Error:
         entry.analysis.pronoun_span(pronoun),
         run.answer(place),
     )
-    before = prose.quote(Span(max(word.start - BEFORE, 0), word.start))
-    after = prose.quote(Span(word.end, word.end + AFTER))
+    edges = (max(word.start - BEFORE, 0), word.start), (word.end, word.end + AFTER)
+    before, after = (re.sub(r"\s+", " ", prose.text[start:end]) for start, end in edges)
     return Error(
         entry.document.id,
         entry.analysis.pronoun_word(pronoun),

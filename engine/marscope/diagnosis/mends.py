@@ -1,4 +1,4 @@
-"""The least changes of the settings that would put one answer right. Each is tried, not predicted."""
+"""The least changes of the settings that put one answer right. Each is tried, not predicted."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

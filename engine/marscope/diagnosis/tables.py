@@ -39,8 +39,9 @@ def by_cause(run: Run, among: Bools) -> Table:
         for (cause, rule), tally in tallies(run, among).items()
     ]
     note = (
-        f"Each of the {run.verdicts.scores(among).errors} errors has one cause. A gain is in points, "
-        "if those errors were mended and with them the ones inherited from them, so gains overlap."
+        f"Each of the {run.verdicts.scores(among).errors} errors has one cause. A gain is in "
+        "points, if those errors were mended and with them the ones inherited from them, so "
+        "gains overlap."
     )
     return Table("cause", "Errors by cause", note, ["cause", "errors", "SR gain", "RE gain"], rows)
 

@@ -1,4 +1,4 @@
-"""One set of answers to a corpus, with gold as it stood. It never changes, so threads may read it."""
+"""The answers to a corpus, with gold as it stood. It never changes, so threads may read it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -11,11 +11,14 @@ from marscope.alignment import Alignment, counterparts
 from marscope.document import Annotation, Document, Form, Mention
 from marscope.errors import FormatError, MarscopeError, naming
 from marscope.evaluation.key import Key, State
-from marscope.formats import READERS, find_documents, format_of, jsonlines, read_file
+from marscope.formats import READERS, Reader, find_documents, format_of, jsonlines, read_file
 from marscope.formats.text import decode
 from marscope.mars.analysis import Analysis
 
-PREDICTED_FIRST = {**READERS, "jsonlines": partial(jsonlines.read, keys=jsonlines.GOLD_FIRST[::-1])}
+PREDICTED_FIRST: dict[str, Reader] = {
+    **READERS,
+    "jsonlines": partial(jsonlines.read, keys=jsonlines.GOLD_FIRST[::-1]),
+}
 
 # The line of an answer, and the word that heads its antecedent, by the pronoun's word.
 Listed = dict[int, tuple[int, int | None]]
@@ -51,9 +54,8 @@ class System:
         carry = Alignment(theirs, document)
 
         def carried(mention: Mention) -> Mention:
-            return Mention(
-                *(tuple(map(carry, s)) for s in (mention.spans, mention.heads)), mention.form
-            )
+            spans, heads = (tuple(map(carry, s)) for s in (mention.spans, mention.heads))
+            return Mention(spans, heads, mention.form)
 
         entities = (
             replace(e, mentions=tuple(map(carried, e.mentions))) for e in theirs.annotation.entities

@@ -10,7 +10,7 @@ NEVER = 1e-4
 
 def confidences(resolution: Resolution) -> Floats:
     _, slope, shift = resolution.settings.calibration
-    return 1 / (1 + np.exp(-slope * log_odds(resolution) - shift))
+    return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution) - shift)))
 
 
 def log_odds(resolution: Resolution) -> Floats:
@@ -37,4 +37,4 @@ def log_odds(resolution: Resolution) -> Floats:
     unanswered = np.where(field.screened, 1 - tables.pronoun_nominal, 0.5)
     chance = np.where(answers == NOTHING, unanswered, tables.pronoun_nominal * certainty)
     chance = chance.clip(NEVER, 1 - NEVER)
-    return np.log(chance / (1 - chance))
+    return np.asarray(np.log(chance / (1 - chance)))

@@ -46,7 +46,7 @@ class Case:
         document, pronoun = run.corpus.locate(place)
         entry, resolution = run.corpus.entries[document], run.corpus.part(run.resolution, document)
         self.system, self.answer = run.system, run.answer(place)
-        self._entry, self._phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
+        self._entry, self.phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
         self._mention = entry.key.pronouns[pronoun]

@@ -164,13 +164,13 @@ class Session:
 
     def step_to_doubt(self) -> bool:
         """Go to the least certain answer of those not reviewed, after the one on show."""
-        certainty = np.where(self._unreviewed & self.in_slice, self.run.confidences, np.inf)
-        order = np.argsort(certainty, kind="stable")[: np.isfinite(certainty).sum()].tolist()
-        here = self.pronoun is not None and self.place == self._doubted and self.place in order
-        if ahead := order[order.index(self.place) + 1 if here else 0 :]:
-            self.go_to(ahead[0])
-            self._doubted = ahead[0]
-        return bool(ahead)
+        order = np.argsort(self.run.confidences, kind="stable")
+        if self.pronoun is not None and self.place == self._doubted:
+            order = order[np.flatnonzero(order == self.place)[0] + 1 :]
+        if len(ahead := order[(self._unreviewed & self.in_slice)[order]]):
+            self.go_to(int(ahead[0]))
+            self._doubted = self.place
+        return bool(len(ahead))
 
     @property
     def _unreviewed(self) -> Bools:

@@ -54,9 +54,7 @@ class Cases(Lines):
             answer, gold = (
                 shorten(words or "none", width // 2 - 6) for words in (error.answer, error.gold)
             )
-            lines.append(
-                [(f"{before} ", ""), (error.pronoun_text, "pronoun"), (f" {error.after}", "")]
-            )
+            lines.append([(before, ""), (error.pronoun_text, "pronoun"), (error.after, "")])
             lines.append([("  ◆ ", "accent"), (answer, "muted"), ("  ★ ", "gold"), (gold, "muted")])
         return lines
 
@@ -106,8 +104,10 @@ class ErrorsScreen(Screen[None]):
             ]
             query = f"cause:{cause}" + f" {term_for('by', rule)}" * bool(rule)
             gains = f"+{tally.SR:.1f}", f"+{tally.RE:.1f}"
-            rows.append(Row(f"  by {rule}" if rule else MEANINGS[cause], query, places, gains))
-        return rows
+            rows.append(
+                Row(f"  {cause} by {rule}" if rule else MEANINGS[cause], query, places, gains)
+            )
+        return sorted(rows, key=lambda row: row.name.startswith(" "))
 
     def _lines(self, width: int) -> Sequence[Line]:
         heads = ("SR gain", "RE gain") if self.tab == "cause" else ("pronouns", "SR")

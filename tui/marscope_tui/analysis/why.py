@@ -137,7 +137,7 @@ class WhyDialog(Dialog[Mend]):
                 (f"fixes {change.fixed:<5}", "good"),
                 (f"breaks {change.broken:<5}", "bad"),
                 (
-                    f"SR {signed(round(change.success, 1)):6} RE {signed(round(change.etiquette, 1))}",
+                    f"SR {change.success:+z.1f}  RE {change.etiquette:+z.1f}",
                     "muted",
                 ),
             ]

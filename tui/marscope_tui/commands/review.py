@@ -42,7 +42,14 @@ def review(
 ) -> None:
     """Step through pronouns, see their scores, correct gold and flip switches."""
     inputs = Inputs(
-        paths or [SAMPLES], encoding, model, gold, review, gold_trees, annotator=annotator
+        paths or [SAMPLES],
+        encoding,
+        model,
+        gold,
+        review,
+        gold_trees,
+        annotator=annotator,
+        systems=system or (),
     )
     chosen = options.settings(preset)
     settings = chosen.switched(off or (), on or ())

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from marscope.agreement.adjudication import adopting
 from marscope.agreement.sides import Item, Opinion
 from marscope.arrays import Bools
+from marscope.evaluation.run import Run
 from marscope.inputs import Inputs
 from marscope.review.session import Session, Slice
 from marscope_tui.lines import Line, Lines
@@ -80,11 +81,8 @@ class AdjudicationScreen(ReviewScreen):
         session.in_slice = self._disputed(session.run)
         self._placed = False
 
-    def _disputed(self, session: Session) -> Bools:
-        entries = session.corpus.entries
-        places = (
-            (e.document.path, e.document.id, n) for e in entries for n in range(len(e.key.truths))
-        )
+    def _disputed(self, run: Run) -> Bools:
+        places = ((e.document.path, e.document.id, n) for e, n in run.corpus.each())
         return np.array([place in self.disputes for place in places], bool)
 
     def compose(self) -> ComposeResult:

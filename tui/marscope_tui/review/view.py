@@ -117,6 +117,7 @@ class ReviewView(Screen[None]):
             (case.text, "bold"),
             f" · {count} · ",
             verdict,
+            changed * (not case.hidden),
             reviewed,
             unsure,
             (classes, "$text-muted"),
