@@ -60,7 +60,7 @@ def sampled(sample_entries):
     ids=lambda value: value if isinstance(value, Cause) else "",
 )
 def test_each_cause(source, chains, cause, rules):
-    run = run_on(source, *chains, settings=RULES.switched(["REI"]))
+    run = run_on(source, *chains, settings=RULES.switched(["REI", "CM"]))
     assert diagnose(run, len(run.heads) - 1)[:2] == (cause, rules)
 
 
@@ -76,7 +76,7 @@ def test_inherited_errors_lead_to_the_first_and_count_in_its_gain():
     run = run_on(
         sees("ant", "bee") + sees("it", "Bob") * 3,
         [BEE, 5, 8, 11],
-        settings=RULES.switched(["REI"]),
+        settings=RULES.switched(["REI", "CM"]),
     )
     assert first_error(run, 2) == 0
     found = tallies(run, np.ones(3, bool))

@@ -18,6 +18,7 @@ from marscope.folders import cache_folder, write_atomically
 from marscope.mars.analysis import Analysis
 from marscope.mars.settings import Method
 from marscope.mars.tables import Tables
+from marscope.neural.encoding import Encoding, encoder_name
 from marscope.syntax.outline import Outline
 from marscope.syntax.tree import Token
 
@@ -34,9 +35,28 @@ def parse_key(prose: Prose, parser: str) -> str:
 def analysis_key(parse: str, method: Method) -> str:
     rules = (f"{rule.id} {rule.about} {rule.digest or rule.source}" for rule in method.rules)
     code = _code(
-        "*.py", "syntax/*.py", "mars/*.py", "classifiers/*.py", "verbs/classes.py", "data/*"
+        *(f"{folder}/*.py" for folder in (".", "syntax", "mars", "plus", "neural", "classifiers")),
+        *("verbs/classes.py", "data/*.gz", "data/*.tsv"),
     )
+    parse += encoder_name() * method.is_neural
     return _digest(parse, repr(method.window), method.ties.about, *rules, code)
+
+
+def encoding_key(parse: str) -> str:
+    code = _code(
+        "neural/encoder.py", "neural/encoding.py", "syntax/phrases.py", "syntax/agreement.py"
+    )
+    return _digest(parse, encoder_name(), code)
+
+
+def load_encoding(key: str) -> Encoding | None:
+    with suppress(*DAMAGE), np.load(io.BytesIO(_path(key, "npz").read_bytes())) as stored:
+        return Encoding(**stored)
+    return None
+
+
+def save_encoding(key: str, encoding: Encoding) -> None:
+    _save_arrays(key, _members(encoding))
 
 
 def load_parse(key: str) -> list[Token] | None:
@@ -68,13 +88,17 @@ def save_analysis(key: str, analysis: Analysis) -> None:
     strings = json.dumps(
         {name: members.pop(name) for name in ("nouns", "verbs", "reasons")}
     ).encode()
+    _save_arrays(key, {"strings": np.frombuffer(strings, np.uint8), **arrays, **members})
+
+
+def _save_arrays(key: str, arrays: dict[str, Any]) -> None:
     content = io.BytesIO()
-    np.savez(content, strings=np.frombuffer(strings, np.uint8), **arrays, **members)
+    np.savez(content, **arrays)
     with suppress(OSError):
         write_atomically(_path(key, "npz"), content.getvalue())
 
 
-def _members(record: Analysis | Outline | Tables) -> dict[str, Any]:
+def _members(record: Analysis | Outline | Tables | Encoding) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 

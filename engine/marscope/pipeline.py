@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from marscope import cache
 from marscope.document import Document
 from marscope.mars.analysis import Analysis, analyse
 from marscope.mars.discourse import Discourse
 from marscope.mars.settings import Method
+from marscope.neural.encoding import encoder_name, require_extra
 from marscope.progress import Progress, Reached, silent, unwatched
 from marscope.syntax.model import DEFAULT_MODEL, find_model
 from marscope.syntax.parser import Parser
 from marscope.syntax.tree import Token
 from marscope.syntax.ud import from_trees
 
-# About how the time for a new document divides between spaCy and the rules.
-PARSING_SHARE = 0.85
+if TYPE_CHECKING:
+    from marscope.neural.encoder import Encoder
+
+# About how much of a new document's time has gone when it is parsed, and when it is encoded.
+SHARES, NEURAL_SHARES = (0.8, 0.8), (0.15, 0.95)
 
 
 # Loading takes a second or two, which a program that resolves text after text must not repeat.
@@ -61,8 +66,33 @@ class Pipeline:
         key = cache.analysis_key(self._parse_key(document), method)
         if analysis := cache.load_analysis(key):
             return analysis
-        text = self.discourse(document, lambda offset: reached(offset * PARSING_SHARE))
-        parsed = len(document.text) * PARSING_SHARE
-        analysis = analyse(text, method, lambda at: reached(parsed + at * (1 - PARSING_SHARE)))
+        size = len(document.text)
+        parsed, encoded = NEURAL_SHARES if method.is_neural else SHARES
+
+        def stage(start: float, end: float) -> Reached:
+            return lambda at: reached(start * size + at * (end - start))
+
+        text = self.discourse(document, stage(0, parsed))
+        if method.is_neural:
+            self.encode(document, text, stage(parsed, encoded))
+        analysis = analyse(text, method, stage(encoded, 1))
         cache.save_analysis(key, analysis)
         return analysis
+
+    def encode(self, document: Document, text: Discourse, reached: Reached = unwatched) -> None:
+        """Give the text the language model's reading of it."""
+        key = cache.encoding_key(self._parse_key(document))
+        if (encoding := cache.load_encoding(key)) is None:
+            if not _encoder.cache_info().currsize:
+                self.progress("Loading the language model; the first time, 500 MB to fetch", None)
+            encoding = _encoder(encoder_name()).encode(text, reached)
+            cache.save_encoding(key, encoding)
+        text.encoding = encoding
+
+
+@lru_cache(maxsize=1)
+def _encoder(name: str) -> "Encoder":
+    require_extra()
+    from marscope.neural.encoder import Encoder
+
+    return Encoder(name)

@@ -1,6 +1,6 @@
 """The pronouns that marscope resolves: third person personal, possessive and reflexive."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 
 class Number(StrEnum):
@@ -24,3 +24,19 @@ PRONOUNS: dict[str, tuple[Number, Gender | None]] = {
     )
     for form in forms.split()
 }
+
+
+class Family(IntEnum):
+    HE = 0
+    SHE = 1
+    IT = 2
+    THEY = 3
+
+
+family_of = {
+    form: Family.THEY if gender is None else Family(list(Gender).index(gender))
+    for form, (_, gender) in PRONOUNS.items()
+}.__getitem__
+
+# Fitted scores are kept apart for these, and each family's place among them.
+KINDS, KIND_OF = ("he/she", "it", "they"), (0, 0, 1, 2)

@@ -15,8 +15,10 @@ from marscope.document import Document
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.inputs import Inputs
+from marscope.mars import preset_files
 from marscope.mars.presets import PRESETS
 from marscope.mars.settings import Settings
+from marscope.neural.encoding import has_extra
 from marscope.review.bookmark import load_bookmark, save_bookmark
 from marscope.review.log import Log
 from marscope.review.session import Session
@@ -56,7 +58,7 @@ class Marscope(App[MarscopeError]):
         super().__init__()
         self._make_review, self._blind = screen, blind
         self.inputs, self.preset, self._first = inputs, preset, preset
-        self.presets = {**PRESETS, preset.name: preset}
+        self.presets = list(dict.fromkeys([*PRESETS, preset.name]))
         self.review: ReviewScreen | None = None
         self.warnings: list[str] = []
         self._wanted = settings or preset
@@ -112,7 +114,12 @@ class Marscope(App[MarscopeError]):
         self._documents, self._edits, self.warnings = event.documents, event.log, event.warnings
 
     def on_failed(self, event: Failed) -> None:
-        self.exit(event.error)
+        if (review := self.review) and self._wanted.method != review.session.settings.method:
+            review.work = ""
+            review.draw_header()
+            self.notify(harmless(str(event.error)), severity="error", markup=False, timeout=10)
+        else:
+            self.exit(event.error)
 
     async def on_analysed(self, event: Analysed) -> None:
         # A cancelled thread may still post once.
@@ -157,7 +164,11 @@ class Marscope(App[MarscopeError]):
 
     def action_next_preset(self) -> None:
         systems = list(self.inputs.named_systems)
-        order = list(self.presets)
+        order = [
+            name
+            for name in self.presets
+            if name != "neural" or has_extra() or name == self.preset.name
+        ]
         order[order.index(self._first.name) : order.index(self._first.name)] = systems
         here = (self.review and self.review.session.run.system) or self.preset.name
         self.use_preset(order[(order.index(here) + 1) % len(order)])
@@ -172,7 +183,7 @@ class Marscope(App[MarscopeError]):
             review.session.show_system(name)
             review.draw()
             return
-        self.preset = self.presets[name]
+        self.preset = self._first if name == self._first.name else preset_files.preset(name)
         if self.preset.method == review.session.settings.method:
             self.workers.cancel_node(self)
             self._wanted, review.session.preset, review.work = replace(self.preset), self.preset, ""

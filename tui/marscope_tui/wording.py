@@ -18,6 +18,7 @@ HARMLESS = str.maketrans(
     | dict.fromkeys([*range(0x2066, 0x206A), *range(0xD800, 0xE000)], "�")
     | dict.fromkeys(map(ord, "\t\n\v\f\r\x85\u2028\u2029"), " ")
 )
+EXTREMES = 3
 
 
 def harmless(text: str) -> str:
@@ -43,8 +44,15 @@ def signed(score: float) -> str:
 
 
 def outcome_scores(indicator: Indicator, settings: Settings) -> str:
-    scores = zip(indicator.scores, settings.scores(indicator), strict=True)
-    return ", ".join(f"{outcome} {signed(score)}" for outcome, score in reversed(list(scores)))
+    """Of many, the highest and the lowest."""
+    scores = list(
+        zip(settings.method.outcomes(indicator), settings.scores(indicator), strict=True)
+    )[::-1]
+    if len(scores) > 2 * EXTREMES:
+        scores.sort(key=lambda pair: -pair[1])
+        scores = scores[:EXTREMES] + scores[-EXTREMES:]
+    joint = "; " if settings.method.by_kind else ", "
+    return joint.join(f"{outcome} {signed(score)}" for outcome, score in scores)
 
 
 def rate(percent: float | None) -> str:

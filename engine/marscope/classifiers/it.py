@@ -1,16 +1,20 @@
 """Which instances of "it" are nominal anaphora (section 2.2.2 of the paper)."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from marscope.classifiers.learners import Learner
+from marscope.arrays import Floats
+from marscope.classifiers.learners import Learner, Logistic
 from marscope.mars.discourse import Discourse
 from marscope.syntax.it_features import describe
 from marscope.syntax.phrases import Phrase
 
 TASK = "it"
+# The logistic learner, given the language model's vector too.
+NEURAL = "neural"
 NOMINAL = "nominal anaphoric"
 # Cross-validated accuracy is level from here to 0.55, and the lowest value loses fewest anaphors.
 THRESHOLD = 0.35
@@ -29,6 +33,16 @@ def features(it: Phrase, text: Discourse) -> dict[str, str]:
     return describe(it.head, text.words, text.place_in_paragraph(it))
 
 
+def vector_of(it: Phrase, text: Discourse) -> Floats | None:
+    """As a table of one row, if the language model has read the text."""
+    number = bisect_left(text.pronouns, it.head.index, key=lambda pronoun: pronoun.head.index)
+    return text.encoding.vectors[number : number + 1].astype(float) if text.encoding else None
+
+
+def reads_vectors(learner: Learner) -> bool:
+    return isinstance(learner, Logistic) and bool(learner.dense)
+
+
 def decide(learner: Learner, probabilities: Sequence[float]) -> tuple[str, float]:
     """The other classes outvote the nominal one together, and then the likeliest is named."""
     shares = dict(zip(learner.classes, probabilities, strict=True))
@@ -43,7 +57,10 @@ def decide(learner: Learner, probabilities: Sequence[float]) -> tuple[str, float
 def classify(learner: Learner, it: Phrase, text: Discourse) -> Classification:
     described = features(it, text)
     row = tuple(described.values())
-    label, confidence = decide(learner, learner.predict([row])[0].tolist())
+    label, confidence = decide(learner, learner.predict([row], vector_of(it, text))[0].tolist())
     support = learner.evidence(row, NOMINAL) * (1 if label == NOMINAL else -1)
     strongest = [n for n in np.argsort(-support, kind="stable")[:EVIDENCE] if support[n] > 0]
-    return Classification(label, confidence, [f"{list(described)[n]}: {row[n]}" for n in strongest])
+    evidence = [f"{list(described)[n]}: {row[n]}" for n in strongest]
+    return Classification(
+        label, confidence, evidence + ["with RoBERTa's vector"] * reads_vectors(learner)
+    )

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from marscope.classifiers.it import NOMINAL, decide, features
-from marscope.classifiers.learners import LEARNERS, Learner, Row
+import numpy as np
+
+from marscope.arrays import Floats
+from marscope.classifiers.it import NEURAL, NOMINAL, decide, features, vector_of
+from marscope.classifiers.learners import LEARNERS, Learner, Logistic, Row
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.folds import held_out
@@ -21,6 +24,7 @@ FEWEST = 10
 class Instance(NamedTuple):
     row: Row
     label: str
+    vector: Floats | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Training:
 def instances(entry: Entry, text: Discourse) -> list[Instance]:
     labelled = ((it, it_class(entry, number)) for number, it in enumerate(text.pronouns))
     return [
-        Instance(tuple(features(it, text).values()), label)
+        Instance(tuple(features(it, text).values()), label, vector_of(it, text))
         for it, label in labelled
         if it.head.lower == "it" and label
     ]
@@ -44,7 +48,7 @@ def instances(entry: Entry, text: Discourse) -> list[Instance]:
 def train(documents: Sequence[list[Instance]], learner: str | None, progress: Progress) -> Training:
     """Fit the named learner, or else the one that cross-validates better."""
     everything = [instance for document in documents for instance in document]
-    labels = Counter(label for _, label in everything)
+    labels = Counter(instance.label for instance in everything)
     if min(labels[NOMINAL], labels.total() - labels[NOMINAL]) < FEWEST:
         raise MarscopeError(
             f"too little gold: {labels[NOMINAL]} instances of “it” with an antecedent and "
@@ -59,7 +63,15 @@ def train(documents: Sequence[list[Instance]], learner: str | None, progress: Pr
 
 
 def _fit(learner: str, found: list[Instance]) -> Learner:
-    return LEARNERS[learner].fit([row for row, _ in found], [label for _, label in found])
+    rows, labels = [one.row for one in found], [one.label for one in found]
+    if learner == NEURAL:
+        return Logistic.fit(rows, labels, vectors=_vectors(found))
+    return LEARNERS[learner].fit(rows, labels)
+
+
+def _vectors(found: list[Instance]) -> Floats | None:
+    vectors = [one.vector for one in found if one.vector is not None]
+    return np.concatenate(vectors) if vectors else None
 
 
 def _cross_validate(
@@ -75,10 +87,11 @@ def _cross_validate(
         taught, tested = (
             [instance for unit in part for instance in unit] for part in (seen, unseen)
         )
-        if len({label for _, label in taught}) < 2:
+        if len({one.label for one in taught}) < 2:
             guesses = [taught[0].label] * len(tested)
         else:
             model = _fit(learner, taught)
-            guesses = [decide(model, p)[0] for p in model.predict([r for r, _ in tested]).tolist()]
-        for guess, (_, label) in zip(guesses, tested, strict=True):
+            shares = model.predict([one.row for one in tested], _vectors(tested))
+            guesses = [decide(model, p)[0] for p in shares.tolist()]
+        for guess, (_, label, _) in zip(guesses, tested, strict=True):
             yield (guess == NOMINAL) == (label == NOMINAL)

@@ -5,7 +5,7 @@ scikit-learn is imported where it is used, since a start from the cache must not
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -14,6 +14,8 @@ import numpy as np
 from marscope.arrays import Floats, Ints
 
 Row = tuple[str, ...]
+# A vector has hundreds of dimensions, so each is held back more than a symbolic feature is.
+VECTOR_SCALE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Memory:
             min(neighbours, len(distinct)),
         )
 
-    def predict(self, rows: Sequence[Row]) -> Floats:
+    def predict(self, rows: Sequence[Row], vectors: Floats | None = None) -> Floats:
         """Each class's share of the votes; a nearer neighbour's vote counts for more."""
         distances, nearest = self._index.kneighbors(self._encode(rows))
         votes = (self._counts[nearest] / (distances[..., None] + 0.01) ** 2).sum(axis=1)
@@ -98,16 +100,25 @@ def _entropy(counts: Counter[Any]) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Logistic:
-    """Multinomial logistic regression. `weights` go by feature, value and class."""
+    """Multinomial logistic regression. `weights` go by feature, value and class. If it was fitted
+    with a vector for each instance too, `dense` has their weights, by dimension and class."""
 
     name: ClassVar[str] = "logistic"
 
     classes: list[str]
     bias: list[float]
     weights: list[dict[str, list[float]]]
+    dense: list[list[float]] = field(default_factory=list)
 
     @classmethod
-    def fit(cls, rows: Sequence[Row], labels: Sequence[str], strength: float = 0.1) -> Self:
+    def fit(
+        cls,
+        rows: Sequence[Row],
+        labels: Sequence[str],
+        strength: float = 0.1,
+        vectors: Floats | None = None,
+    ) -> Self:
+        from scipy.sparse import hstack
         from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import OneHotEncoder
 
@@ -115,22 +126,33 @@ class Logistic:
         counts = (Counter(column) for column in zip(*rows, strict=True))
         values = [sorted(v for v, n in seen.items() if n > 1) or [""] for seen in counts]
         table = OneHotEncoder(categories=values, handle_unknown="ignore").fit_transform(rows)
+        vectors = np.zeros((len(rows), 0)) if vectors is None else vectors
+        means, scales = vectors.mean(axis=0), VECTOR_SCALE / (vectors.std(axis=0) + 1e-6)
+        table = hstack([table, (vectors - means) * scales]).tocsr()
         model = LogisticRegression(C=strength, max_iter=1000).fit(table, labels)
         fitted = np.column_stack([model.coef_, model.intercept_])
         if len(fitted) == 1:  # Two classes get one row, for the second against the first.
             fitted = np.vstack([-fitted / 2, fitted / 2])
+        dense = fitted[:, fitted.shape[1] - 1 - len(scales) : -1].T * scales[:, None]
         columns = iter(fitted.round(4).T.tolist())
         weights = [{value: next(columns) for value in known} for known in values]
-        return cls(model.classes_.tolist(), next(columns), weights)
+        bias = (fitted[:, -1] - means @ dense).round(4).tolist()
+        return cls(model.classes_.tolist(), bias, weights, dense.round(5).tolist())
 
-    def predict(self, rows: Sequence[Row]) -> Floats:
+    def predict(self, rows: Sequence[Row], vectors: Floats | None = None) -> Floats:
         scores = np.array([self._terms(row).sum(axis=0) + self.bias for row in rows])
+        if self.dense and vectors is not None:
+            scores += vectors @ self._dense
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def evidence(self, row: Row, label: str) -> Floats:
         """How far each feature pushes towards the class."""
         return self._terms(row)[:, self.classes.index(label)]
+
+    @cached_property
+    def _dense(self) -> Floats:
+        return np.array(self.dense)
 
     def _terms(self, row: Row) -> Floats:
         unseen = [0.0] * len(self.classes)

@@ -12,7 +12,7 @@ from marscope.evaluation.labels import animacy_labels
 from marscope.evaluation.measures import Scores, pool
 from marscope.experiments.lab import Lab
 from marscope.experiments.table import Cell, Table
-from marscope.mars.presets import PRESETS
+from marscope.mars.presets import UNFITTED
 from marscope.mars.settings import Settings
 from marscope.tuning.validation import cross_validate
 
@@ -39,14 +39,14 @@ def corpus_statistics(lab: Lab) -> Table:
 
 
 def success_rates(lab: Lab) -> Table:
-    columns: dict[str, Column] = {"Old": _rates(lab.scores(PRESETS["original"]))}
+    columns: dict[str, Column] = {"Old": _rates(lab.scores(UNFITTED["original"]))}
     for name, off in CONFIGURATIONS.items():
         columns[name] = _rates(lab.scores(lab.settings.switched(off)))
     for name, off in CONFIGURATIONS.items():
         columns[f"UB {name}"] = _rates(map(Corpus.scores, lab.groups, lab.tuned(off)))
     columns["MAX exact"] = _shares(lab, attrgetter("max_exact"))
     columns["MAX partial"] = _shares(lab, attrgetter("max_partial"))
-    columns |= {name: _rates(lab.scores(PRESETS[name])) for name in ("recent", "random")}
+    columns |= {name: _rates(lab.scores(UNFITTED[name])) for name in ("recent", "random")}
     note = (
         "Old is the 1998 method. Four configurations follow: as set, and without the it filter, "
         "agreement or syntax. UB is an upper bound: each row is tuned on itself. MAX is the share "

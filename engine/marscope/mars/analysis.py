@@ -4,18 +4,25 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from math import prod
 
 import numpy as np
 
 from marscope.arrays import NOTHING, Ints
 from marscope.document import Span
 from marscope.mars.discourse import Discourse
+from marscope.mars.rules import Facet, Finding, FixedIndicator, Screening
 from marscope.mars.settings import Method
 from marscope.mars.tables import Tables
 from marscope.progress import Reached, unwatched
+from marscope.pronouns import KIND_OF, family_of
 from marscope.syntax.arguments import Position
 from marscope.syntax.outline import Outline, outline, verb_lemmas
+from marscope.syntax.phrases import Phrase
 from marscope.verbs.classes import Corrections, Theta, role_given, ruling_on
+
+Reasons = dict[str | None, int]
+PASSED = Screening(False, "", 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,36 +61,31 @@ class Analysis:
 
 def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> Analysis:
     """Apply every fixed rule."""
-    reasons: dict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
+    reasons: Reasons = defaultdict(count(1).__next__, {None: 0})
     nouns: dict[str, int] = defaultdict(count().__next__)
-    number = {phrase: index for index, phrase in enumerate(text.phrases)}
-    judges = [
-        (rule.judge, {name: i for i, name in enumerate(rule.scores)}) for rule in method.fixed
+    sets = [method.candidates(pronoun, text) for pronoun in text.pronouns]
+    pairs = [
+        (p, candidate) for p, found in zip(text.pronouns, sets, strict=True) for candidate in found
     ]
+    row_pronoun = np.repeat(np.arange(len(sets)), list(map(len, sets))).astype(int)
+    row_phrase = np.array([text.numbers[candidate] for _, candidate in pairs], int)
+    family = np.array([family_of(pronoun.head.lower) for pronoun in text.pronouns], int)
+    kind = np.array(KIND_OF)[family] * method.by_kind
 
-    rank = method.ties.precedence
-    nominal = np.ones(len(text.pronouns))
-    screens: list[int] = []
-    rows: list[int] = []
-    vetoes: list[int] = []
-    findings: list[int] = []
-    for index, pronoun in enumerate(text.pronouns):
-        reached(pronoun.head.span.start)
-        for screening in (rule.screen(pronoun, text) for rule in method.pronoun_filters):
-            screens += (screening.is_out, reasons[screening.reason]) if screening else (0, 0)
-            nominal[index] *= screening.nominal if screening else 1
-        for candidate in text.candidates(pronoun, method.window):
-            rows += index, number[candidate], rank(pronoun, candidate, text) if rank else 0
-            for rule in method.candidate_filters:
-                vetoes.append(reasons[rule.veto(pronoun, candidate, text)])
-            for judge, outcomes in judges:
-                found = judge(pronoun, candidate, text)
-                findings += (outcomes[found.outcome], reasons[found.reason]) if found else (0, 0)
+    outcomes = np.zeros((2, len(pairs), len(method.columns)), np.int32)
+    for column, (rule, facet) in enumerate(method.columns):
+        reached(len(text.prose.text) * column / len(method.columns))
+        outcomes[..., column] = _findings(rule, facet, pairs, row_phrase, text, reasons)
+        outcomes[0, :, column] += len(rule.scores) * kind[row_pronoun]
+    vetoes = [
+        [reasons[rule.veto(p, c, text)] for p, c in pairs] for rule in method.candidate_filters
+    ]
+    veto_reasons = _array(vetoes, len(vetoes), len(pairs)).T
+    screenings = [
+        [f.screen(p, text) or PASSED for f in method.pronoun_filters] for p in text.pronouns
+    ]
+    size, rank = (len(screenings), len(method.pronoun_filters)), method.ties.precedence
 
-    size = len(rows) // 3
-    screen_array = _array(screens, len(text.pronouns), len(method.pronoun_filters), 2)
-    veto_reasons = _array(vetoes, size, len(method.candidate_filters))
-    found_array = _array(findings, size, len(judges), 2)
     phrase_noun = np.array([nouns[phrase.noun] for phrase in text.phrases], int)
     shape, verbs = outline(text.words, text.phrases), verb_lemmas(text.words)
     tables = Tables(
@@ -91,25 +93,47 @@ def analyse(text: Discourse, method: Method, reached: Reached = unwatched) -> An
         phrase_noun=phrase_noun,
         phrase_paragraph=np.array([text.paragraph(phrase) for phrase in text.phrases], int),
         phrase_theta=_thetas(shape, verbs, {}),
-        pronoun_phrase=np.array([number[pronoun] for pronoun in text.pronouns], int),
-        pronoun_nominal=nominal,
-        screened=screen_array[..., 0] > 0,
-        row_pronoun=np.array(rows[0::3], int),
-        row_phrase=np.array(rows[1::3], int),
-        row_precedence=np.array(rows[2::3], np.int16),
+        pronoun_phrase=np.array([text.numbers[pronoun] for pronoun in text.pronouns], int),
+        pronoun_family=family,
+        pronoun_kind=kind,
+        pronoun_nominal=np.array([prod(s.nominal for s in found) for found in screenings], float),
+        screened=_array([[s.is_out for s in found] for found in screenings], *size) > 0,
+        row_pronoun=row_pronoun,
+        row_phrase=row_phrase,
+        row_precedence=np.array([rank(*pair, text) if rank else 0 for pair in pairs], np.int16),
         vetoed=veto_reasons > 0,
-        outcomes=found_array[..., 0].astype(np.int8),
+        outcomes=outcomes[0].astype(np.int16),
+        measures=text.encoding.measures(row_pronoun, row_phrase)
+        if text.encoding and method.measured
+        else np.zeros((len(pairs), 0), np.uint8),
     )
+    screen_reasons = _array(
+        [[reasons[s.reason or None] for s in found] for found in screenings], *size
+    )
+    words = [reason or "" for reason in reasons]
     return Analysis(
-        shape,
-        tables,
-        list(nouns),
-        verbs,
-        [reason or "" for reason in reasons],
-        screen_array[..., 1].copy(),
-        veto_reasons,
-        found_array[..., 1].copy(),
+        shape, tables, list(nouns), verbs, words, screen_reasons, veto_reasons, outcomes[1].copy()
     )
+
+
+def _findings(
+    rule: FixedIndicator,
+    facet: Facet,
+    pairs: list[tuple[Phrase, Phrase]],
+    row_phrase: Ints,
+    text: Discourse,
+    reasons: Reasons,
+) -> Ints:
+    """The outcome of each row, and its reason."""
+    rows: Ints | slice = slice(None)
+    if facet.is_trait:
+        _, firsts, rows = np.unique(row_phrase, return_index=True, return_inverse=True)
+        pairs = [pairs[first] for first in firsts.tolist()]
+    judge, outcomes = facet.judge, {name: place for place, name in enumerate(rule.scores)}
+    distinct: dict[Finding | None, int] = defaultdict(count().__next__)
+    found = np.array([distinct[judge(p, candidate, text)] for p, candidate in pairs], int)
+    codes = [(outcomes[f.outcome], reasons[f.reason]) if f else (0, 0) for f in distinct]
+    return _array(codes, len(codes), 2).take(found[rows], axis=0).T
 
 
 def _thetas(shape: Outline, verbs: list[str], corrections: Corrections) -> Ints:
@@ -119,5 +143,5 @@ def _thetas(shape: Outline, verbs: list[str], corrections: Corrections) -> Ints:
     return np.where(shape.phrase_verb == NOTHING, Theta.NONE, found).astype(np.int8)
 
 
-def _array(values: Sequence[int], *shape: int) -> Ints:
+def _array(values: Sequence[Sequence[int]], *shape: int) -> Ints:
     return np.array(values, np.int32).reshape(shape)

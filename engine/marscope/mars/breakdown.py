@@ -1,12 +1,13 @@
 """Why a pronoun got its answer: every candidate with its scores or the reason it is out."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from marscope.arrays import NOTHING, Ints
 from marscope.mars.analysis import Analysis
-from marscope.mars.resolver import UNIT, Resolution, points
+from marscope.mars.resolver import UNIT, Resolution
 from marscope.mars.rules import Indicator, Rule
 from marscope.verbs.classes import Theta
 
@@ -91,12 +92,11 @@ def break_down(analysis: Analysis, resolution: Resolution, pronoun: int) -> Brea
 
 def _terms(analysis: Analysis, resolution: Resolution, rows: Ints) -> dict[int, list[Term]]:
     """For each row, the indicators that are on and have something to say, in their own order."""
-    settings, contest = resolution.settings, resolution.contest
-    found: dict[Indicator, tuple[Ints, list[str]]] = {}
-    for column, fixed in enumerate(settings.method.fixed):
-        reasons = [analysis.reasons[reason] for reason in analysis.outcome_reasons[rows, column]]
-        found[fixed] = analysis.tables.outcomes[rows, column], reasons
-    tables = analysis.tables
+    settings, contest, tables = resolution.settings, resolution.contest, analysis.tables
+    said: dict[Indicator, list[list[str]]] = defaultdict(list)
+    columns = zip(settings.method.columns, analysis.outcome_reasons[rows].T.tolist(), strict=True)
+    for (fixed, _), numbers in columns:
+        said[fixed].append([analysis.reasons[number] for number in numbers])
     facts = [
         {
             "noun": analysis.nouns[n],
@@ -107,14 +107,16 @@ def _terms(analysis: Analysis, resolution: Resolution, rows: Ints) -> dict[int, 
     ]
     for live in filter(settings.is_on, settings.method.live):
         outcomes, templates = live.count(contest, rows), list(live.reasons.values())
-        reasons = [templates[o].format_map(f) for o, f in zip(outcomes, facts, strict=True)]
-        found[live] = outcomes, reasons
+        said[live].append(
+            [templates[o].format_map(f) for o, f in zip(outcomes, facts, strict=True)]
+        )
+    for measured in filter(settings.is_on, settings.method.measured):
+        said[measured].append(list(map(measured.explain, tables.measures[rows])))
 
     terms: dict[int, list[Term]] = {row: [] for row in rows.tolist()}
-    for indicator in filter(settings.is_on, settings.method.indicators):
-        outcomes, reasons = found[indicator]
-        scores = (points(settings, indicator)[outcomes] / UNIT).tolist()
-        for row, score, reason in zip(terms, scores, reasons, strict=True):
-            if score or reason:
+    scored = zip(settings.method.indicators, (resolution.terms(rows) / UNIT).tolist(), strict=True)
+    for indicator, scores in (pair for pair in scored if settings.is_on(pair[0])):
+        for row, score, *reasons in zip(terms, scores, *said[indicator], strict=True):
+            if (reason := "; ".join(filter(None, reasons))) or score:
                 terms[row].append(Term(indicator, score, reason or f"no {indicator.name}"))
     return terms

@@ -14,19 +14,21 @@ from marscope.pronouns import Gender
 from marscope.syntax.phrases import Phrase
 
 DEFAULT_IT = "logistic"
+SHIPPED_IT = (*LEARNERS, it.NEURAL)
 DEFAULT_ANIMACY = "rules"
 
 
 def it_filter(source: str = DEFAULT_IT) -> PronounFilter:
     """`source` is the name of a shipped learner, or the path of a trained file."""
-    if source in LEARNERS:
-        return _it_filter(source, DATA / f"it-{source}.json.gz", "")
-    load_learner(Path(source), it.TASK)  # Complain now, and not in the middle of an analysis.
-    return _it_filter(source, Path(source), hashlib.sha256(Path(source).read_bytes()).hexdigest())
+    if source in SHIPPED_IT:
+        return _it_filter(source, DATA / f"it-{source}.json.gz", "", source == it.NEURAL)
+    reads_vectors = it.reads_vectors(load_learner(Path(source), it.TASK))
+    digest = hashlib.sha256(Path(source).read_bytes()).hexdigest()
+    return _it_filter(source, Path(source), digest, reads_vectors)
 
 
 @lru_cache
-def _it_filter(source: str, path: Path, digest: str) -> PronounFilter:
+def _it_filter(source: str, path: Path, digest: str, reads_vectors: bool) -> PronounFilter:
     learner = cache(partial(load_learner, path, it.TASK))
 
     def screen(pronoun: Phrase, text: Discourse) -> Screening | None:
@@ -43,7 +45,9 @@ def _it_filter(source: str, path: Path, digest: str) -> PronounFilter:
         "An “it” that the classifier takes to stand for no noun phrase (“it rains”, “it is easy "
         "to…”) gets no antecedent."
     )
-    return PronounFilter("it", "non-nominal it", about, screen, source=source, digest=digest)
+    return PronounFilter(
+        "it", "non-nominal it", about, screen, reads_vectors, source=source, digest=digest
+    )
 
 
 @cache

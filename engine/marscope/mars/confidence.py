@@ -9,18 +9,16 @@ NEVER = 1e-4
 
 
 def confidences(resolution: Resolution) -> Floats:
-    _, slope, shift = resolution.settings.calibration
-    return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution) - shift)))
+    temperature, slope, shift = resolution.settings.calibration
+    return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution, temperature) - shift)))
 
 
-def log_odds(resolution: Resolution) -> Floats:
+def log_odds(resolution: Resolution, temperature: float) -> Floats:
     """Before calibration. A softmax shares each pronoun among its candidates, and the answer gets
     the shares of all that end at its noun. A stepping stone passes on only its own certainty."""
     field, answers = resolution.contest.field, resolution.antecedents
     tables, rows, pronouns = field.tables, field.rows, field.row_pronoun
-    totals = resolution.terms(rows).sum(axis=0) / (
-        UNIT * resolution.settings.calibration.temperature
-    )
+    totals = resolution.terms(rows).sum(axis=0) / (UNIT * temperature)
     best = np.full(tables.pronouns, -np.inf)
     np.maximum.at(best, pronouns, totals)
     shares = np.exp(totals - best[pronouns])

@@ -1,13 +1,14 @@
 """Who competes under one choice of filters, and what live indicators may ask about it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from marscope.arrays import NOTHING, Bools, Ints
+from marscope.mars.rules import LiveIndicator
 from marscope.mars.tables import Tables
+from marscope.pronouns import Family
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +24,12 @@ class Field:
     eligible: Bools
     rows: Ints
 
-    def counted(self, count: Callable[["Contest", Ints], Ints]) -> Ints:
+    def counted(self, rule: LiveIndicator) -> Ints:
         """The competing rows' outcomes for a live indicator that reads no answers."""
-        if count not in self._counted:
+        if rule not in self._counted:
             unanswered = Contest(self, np.full(self.tables.pronouns, NOTHING))
-            self._counted[count] = count(unanswered, self.rows)
-        return self._counted[count]
+            self._counted[rule] = unanswered.outcomes(rule, self.rows)
+        return self._counted[rule]
 
     @cached_property
     def _counted(self) -> dict[object, Ints]:
@@ -93,6 +94,39 @@ class Contest:
 
     field: Field
     antecedents: Ints
+
+    def outcomes(self, rule: LiveIndicator, rows: Ints) -> Ints:
+        return rule.count(self, rows) + len(rule.scores) * self.field.tables.row_kind[rows]
+
+    def earlier_pronouns(self, rows: Ints, same_family: bool) -> tuple[Ints, Ints]:
+        """How many earlier pronouns end at the candidate's noun, and the last of them."""
+        tables, own = self.field.tables, self.field.tables.row_pronoun[rows]
+        group = self.nouns(rows) * len(Family) + tables.pronoun_family[own] * same_family
+        keys, firsts = self._by_noun_and_family if same_family else self._by_noun
+        counts, last = np.zeros(len(rows), int), np.full(len(rows), NOTHING)
+        found = np.flatnonzero(firsts[group] != NOTHING)
+        ends = np.searchsorted(keys, group[found] * tables.pronouns + own[found])
+        counts[found] = ends - firsts[group[found]]
+        last[found] = np.where(counts[found] > 0, keys[ends - 1] % tables.pronouns, NOTHING)
+        return counts, last
+
+    @cached_property
+    def _by_noun(self) -> tuple[Ints, Ints]:
+        return self._grouped(same_family=False)
+
+    @cached_property
+    def _by_noun_and_family(self) -> tuple[Ints, Ints]:
+        return self._grouped(same_family=True)
+
+    def _grouped(self, same_family: bool) -> tuple[Ints, Ints]:
+        """The resolved pronouns sorted by group and place, and where each group starts."""
+        tables, resolved = self.field.tables, np.flatnonzero(self.antecedents != NOTHING)
+        groups = tables.phrase_noun[self.antecedents[resolved]] * len(Family)
+        groups += tables.pronoun_family[resolved] * same_family
+        keys = np.sort(groups * tables.pronouns + resolved)
+        firsts = np.full(len(tables.noun_document) * len(Family), NOTHING, np.int32)
+        firsts[keys[::-1] // tables.pronouns] = np.arange(len(keys))[::-1]
+        return keys, firsts
 
     def nouns(self, rows: Ints) -> Ints:
         """Each candidate's noun. A stepping stone counts as the phrase that it ends at."""

@@ -8,20 +8,25 @@ from functools import cached_property
 from typing import NamedTuple, Self, TypeVar, cast
 
 from marscope.document import Layout, Prose
+from marscope.neural.encoding import Encoding
 from marscope.syntax.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.syntax.tree import Token, Word, link
 
 Fact = TypeVar("Fact")
+# Only a text without sentence ends comes near this, and would otherwise take quadratic time.
+MOST_CANDIDATES = 200
 
 
 @dataclass(frozen=True)
 class Window:
     """How far back candidates are sought, besides the section's heading, and whether pronouns
-    are among them."""
+    are among them. A method that has a notion of `likely` candidates seeks them that many
+    sentences back."""
 
     sentences: int = 3
     paragraph_breaks: int = 1
     pronouns: bool = True
+    likely: int = 0
 
 
 class Slot(NamedTuple):
@@ -54,6 +59,8 @@ class Discourse:
         self.nominals = [phrase for phrase in self.phrases if not phrase.is_pronoun]
         starts = [block.span.start for block in prose.blocks]
         self._paragraphs = [bisect_right(starts, word.span.start) - 1 for word in self.words]
+        self.numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
+        self.encoding: Encoding | None = None
         self._derived: dict[object, object] = {}
         self._heads = [phrase.head.index for phrase in self.phrases]
 
@@ -79,9 +86,13 @@ class Discourse:
         start = max(
             bisect_left(self.phrases, sentence, hi=end, key=lambda phrase: phrase.sentence),
             bisect_left(self.phrases, paragraph, hi=end, key=self.paragraph),
+            end - MOST_CANDIDATES,
         )
         heading = self._headings[self.paragraph(pronoun)]
-        found = self.phrases[heading.start : min(heading.stop, start)] + self.phrases[start:end]
+        found = (
+            self.phrases[heading.start : min(heading.stop, start)][:MOST_CANDIDATES]
+            + self.phrases[start:end]
+        )
         return found if window.pronouns else [phrase for phrase in found if not phrase.is_pronoun]
 
     def heading_nouns(self, phrase: Phrase) -> set[str]:

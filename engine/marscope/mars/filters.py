@@ -4,6 +4,7 @@ from marscope.mars.discourse import Discourse
 from marscope.mars.rules import candidate_filter
 from marscope.syntax.arguments import binders, coarguments
 from marscope.syntax.phrases import Phrase
+from marscope.syntax.shapes import contains
 
 
 @candidate_filter("number", "number agreement")
@@ -33,16 +34,8 @@ def syntactic_constraints(pronoun: Phrase, candidate: Phrase, text: Discourse) -
         return None
     if candidate.sentence != pronoun.sentence:
         return None
-    if _contains(candidate, pronoun):
+    if contains(candidate, pronoun):
         return "contains the pronoun"
     if pronoun.verb and not pronoun.is_possessive and candidate.head in coarguments(pronoun.head):
         return f"another argument of “{pronoun.verb.lower}”"
     return None
-
-
-def _contains(phrase: Phrase, pronoun: Phrase) -> bool:
-    """A clause does not count as inside: in "the man who lost his hat", "his" may be the man."""
-    if not phrase.first <= pronoun.head.index <= phrase.last:
-        return False
-    edge = next((w for w in pronoun.head.ancestors() if w is phrase.head or w.is_verb), None)
-    return edge is None or edge is phrase.head

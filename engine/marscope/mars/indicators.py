@@ -8,7 +8,7 @@ import numpy as np
 from marscope.arrays import Ints
 from marscope.mars.contest import Contest
 from marscope.mars.discourse import Discourse, slot_of
-from marscope.mars.rules import Finding, indicator, live_indicator
+from marscope.mars.rules import Finding, indicator, live_indicator, of_the_candidate
 from marscope.syntax.arguments import Role, is_imperative, is_purpose_opener
 from marscope.syntax.phrases import Phrase
 
@@ -26,6 +26,7 @@ DISTANCES = (
 )
 
 
+@of_the_candidate
 @indicator("OBL", "obliqueness", other=-1, indirect=0, object=1, subject=2)
 def obliqueness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding:
     """Subjects rank first, then direct objects, then indirect objects, then the rest."""
@@ -35,6 +36,7 @@ def obliqueness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding:
     return Finding(OBLIQUENESS[candidate.role], candidate.role + verb)
 
 
+@of_the_candidate
 @indicator("INDEF", "indefiniteness", no=0, yes=-1)
 def indefiniteness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """A phrase with no definite article, demonstrative or possessive is less likely, unless its
@@ -44,6 +46,7 @@ def indefiniteness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Findi
     return Finding("yes", "indefinite: no “the”, “this” or possessive")
 
 
+@of_the_candidate
 @indicator("IV", "indicating verbs", no=0, yes=1)
 def indicating_verbs(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """The first noun phrase after a verb such as “discuss”, “check” or “show” is a likely topic."""
@@ -85,6 +88,7 @@ def collocation_match(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Fi
     return None
 
 
+@of_the_candidate
 @indicator("PNP", "prepositional NP", no=0, yes=-1)
 def prepositional_noun_phrase(
     pronoun: Phrase, candidate: Phrase, text: Discourse
@@ -136,6 +140,7 @@ def referential_distance(pronoun: Phrase, candidate: Phrase, text: Discourse) ->
     return Finding("further", f"{distance} sentences back")
 
 
+@of_the_candidate
 @indicator("TP", "term preference", no=0, yes=1)
 def term_preference(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """The document's ten most frequent noun phrases are its terms."""
@@ -144,6 +149,7 @@ def term_preference(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Find
     return None
 
 
+@of_the_candidate
 @indicator("BP", "boost pronoun", no=0, yes=1)
 def boost_pronoun(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """What has been called by a pronoun is in focus, and leads on to its noun phrase."""

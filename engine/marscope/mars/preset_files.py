@@ -1,26 +1,28 @@
 """Presets by name or as versioned TOML. docs/tuning.md describes the format."""
 
 import os
+import re
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import tomli_w
 
 from marscope.classifiers.animacy import METHODS
-from marscope.classifiers.learners import LEARNERS
 from marscope.errors import MarscopeError, naming
 from marscope.folders import write_output
 from marscope.formats.text import decode, unify_line_ends
-from marscope.mars.classified import animacy_filter, it_filter
-from marscope.mars.presets import DEFAULT_PRESET, PRESETS
+from marscope.lexicon import DATA
+from marscope.mars.classified import SHIPPED_IT, animacy_filter, it_filter
+from marscope.mars.presets import DEFAULT_PRESET, PRESETS, UNFITTED
 from marscope.mars.rules import Indicator
-from marscope.mars.settings import MAX_WEIGHT, Method, Settings
+from marscope.mars.settings import MAX_WEIGHT, Calibration, Method, Settings
 
 VERSION = 1
-KEYS = "version base off on it animacy window weights scores tuned_on".split()
+KEYS = "version base off on it animacy window weights scores calibration tuned_on".split()
 MAX_SCORE = 1000
 MAX_WINDOW = 100
 KINDS = {str: "text in quotes", list: "a list", dict: "a table", int: "a whole number"}
@@ -30,19 +32,29 @@ Value = TypeVar("Value")
 
 def preset(name: str | os.PathLike[str] = DEFAULT_PRESET) -> Settings:
     """A built-in preset, or the one in a file."""
-    if settings := PRESETS.get(str(name).lower()):
-        return settings
+    if str(name).lower() in PRESETS:
+        return _built_in(str(name).lower())
     path = Path(name)
     if not path.is_file():
         raise MarscopeError(
             f"no preset or file is called “{name}”; choose from {', '.join(PRESETS)}"
         )
+    return _load(path, _built_in)
+
+
+@cache
+def _built_in(name: str) -> Settings:
+    path = DATA / f"{name}.toml"
+    return _load(path, UNFITTED.__getitem__) if path.exists() else UNFITTED[name]
+
+
+def _load(path: Path, bases: Callable[[str], Settings]) -> Settings:
     with naming(path):
         try:
             stored = tomllib.loads(unify_line_ends(decode(path.read_bytes())))
         except tomllib.TOMLDecodeError as error:
             raise MarscopeError(f"not valid TOML: {error}") from error
-        return _settings(stored, path)
+        return _settings(stored, path, bases)
 
 
 def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) -> None:
@@ -53,30 +65,34 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
         "version": VERSION,
         "base": settings.base,
         "off": sorted(settings.off),
-        "on": sorted(PRESETS[settings.base].off - settings.off),
-        "it": it if it in LEARNERS else os.path.relpath(it, path.parent),
+        "on": sorted(UNFITTED[settings.base].off - settings.off),
+        "it": it if it in SHIPPED_IT else os.path.relpath(it, path.parent),
         "animacy": method.rule("animacy").source,
         "window": asdict(method.window),
         "weights": dict(settings.weights),
         "scores": {
-            rule.id: dict(zip(rule.scores, settings.rescored[rule.id], strict=True))
+            rule.id: _table_of(rule, settings)
             for rule in method.indicators
             if rule.id in settings.rescored
         },
+        "calibration": settings.calibration._asdict(),
         "tuned_on": {"digests": " ".join(sorted(settings.tuned_on))} if settings.tuned_on else {},
     }
     body = tomli_w.dumps({key: value for key, value in stored.items() if value not in ({}, [])})
+    body = re.sub(
+        r"\[\n((?: +-?[\d.e-]+,\n)+)\]", lambda m: f"[{' '.join(m[1].split())[:-1]}]", body
+    )
     write_output(path, ("".join(f"# {line}\n" for line in comments) + body).encode())
 
 
-def _settings(stored: dict[str, Any], path: Path) -> Settings:
+def _settings(stored: dict[str, Any], path: Path, bases: Callable[[str], Settings]) -> Settings:
     if "version" not in stored:
         raise MarscopeError(f"no version; begin the file with “version = {VERSION}”")
     if _get(stored, "version", VERSION) > VERSION:
         raise MarscopeError("written by a newer marscope; upgrade to open it")
     for key in stored:
         _one_of(key, KEYS, "key")
-    base = PRESETS[_one_of(_get(stored, "base", DEFAULT_PRESET).lower(), PRESETS, "base")]
+    base = bases(_one_of(_get(stored, "base", DEFAULT_PRESET).lower(), PRESETS, "base"))
     method = _method(stored, base.method, path.parent)
     weights = {
         _indicator(method, id_).id: _number(weight, f"weights.{id_}", MAX_WEIGHT)
@@ -84,11 +100,23 @@ def _settings(stored: dict[str, Any], path: Path) -> Settings:
     }
     scores = _table(stored, "scores")
     rescored = {
-        _indicator(method, id_).id: _scores(_indicator(method, id_), _table(scores, id_))
+        _indicator(method, id_).id: _scores(_indicator(method, id_), _table(scores, id_), base)
         for id_ in scores
     }
     tuned_on = frozenset(_get(_table(stored, "tuned_on"), "digests", "").split())
-    settings = Settings(path.stem, method, base.off, weights, rescored, base.name, tuned_on)
+    given = _table(stored, "calibration")
+    calibration = base.calibration._replace(
+        **{
+            _one_of(k, Calibration._fields, "calibration"): _number(v, k, MAX_SCORE)
+            for k, v in given.items()
+        }
+    )
+    if calibration.temperature <= 0:
+        raise MarscopeError("temperature must be above 0")
+    rescored, tuned_on = {**base.rescored, **rescored}, tuned_on | base.tuned_on
+    settings = Settings(
+        path.stem, method, base.off, weights, rescored, base.name, tuned_on, calibration
+    )
     return settings.switched(*(list(map(str, _get(stored, key, []))) for key in ("off", "on")))
 
 
@@ -105,7 +133,7 @@ def _method(stored: dict[str, Any], base: Method, folder: Path) -> Method:
     return replace(
         base,
         window=replace(base.window, **window),
-        pronoun_filters=(it_filter(it if it in LEARNERS else str(folder / it)),),
+        pronoun_filters=(it_filter(it if it in SHIPPED_IT else str(folder / it)),),
         candidate_filters=tuple(
             animacy_filter(animacy) if rule.id == "animacy" else rule
             for rule in base.candidate_filters
@@ -113,14 +141,21 @@ def _method(stored: dict[str, Any], base: Method, folder: Path) -> Method:
     )
 
 
-def _scores(indicator: Indicator, given: dict[str, Any]) -> tuple[float, ...]:
-    scores = dict(indicator.scores)
-    for outcome, score in given.items():
-        place = f"scores.{indicator.id}.{outcome}"
-        scores[_one_of(outcome, scores, f"outcome of {indicator.id}")] = _number(
-            score, place, MAX_SCORE
-        )
-    return tuple(scores.values())
+def _table_of(indicator: Indicator, settings: Settings) -> dict[str, object]:
+    """Each outcome's score, or a list of them for he/she, it and they."""
+    scores, size = settings.own_scores(indicator), len(indicator.scores)
+    by_kind = settings.method.by_kind
+    return {o: scores[n::size] if by_kind else scores[n] for n, o in enumerate(indicator.scores)}
+
+
+def _scores(indicator: Indicator, given: dict[str, Any], base: Settings) -> tuple[float, ...]:
+    scores, outcomes = list(base.own_scores(indicator)), list(indicator.scores)
+    for outcome, value in given.items():
+        place, kinds = f"scores.{indicator.id}.{outcome}", base.method.kinds
+        at = outcomes.index(_one_of(outcome, outcomes, f"outcome of {indicator.id}"))
+        values = value if isinstance(value, list) and len(value) == kinds else [value] * kinds
+        scores[at :: len(outcomes)] = [_number(score, place, MAX_SCORE) for score in values]
+    return tuple(scores)
 
 
 def _indicator(method: Method, id_: str) -> Indicator:

@@ -1,12 +1,18 @@
 """The built-in settings."""
 
 import hashlib
+from dataclasses import replace
 
+from marscope.classifiers import it
 from marscope.mars import filters, indicators, variants
 from marscope.mars.classified import DEFAULT_ANIMACY, animacy_filter, it_filter
 from marscope.mars.discourse import Discourse, Window
 from marscope.mars.rules import PRECEDENCES, TieBreak
-from marscope.mars.settings import Method, Settings
+from marscope.mars.settings import Calibration, Method, Settings
+from marscope.neural.attention import attention
+from marscope.plus import chains
+from marscope.plus.indicators import FIXED
+from marscope.plus.window import likely_candidates
 from marscope.syntax.phrases import Phrase
 
 AGREEMENT = (filters.number_agreement, filters.gender_agreement)
@@ -64,13 +70,50 @@ def _lot(pronoun: Phrase, candidate: Phrase, text: Discourse) -> int:
 RECENT = Method((), MARS.pronoun_filters, MARS.candidate_filters)
 RANDOM = Method((), MARS.pronoun_filters, MARS.candidate_filters, ties=TieBreak("by lot", _lot))
 
-PRESETS = {
-    name: Settings(name, method, frozenset(off), base=name)
-    for name, method, off in (
-        ("mars", MARS, ("GCM", "THEME", "animacy")),
-        ("original", ORIGINAL, ("it", "syntax", "animacy")),
-        ("recent", RECENT, ("syntax", "animacy")),
-        ("random", RANDOM, ("syntax", "animacy")),
+PLUS = replace(
+    MARS,
+    indicators=(
+        *(rule for rule in MARS.indicators if rule is not variants.generalised_collocation),
+        *FIXED,
+        chains.chain_salience,
+        chains.chain_gender,
+    ),
+    window=Window(sentences=3, paragraph_breaks=100, likely=30),
+    by_kind=True,
+    likely=likely_candidates,
+)
+NEURAL = replace(
+    PLUS, indicators=(*PLUS.indicators, attention), pronoun_filters=(it_filter(it.NEURAL),)
+)
+HARD = ("number", "gender", "syntax", "animacy")
+
+
+def _blank(method: Method) -> dict[str, tuple[float, ...]]:
+    return {
+        rule.id: (0.0,) * len(method.outcomes(rule)) for rule in method.indicators if method.by_kind
+    }
+
+
+# The scores of `plus` and `neural` are in data/, and `preset_files.preset` adds them.
+# scripts/calibrate.py prints the calibrations of the others.
+UNFITTED = {
+    name: Settings(
+        name,
+        method,
+        frozenset(off),
+        {},
+        _blank(method),
+        name,
+        calibration=Calibration(*calibration),
+    )
+    for name, method, off, calibration in (
+        ("mars", MARS, ("GCM", "THEME", "animacy"), ()),
+        ("plus", PLUS, HARD, ()),
+        ("neural", NEURAL, HARD, ()),
+        ("original", ORIGINAL, ("it", "syntax", "animacy"), ()),
+        ("recent", RECENT, ("syntax", "animacy"), ()),
+        ("random", RANDOM, ("syntax", "animacy"), ()),
     )
 }
+PRESETS = tuple(UNFITTED)
 DEFAULT_PRESET = "mars"

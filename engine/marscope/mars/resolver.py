@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from marscope.arrays import NOTHING, Bools, Ints
+from marscope.arrays import NOTHING, Bools, Floats, Ints
 from marscope.mars.contest import Contest, Field, apply_filters
-from marscope.mars.rules import PRECEDENCES, Indicator, LiveIndicator
+from marscope.mars.rules import PRECEDENCES, Indicator, MeasuredIndicator
 from marscope.mars.settings import Settings
 from marscope.mars.tables import Tables
+from marscope.neural.encoding import FULL
 
 # Scores are added as whole numbers, so that a tie is a tie in any order of adding. They keep four
 # decimals, and below those is room for a tie-break.
@@ -38,13 +39,16 @@ class Resolution:
         """What each indicator adds to each of these eligible rows, in UNITs: indicators by rows.
         Other `settings` give other scores for the same outcomes."""
         settings, tables = settings or self.settings, self.contest.field.tables
-        found = np.zeros((len(settings.method.indicators), len(rows)), np.int64)
-        fixed = iter(tables.outcomes[rows].T)
-        for line, rule in enumerate(settings.method.indicators):
-            if not isinstance(rule, LiveIndicator):
-                found[line] = points(settings, rule).take(next(fixed))
-            elif settings.is_on(rule):
-                found[line] = points(settings, rule).take(rule.count(self.contest, rows))
+        lines = {rule: line for line, rule in enumerate(settings.method.indicators)}
+        found = np.zeros((len(lines), len(rows)), np.int64)
+        for (rule, _), outcomes in zip(
+            settings.method.columns, tables.outcomes[rows].T, strict=True
+        ):
+            found[lines[rule]] += points(settings, rule).take(outcomes)
+        for live in filter(settings.is_on, settings.method.live):
+            found[lines[live]] = points(settings, live).take(self.contest.outcomes(live, rows))
+        for measured in filter(settings.is_on, settings.method.measured):
+            found[lines[measured]] = measured_points(tables, settings, measured, rows)
         return found
 
     def part(self, tables: Tables, first: int) -> "Resolution":
@@ -82,7 +86,32 @@ _recent_fields = lru_cache(maxsize=8)(apply_filters)
 
 
 def points(settings: Settings, indicator: Indicator) -> Ints:
-    return np.array([round(score * 10_000) * PRECEDENCES for score in settings.scores(indicator)])
+    scores = settings.own_scores(indicator)
+    return _points(scores, settings.weight(indicator) * settings.is_on(indicator))
+
+
+@lru_cache(maxsize=256)
+def _points(scores: tuple[float, ...], weight: float) -> Ints:
+    return np.array([round(weight * score * 10_000) * PRECEDENCES for score in scores])
+
+
+def measured_points(
+    tables: Tables, settings: Settings, rule: MeasuredIndicator, rows: Ints
+) -> Ints:
+    sums = _weighted_sums(tables, settings.own_scores(rule))[rows]
+    return (sums * settings.weight(rule) / FULL).round().astype(np.int64) * PRECEDENCES
+
+
+@lru_cache(maxsize=4)
+def _weighted_sums(tables: Tables, scores: tuple[float, ...]) -> Floats:
+    """Less each pronoun's mean. Whole numbers, so that the order of adding cannot matter."""
+    weights = (np.array(scores) * 10_000).round().reshape(-1, tables.measures.shape[1]).T
+    blocks = np.array_split(tables.measures, len(tables.measures) // 512 + 1)
+    sums = np.concatenate([block @ weights for block in blocks])[
+        np.arange(len(tables.measures)), tables.row_kind
+    ]
+    means = np.bincount(tables.row_pronoun, sums) // np.bincount(tables.row_pronoun).clip(1)
+    return np.asarray(sums - means[tables.row_pronoun])
 
 
 def choose(field: Field, settings: Settings) -> Resolution:
@@ -97,26 +126,31 @@ def choose(field: Field, settings: Settings) -> Resolution:
         return Resolution(settings, Contest(field, winners), winners)
 
     base = field.precedence.copy()
-    for rule, outcomes in zip(method.fixed, field.outcomes, strict=True):
+    for (rule, _), outcomes in zip(method.columns, field.outcomes, strict=True):
         if settings.is_on(rule):
             base += points(settings, rule).take(outcomes)
+    for measured in filter(settings.is_on, method.measured):
+        base += measured_points(tables, settings, measured, rows)
     moving = []
     for live in filter(settings.is_on, method.live):
         if live.reads_answers:
-            moving.append((live.count, points(settings, live)))
+            moving.append((live, points(settings, live)))
         else:
-            base += points(settings, live).take(field.counted(live.count))
+            base += points(settings, live).take(field.counted(live))
 
     # Most candidates are too far behind for the moving scores to matter.
-    swing = sum(int(scores.max() - scores.min()) for _, scores in moving)
-    close = np.flatnonzero(base + swing >= _best(base, field.row_pronoun))
+    swing = sum(
+        (np.ptp(scores.reshape(method.kinds, -1), axis=1) for _, scores in moving),
+        np.zeros(method.kinds, int),
+    )
+    close = np.flatnonzero(base + swing[tables.row_kind[rows]] >= _best(base, field.row_pronoun))
     rows, base, pronouns = rows[close], base[close], field.row_pronoun[close]
     _elect(winners, rows, base, pronouns)
     contest = Contest(field, _follow(winners, tables))
     unsettled = np.bincount(pronouns, minlength=tables.pronouns) > 1
     while moving and len(kept := np.flatnonzero(unsettled[pronouns])):
         rows, base, pronouns = rows[kept], base[kept], pronouns[kept]
-        totals = base + sum(scores[count(contest, rows)] for count, scores in moving)
+        totals = base + sum(scores[contest.outcomes(live, rows)] for live, scores in moving)
         if not _elect(winners, rows, totals, pronouns):
             break
         before, contest = contest, Contest(field, _follow(winners, tables))

@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from marscope.arrays import Ints
 from marscope.mars.discourse import Discourse
+from marscope.neural.encoding import Bytes
 from marscope.syntax.phrases import Phrase
 
 if TYPE_CHECKING:
@@ -62,6 +64,7 @@ class PronounFilter(Rule):
     """May leave a pronoun without an antecedent."""
 
     screen: Screen
+    reads_vectors: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +81,33 @@ class Indicator(Rule):
     scores: dict[str, float]
 
 
-@dataclass(frozen=True, eq=False)
-class FixedIndicator(Indicator):
-    """Depends on the text alone, so its outcomes are computed once."""
+class Facet(NamedTuple):
+    """One question about a candidate. A trait's answer is the same for every pronoun. `scales`
+    are runs of outcomes that have an order, as distances do."""
 
     judge: Judge
+    outcomes: tuple[str, ...]
+    is_trait: bool = False
+    scales: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class FixedIndicator(Indicator):
+    """Depends on the text alone, so its outcomes are computed once. Its score is the sum for its
+    facets, of which each of MARS's own has one."""
+
+    facets: tuple[Facet, ...]
+
+    @property
+    def judge(self) -> Judge:
+        return self.facets[0].judge
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredIndicator(Indicator):
+    """A weighted sum of the tables' measures. `scores` has the weights."""
+
+    explain: Callable[[Bytes], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +132,36 @@ def candidate_filter(id_: str, name: str) -> Callable[[Veto], CandidateFilter]:
 
 
 def indicator(id_: str, name: str, **scores: float) -> Callable[[Judge], FixedIndicator]:
-    return lambda judge: FixedIndicator(id_, name, _about(judge), scores, judge)
+    return lambda judge: FixedIndicator(
+        id_, name, _about(judge), scores, (Facet(judge, tuple(scores)),)
+    )
+
+
+def of_the_candidate(rule: FixedIndicator) -> FixedIndicator:
+    """Marks an indicator that never looks at the pronoun, so that it runs once for each phrase."""
+    return replace(rule, facets=tuple(facet._replace(is_trait=True) for facet in rule.facets))
+
+
+def facet(
+    *outcomes: str | tuple[str, ...],
+) -> Callable[[Callable[[Phrase, Phrase, Discourse], str | None]], Facet]:
+    """The function returns an outcome, which is also its reason. A tuple of them is a scale."""
+    scales = tuple(given for given in outcomes if isinstance(given, tuple))
+    names = (*(str(given) for given in outcomes if isinstance(given, str)), *chain(*scales))
+    found: dict[str | None, Finding | None] = {None: None, **{n: Finding(n, n) for n in names}}
+    return lambda ask: Facet(lambda p, c, text: found[ask(p, c, text)], names, False, scales)
+
+
+def trait(
+    *outcomes: str | tuple[str, ...],
+) -> Callable[[Callable[[Phrase, Discourse], str | None]], Facet]:
+    return lambda ask: facet(*outcomes)(lambda _, c, text: ask(c, text))._replace(is_trait=True)
+
+
+def compound(id_: str, name: str, about: str, *facets: Facet) -> FixedIndicator:
+    """An indicator whose scores are all to be fitted."""
+    outcomes = ("none", *(outcome for facet in facets for outcome in facet.outcomes))
+    return FixedIndicator(id_, name, about, dict.fromkeys(outcomes, 0.0), facets)
 
 
 def live_indicator(

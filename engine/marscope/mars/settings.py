@@ -1,23 +1,27 @@
 """A method says which rules there are; settings say which are on, and what they score."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from marscope.document import Document
 from marscope.errors import MarscopeError
-from marscope.mars.discourse import Window
+from marscope.mars.discourse import Discourse, Window
 from marscope.mars.rules import (
     RECENCY,
     CandidateFilter,
+    Facet,
     FixedIndicator,
     Indicator,
     LiveIndicator,
+    MeasuredIndicator,
     PronounFilter,
     Rule,
     TieBreak,
 )
+from marscope.pronouns import KINDS
+from marscope.syntax.phrases import Phrase
 
 MAX_WEIGHT = 5.0
 
@@ -31,6 +35,35 @@ class Method:
     candidate_filters: tuple[CandidateFilter, ...]
     window: Window = field(default_factory=Window)
     ties: TieBreak = RECENCY
+    by_kind: bool = False
+    likely: Callable[[Phrase, list[Phrase], Discourse, Window], list[Phrase]] | None = None
+
+    def candidates(self, pronoun: Phrase, text: Discourse) -> list[Phrase]:
+        near = text.candidates(pronoun, self.window)
+        far = self.likely(pronoun, near, text, self.window) if self.likely else []
+        return sorted({*far, *near}, key=text.numbers.__getitem__) if far else near
+
+    @property
+    def kinds(self) -> int:
+        """How many sets of scores there are: one, or one for each kind of pronoun."""
+        return len(KINDS) if self.by_kind else 1
+
+    def outcomes(self, indicator: Indicator) -> list[str]:
+        if not self.by_kind:
+            return list(indicator.scores)
+        return [f"{kind}: {outcome}" for kind in KINDS for outcome in indicator.scores]
+
+    @cached_property
+    def columns(self) -> list[tuple[FixedIndicator, Facet]]:
+        return [(rule, facet) for rule in self.fixed for facet in rule.facets]
+
+    @cached_property
+    def measured(self) -> list[MeasuredIndicator]:
+        return [rule for rule in self.indicators if isinstance(rule, MeasuredIndicator)]
+
+    @property
+    def is_neural(self) -> bool:
+        return bool(self.measured) or any(rule.reads_vectors for rule in self.pronoun_filters)
 
     @property
     def filters(self) -> tuple[Rule, ...]:
@@ -65,7 +98,7 @@ class Calibration(NamedTuple):
     """Totals are divided by the `temperature` to give odds; `slope` and `shift` then correct the
     log odds of the answer (Platt scaling)."""
 
-    temperature: float = 1.5
+    temperature: float = 1.0
     slope: float = 1.0
     shift: float = 0.0
 
@@ -96,7 +129,11 @@ class Settings:
     def scores(self, indicator: Indicator) -> list[float]:
         """What each outcome adds to a candidate's total."""
         weight = self.weight(indicator) * self.is_on(indicator)
-        return [weight * s for s in self.rescored.get(indicator.id) or indicator.scores.values()]
+        return [weight * score for score in self.own_scores(indicator)]
+
+    def own_scores(self, indicator: Indicator) -> tuple[float, ...]:
+        """Before its weight and its switch."""
+        return self.rescored.get(indicator.id) or (*indicator.scores.values(),) * self.method.kinds
 
     def was_tuned_on(self, documents: Iterable[Document]) -> bool:
         return bool(self.tuned_on) and any(d.short_digest in self.tuned_on for d in documents)

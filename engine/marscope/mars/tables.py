@@ -7,13 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from marscope.arrays import NOTHING, Bools, Floats, Ints
+from marscope.neural.encoding import Bytes
+from marscope.pronouns import Family
 
 
 @dataclass(frozen=True, eq=False)
 class Tables:
     """A *row* is a pronoun with one candidate. Rows go by pronoun, the most recent candidate last.
 
-    The columns of the two-dimensional arrays follow the method's lists of rules.
+    The columns of the two-dimensional arrays follow the method's lists of rules. An outcome
+    is a place in its indicator's scores, which has a stretch for each `pronoun_kind`.
     """
 
     # For each distinct noun of a document:
@@ -24,6 +27,8 @@ class Tables:
     phrase_theta: Ints
     # For each pronoun:
     pronoun_phrase: Ints
+    pronoun_family: Ints
+    pronoun_kind: Ints
     pronoun_nominal: Floats
     screened: Bools
     # For each row:
@@ -32,6 +37,7 @@ class Tables:
     row_precedence: Ints
     vetoed: Bools
     outcomes: Ints
+    measures: Bytes
 
     @property
     def pronouns(self) -> int:
@@ -64,6 +70,16 @@ class Tables:
     def paragraph_opener(self) -> Ints:
         """For each pronoun, the first pronoun of its paragraph."""
         return np.searchsorted(self.pronoun_paragraph, self.pronoun_paragraph)
+
+    @cached_property
+    def pronoun_turn(self) -> Ints:
+        """How many pronouns of its family come before each."""
+        turns = np.cumsum(self.pronoun_family[:, None] == np.arange(len(Family)), axis=0)
+        return turns[np.arange(self.pronouns), self.pronoun_family]
+
+    @cached_property
+    def row_kind(self) -> Ints:
+        return self.pronoun_kind[self.row_pronoun]
 
     @cached_property
     def row_noun(self) -> Ints:
@@ -100,6 +116,9 @@ def join(parts: Sequence[Tables]) -> Tables:
         phrase_paragraph=shifted([part.phrase_paragraph for part in parts], paragraphs),
         phrase_theta=np.concatenate([part.phrase_theta for part in parts]),
         pronoun_phrase=shifted([part.pronoun_phrase for part in parts], phrases),
+        pronoun_family=np.concatenate([part.pronoun_family for part in parts]),
+        pronoun_kind=np.concatenate([part.pronoun_kind for part in parts]),
+        measures=np.concatenate([part.measures for part in parts]),
         pronoun_nominal=np.concatenate([part.pronoun_nominal for part in parts]),
         screened=np.concatenate([part.screened for part in parts]),
         row_pronoun=shifted([p.row_pronoun for p in parts], [p.pronouns for p in parts]),

@@ -21,6 +21,8 @@ BATCH = 16
 SENTENCE_END = re.compile(r"""(?<=[a-z]{3}[.!?])\s+(?=["“]?[A-Z])""")
 # A soft hyphen, joiner or control character between words is no word.
 CHUNK = re.compile(r"[^\s\x00-\x1f\u200b\ufeff]+")
+# What spaCy's own tokeniser would have told the model.
+CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "ca": "can"}
 
 
 def load_pipeline(
@@ -71,10 +73,12 @@ class Parser:
             spans = tuple(span for sentence in sentences for span in sentence)
             doc = Doc(
                 self._nlp.vocab,
-                words=[prose.text[start:end] for start, end in spans],
+                words=[prose.text[start:end].replace("’", "'") for start, end in spans],
                 spaces=[prose.text[end : end + 1] == " " for _, end in spans],
                 sent_starts=[span is sentence[0] for sentence in sentences for span in sentence],
             )
+            for word in doc:
+                word.norm_ = CLITICS.get(word.lower_, word.norm_)
             yield doc, spans
 
 

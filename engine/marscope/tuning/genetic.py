@@ -54,7 +54,8 @@ def search(corpus: Corpus, settings: Settings, seed: int, watch: Watch) -> Setti
 
     The starting scores are in the first population, so the result is never worse than they are.
     """
-    indicators = list(filter(settings.is_on, settings.method.indicators))
+    method = settings.method
+    indicators = [r for r in method.indicators if settings.is_on(r) and r not in method.measured]
     right = [truth.heads for truth in corpus.truths]
     anaphors = sum(map(bool, right))
     if not indicators:
@@ -62,11 +63,13 @@ def search(corpus: Corpus, settings: Settings, seed: int, watch: Watch) -> Setti
     if not anaphors:
         raise MarscopeError("no pronoun has an antecedent in gold, so there is nothing to tune on")
     field = select(corpus.tables, settings)
-    untuned = {id_: w for id_, w in settings.weights.items() if id_ in settings.off}
+    untuned = {id_: w for id_, w in settings.weights.items() if method.rule(id_) not in indicators}
 
     def express(genes: Sequence[float]) -> Settings:
         stream = iter(genes)
-        scores = {rule.id: tuple(next(stream) for _ in rule.scores) for rule in indicators}
+        scores = {
+            rule.id: tuple(next(stream) for _ in method.outcomes(rule)) for rule in indicators
+        }
         return replace(settings, weights=untuned, rescored={**settings.rescored, **scores})
 
     @cache

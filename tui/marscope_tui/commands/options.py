@@ -72,6 +72,9 @@ Systems = Annotated[
 Where = Annotated[
     str, Option(metavar="QUERY", help="Only these pronouns, as in 'form:it dist:>1'.")
 ]
+Folds = Annotated[
+    int, Option(metavar="N", min=0, help="For the cross-validated figure; 0 leaves it out.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same search.")]
 Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
 

@@ -1,6 +1,8 @@
 """marscope train"""
 
+from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option, Typer
@@ -8,19 +10,22 @@ from typer import Option, Typer
 from marscope.classifiers import it, it_training
 from marscope.classifiers.storage import save_learner
 from marscope.inputs import Inputs
+from marscope.mars.preset_files import save_preset
 from marscope.mars.settings import BARE
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.tuning.validation import FOLDS
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
-from marscope_tui.wording import harmless, rate
+from marscope_tui.wording import counted, harmless, rate
 
-train = Typer(help="Train a classifier on your own gold.", rich_markup_mode=None)
+train = Typer(help="Train scores or a classifier on your own gold.", rich_markup_mode=None)
 
 
 class Learner(StrEnum):
     BEST = "best"
     MEMORY = "memory"
     LOGISTIC = "logistic"
+    NEURAL = "neural"
 
 
 @train.command("it")
@@ -45,7 +50,10 @@ def train_it(
         pipeline, documents = inputs.pipeline(), []
         for number, entry in enumerate(corpus.entries):
             progress("Describing each “it”", number / len(corpus.entries))
-            documents.append(it_training.instances(entry, pipeline.discourse(entry.document)))
+            text = pipeline.discourse(entry.document)
+            if learner is Learner.NEURAL:
+                pipeline.encode(entry.document, text)
+            documents.append(it_training.instances(entry, text))
         name = None if learner is Learner.BEST else learner.value
         result = it_training.train(documents, name, progress)
     remark(*warnings)
@@ -57,4 +65,58 @@ def train_it(
     print()
     rows = [(name, rate(accuracy)) for name, accuracy in accuracies.items()]
     print_table([("nominal or not", "cross-validated accuracy"), *rows], "<>")
-    print("\n" + harmless(f"Wrote the {result.learner.name} learner to {out}."))
+    print("\n" + harmless(f"Wrote the {name or result.learner.name} learner to {out}."))
+
+
+@train.command("scores")
+def train_scores(
+    paths: options.Paths,
+    out: options.Out,
+    also: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="Gold of another kind, to learn from at a lower weight."),
+    ] = None,
+    folds: options.Folds = FOLDS,
+    preset: options.Preset = "plus",
+    off: options.Off = None,
+    on: options.On = None,
+    gold: options.GoldReading = None,
+    review: options.ReviewFile = None,
+    no_review: options.NoReview = False,
+    model: options.Model = DEFAULT_MODEL,
+    gold_trees: options.GoldTrees = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Fit a preset's scores to these documents, and write them as a preset."""
+    from marscope.tuning import training  # SciPy would slow every other command.
+
+    start = options.settings(preset, off, on)
+    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    options.protect(out, inputs)
+    with progress_bar() as progress:
+        corpus, warnings = inputs.gold(start.method, progress)
+        more = replace(inputs, paths=also).gold(start.method, progress)[0].entries if also else []
+        fitted, unseen, unscreened = training.train(corpus, start, folds, progress, more)
+    remark(*warnings)
+    before, after = corpus.scores(start), corpus.scores(fitted)
+    texts = f"{counted(len(corpus.entries), 'document')}, {counted(after.A, 'anaphor')}"
+    texts += f", and {len(more)} more documents" * bool(more)
+    comments = [f"Fitted by “marscope train scores” on {texts}; parser {inputs.parser_name}."]
+    comments += ["Three scores are for he/she, it and they."] * fitted.method.by_kind
+    save_preset(out, fitted, map(harmless, comments))
+
+    seen = start.was_tuned_on(entry.document for entry in corpus.entries)
+    results = {
+        "before fitting": None if seen else before,
+        "fitted, an upper bound": after,
+        "cross-validated": unseen,
+        "cross-validated, without the it filter": unscreened,
+    }
+    rows = [(name, rate(s.SR), rate(s.RE)) for name, s in results.items() if s]
+    print_table([("scores", "SR", "RE"), *rows], "<>>")
+    print()
+    if unseen:
+        print("The cross-validated figures are what to expect of other documents like these.")
+    elif folds > 1:
+        print("Cross-validation and calibration need more documents with anaphors.")
+    print(harmless(f"Wrote {out}; use it with --preset."))

@@ -1,9 +1,8 @@
 """marscope tune"""
 
-from typing import Annotated
+from dataclasses import replace
 
-from typer import Option
-
+from marscope.evaluation.run import Run
 from marscope.inputs import Inputs
 from marscope.mars.preset_files import save_preset
 from marscope.mars.presets import DEFAULT_PRESET
@@ -19,9 +18,7 @@ def tune(
     paths: options.Paths,
     out: options.Out,
     seed: options.Seed = 0,
-    folds: Annotated[
-        int, Option(metavar="N", min=0, help="For the cross-validated figure; 0 leaves it out.")
-    ] = FOLDS,
+    folds: options.Folds = FOLDS,
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
@@ -33,6 +30,8 @@ def tune(
     encoding: options.Encoding = None,
 ) -> None:
     """Search for the indicator scores that suit these documents, and write them as a preset."""
+    from marscope.tuning.training import calibrate  # SciPy would slow every other command.
+
     settings = options.settings(preset, off, on)
     inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
     options.protect(out, inputs)
@@ -43,6 +42,7 @@ def tune(
             progress(f"Searching: SR {generation.best:.1f}", generation.number / GENERATIONS)
 
         tuned = search(corpus, settings, seed, watch)
+        tuned = replace(tuned, calibration=calibrate([Run.of(corpus, tuned)]))
         before, after = corpus.scores(settings), corpus.scores(tuned)
         texts = f"{counted(len(corpus.entries), 'document')}, {counted(after.A, 'anaphor')}"
         comments = [

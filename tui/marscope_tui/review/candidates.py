@@ -12,6 +12,8 @@ NAME_WIDTHS = range(20, 35)
 # The cursor, the number, and the marks for gold and the answer.
 MARGIN = 6
 TOTAL = 6
+# With more indicators than this, those that set the leaders apart come first.
+MANY = 20
 BAR = 8
 # Room for the usual reasons for ruling a candidate out.
 REASON = 44
@@ -59,7 +61,7 @@ class CandidateTable(Menu):
             else:
                 line.append((fit(label, name), "gold" if choice.is_gold else ""))
                 line += [column.cell(candidate) for column in columns]
-                line.append((number(candidate.total).rjust(TOTAL), "strong"))
+                line.append((number(round(candidate.total, 1)).rjust(TOTAL), "strong"))
                 line.append(
                     (
                         _bar(candidate.total, totals, bar - 1),
@@ -82,7 +84,7 @@ class Column:
         self.spread = [max(s, default=0) - min(s, default=0) for s in (scores[:3], scores)]
 
     def score(self, candidate: Candidate) -> float:
-        return sum(map(candidate.score, self.indicators))
+        return round(sum(map(candidate.score, self.indicators)), 1)
 
     def cell(self, candidate: Candidate) -> Piece:
         score = self.score(candidate)
@@ -94,8 +96,12 @@ def _columns(ranked: list[Candidate], indicators: Sequence[Indicator], room: int
     """The indicators that score here. If they do not fit, the least telling share one column."""
     shown = [c for c in (Column(rule.id, [rule], ranked) for rule in indicators) if c.used]
     rest: list[Column] = []
+    if len(indicators) > MANY:
+        shown.sort(key=lambda column: column.spread, reverse=True)
     while shown and sum(column.width for column in shown + rest) > room:
-        least = min(shown, key=lambda column: column.spread)
+        least = min(
+            reversed(shown) if len(indicators) > MANY else shown, key=lambda column: column.spread
+        )
         shown.remove(least)
         rest = [Column("rest", least.indicators + (rest[0].indicators if rest else []), ranked)]
     return shown + rest

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from marscope.diagnosis.ablation import Flip
 from marscope.evaluation.significance import difference
+from marscope.mars.breakdown import Candidate, Term
 from marscope.mars.rules import Indicator, Rule
 from marscope.review.case import Case, Choice
 from marscope.review.session import Session
 from marscope_tui.lines import Line, Lines, fill
 from marscope_tui.wording import outcome_scores, shorten, signed, told
 
+FEW_TERMS = 9
 NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
 
 
@@ -19,6 +21,7 @@ class ReasonsPane(Lines):
     choice: Choice | None = None
     passage: Sequence[Line] = ()
     note: Sequence[Line] = ()
+    leaders: Sequence[Candidate] = ()
 
     def show(self, case: Case | None, choice: Choice | None) -> None:
         screenings = case.breakdown.objections + case.breakdown.clearances if case else ()
@@ -28,6 +31,7 @@ class ReasonsPane(Lines):
         self.note = (
             [[("Note: ", "gold"), (case.truth.note, "")]] if case and case.truth.note else []
         )
+        self.leaders = case.breakdown.ranked[:2] if case else []
         self._show(choice, passage if case else [[(NO_PRONOUNS, "muted")]])
 
     def show_rule(self, rule: Rule, session: Session, flip: Flip | None) -> None:
@@ -69,16 +73,24 @@ class ReasonsPane(Lines):
             return listed
         return fill([*self.note, *self._reasons(0), *remark], width, gap=" · ")
 
+    def _telling_first(self, candidate: Candidate) -> Sequence[Term]:
+        """Of many terms, first those that set it apart from its best rival."""
+        rival = next((other for other in self.leaders if other is not candidate), None)
+        if rival is None or len(candidate.terms) <= FEW_TERMS:
+            return candidate.terms
+        return sorted(candidate.terms, key=lambda t: -abs(t.score - rival.score(t.indicator)))
+
     def _reasons(self, pad: int) -> list[Line]:
         if not (self.choice and (candidate := self.choice.candidate)):
             return []
+        width = max((len(signed(term.score)) for term in candidate.terms), default=0)
         groups: list[Line] = [
             [(f"Ruled out by {rule.name}: " if rule else "Ruled out: ", "bad"), (reason, "")]
             for rule, reason in candidate.objections
         ]
-        for indicator, score, reason in candidate.terms:
+        for indicator, score, reason in self._telling_first(candidate):
             ink = "good" if score > 0 else "bad" if score < 0 else "muted"
-            label = f"{indicator.id:{pad or 1}} {signed(score):>{2 if pad else 1}} "
+            label = f"{indicator.id:{pad or 1}} {signed(score):>{width if pad else 1}} "
             if score or pad:
                 groups.append([(label, ink), (reason, "")])
         return groups

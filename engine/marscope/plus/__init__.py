@@ -1,0 +1,1 @@
+"""The preset `plus`: further indicators, and a wider window."""
