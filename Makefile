@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check
+.PHONY: run test check extras wheel
 
 run: .venv/installed
 	@$(BIN)/marscope $(ARGS)
@@ -13,6 +13,13 @@ check: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+wheel: .venv/installed
+	$(BIN)/python scripts/check_wheel.py
+
+# With these, the tests of the preset neural and of Dask run too.
+extras: .venv/installed-dev
+	$(BIN)/pip install --quiet torch==2.13.0 --editable '.[neural,cluster]'
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("marscope needs Python 3.11 or later: make PYTHON=python3.11")'

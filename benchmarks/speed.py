@@ -1,12 +1,11 @@
-"""How fast switches and keys are: python benchmarks/speed.py CORPUS
+"""How fast switches and keys are: python benchmarks/speed.py CORPUS MANUAL
 
-CORPUS is a folder of CoNLL-U with gold, such as GUM's training set. Each time is printed beside
-a baseline from the same run.
+CORPUS is a folder of CoNLL-U with gold, such as GUM's training set, and MANUAL a folder
+of HTML. Each time is printed beside a baseline from the same run.
 """
 
 import asyncio
 import os
-import re
 import statistics
 import sys
 import tempfile
@@ -24,12 +23,12 @@ from marscope.inputs import Inputs
 from marscope.mars.analysis import analyse
 from marscope.mars.discourse import Discourse
 from marscope.mars.preset_files import preset
+from marscope.neural.encoding import has_extra
 from marscope.pipeline import Pipeline
 from marscope.review.log import Log
 from marscope.review.session import Session
 from marscope_tui.app import Marscope
 
-LONG_DOCUMENT = 150_000
 SIZE = 120, 40
 
 
@@ -46,20 +45,20 @@ def report(name: str, times: list[float], baseline: float) -> None:
     )
 
 
-def switches(corpus: Path) -> None:
-    inputs, settings = Inputs([corpus]), preset()
+def switches(corpus: Path, name: str) -> None:
+    inputs, settings = Inputs([corpus]), preset(name)
     documents = inputs.documents()
     session = Session(list(inputs.entries(documents, settings.method)), settings, Log([]))
     parses = [(document.prose, Pipeline().parse(document)) for document in documents]
-    baseline = milliseconds(lambda: [analyse(Discourse(*p), settings.method) for p in parses])
-    print(f"{session.corpus.tables.pronouns:,} pronouns. Baseline: every rule applied again to the")
-    print(f"cached parses, {baseline:.0f} ms")
-    flips = [settings.flipped(rule) for rule in settings.method.rules] * 3
-    report(
-        "re-score after a switch",
-        [milliseconds(partial(session.apply, s)) for s in flips],
-        baseline,
+    method = preset("plus").method if settings.method.is_neural else settings.method
+    baseline = milliseconds(lambda: [analyse(Discourse(*p), method) for p in parses])
+    print(
+        f"{name}, {session.corpus.tables.pronouns:,} pronouns. Baseline: every rule applied again"
     )
+    print(f"to the cached parses, {baseline:.0f} ms")
+    flips = [settings.flipped(rule) for rule in settings.method.rules] * 2
+    times = [milliseconds(partial(session.apply, flipped)) for flipped in flips]
+    report("re-score after a switch", times, baseline)
 
 
 class Counter(App[None]):
@@ -103,17 +102,19 @@ async def keys(name: str, path: Path, scratch: Path) -> None:
         await pilot.pause(0.5)
         for action, key in (
             ("next pronoun", "n"),
-            ("next error", "e"),
+            ("next row", "jk"),
             ("edit", "x"),
             ("undo", "u"),
         ):
-            report(action, [await press(app, key) for _ in range(40)], baseline)
+            report(action, [await press(app, key[n % len(key)]) for n in range(40)], baseline)
         await pilot.press("t")
         times = []
         for _ in preset().method.rules:
             times += [await press(app, "space"), await press(app, "space")]
             await pilot.press("j")
         report("flip a switch", times, baseline)
+        if not (app.review and app.review.session.scores().P):
+            return
         report("…and all “if flipped”", [await ablated(app) for _ in range(10)], baseline)
         times = []
         for _ in range(10):
@@ -130,40 +131,21 @@ async def ablated(app: Marscope) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def long_document(corpus: Path, scratch: Path) -> Path:
-    """The corpus's documents as one, up to 150,000 words, with their gold."""
-    lines, words = [], 0
-    for number, document in enumerate(Inputs([corpus]).documents()):
-        if words < LONG_DOCUMENT:
-            words += sum(map(len, document.prose.sentences))
-            for line in document.source.decode().splitlines():
-                if not (number and line.startswith("# newdoc")):
-                    lines.append(_with_own_ids(line, number))
-    path = scratch / "long.conllu"
-    path.write_text("\n".join(lines), encoding="utf-8")
+def as_one_file(manual: Path, scratch: Path) -> Path:
+    path = scratch / "manual.html"
+    path.write_bytes(b"".join(page.read_bytes() for page in sorted(manual.glob("*.html"))))
     return path
 
 
-def _with_own_ids(line: str, document: int) -> str:
-    """Entity ids are local to a document, so each gets the document's number before it."""
-
-    def renamed(entity: re.Match[str]) -> str:
-        return re.sub(
-            r"\([^()]+\)?|[^()]+\)",
-            lambda b: re.sub(r"^\(?", rf"\g<0>{document}_", b[0]),
-            entity[0],
-        )
-
-    return re.sub(r"(?<=Entity=)[^|]+", renamed, line)
-
-
-def main(corpus: Path) -> None:
+def main(corpus: Path, manual: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MARSCOPE_DATA"], scratch = folder, Path(folder)
-        switches(corpus)
+        for name in ["mars", "plus"] + ["neural"] * has_extra():
+            switches(corpus, name)
         asyncio.run(keys("The corpus", corpus, scratch))
-        asyncio.run(keys("One long document", long_document(corpus, scratch), scratch))
+        asyncio.run(keys("The manual", manual, scratch))
+        asyncio.run(keys("The manual as one file", as_one_file(manual, scratch), scratch))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

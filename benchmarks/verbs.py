@@ -17,6 +17,7 @@ from marscope.progress import silent
 from marscope.syntax.model import find_model
 from marscope.verbs.streaming import ENDINGS, count_texts, read_parcels
 from marscope.verbs.tagger import Tagger
+from marscope.workers import Workers
 from speed import milliseconds
 
 SAMPLE_WORDS = 1_000_000
@@ -48,8 +49,8 @@ def main(text: Path, whole: bool) -> None:
         if whole:
             print(f"Largest process, the whole text: {peak_memory(text, out)}", flush=True)
         baseline = milliseconds(lambda: deque(Tagger(model).tag_only(passages), 0))
-        one = milliseconds(lambda: count_texts([sample], model, 1, None, silent))
-        two = milliseconds(lambda: count_texts([sample], model, 2, None, silent))
+        one = milliseconds(lambda: count_texts([sample], model, Workers(1), None, silent))
+        two = milliseconds(lambda: count_texts([sample], model, Workers(2), None, silent))
     print(f"Baseline: the tagger alone, {baseline / 1000:.1f} s")
     print(f"  one worker  {one / 1000:6.1f} s, {baseline / one:.2f} × the baseline's speed")
     print(f"  two workers {two / 1000:6.1f} s, {one / two:.2f} × one worker's speed")

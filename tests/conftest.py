@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from marscope.folders import cache_folder
+from marscope.folders import cache_folder, data_folder
 from marscope.inputs import Inputs
 from marscope.mars.presets import MARS
 from marscope.samples import SAMPLES
@@ -31,6 +31,9 @@ def _own_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_data(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MARSCOPE_DATA", str(tmp_path_factory.mktemp("data") / "marscope"))
+    monkeypatch.setenv("MARSCOPE_SETTINGS", str(data_folder() / "settings.toml"))
+    for name in ("MARSCOPE_ANNOTATOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -244,10 +244,11 @@ async def test_the_it_classifier_shows_its_class_confidence_and_features(write):
         assert re.search(r"1 +The lid", shown(pilot))
 
 
-async def test_presets_change_in_place_and_keep_the_edits(samples):
+async def test_presets_change_in_place_and_keep_the_edits(samples, monkeypatch):
+    monkeypatch.setattr("marscope_tui.app.has_extra", lambda: False)
     async with review(samples) as pilot:
         await pilot.press("n", "x")
-        for name in ("original", "recent", "random", "mars"):
+        for name in ("plus", "original", "recent", "random", "mars"):
             await pilot.press("p")
             await until(pilot, f"preset {name} ")
             assert all(f in header(pilot) for f in figures(marscope.evaluate(samples, preset=name)))

@@ -7,6 +7,7 @@ from marscope.arrays import NOTHING
 from marscope.document import Document, Span
 from marscope.mars.analysis import Analysis
 from marscope.mars.breakdown import Candidate, Objection, break_down
+from marscope.mars.confidence import confidences
 from marscope.mars.resolver import resolve
 from marscope.mars.settings import Settings
 
@@ -45,6 +46,7 @@ class Answer:
     antecedent_text: str | None
     antecedent_head: str | None
     antecedent_span: Span | None
+    confidence: float
     filtered: tuple[Reason, ...] | None
     candidates: tuple[Contender, ...] | None
 
@@ -57,6 +59,7 @@ def answers(
     document: Document, analysis: Analysis, settings: Settings, explain: bool
 ) -> Iterator[Answer]:
     resolution, outline = resolve(analysis.tables, settings), analysis.outline
+    certainties = confidences(resolution).tolist()
 
     def text(span: Span | None) -> str | None:
         return span and document.text[span.start : span.end]
@@ -87,6 +90,7 @@ def answers(
             antecedent_text=text(span),
             antecedent_head=text(None if head is None else outline.word_span(head)),
             antecedent_span=span,
+            confidence=round(certainties[pronoun], 3),
             filtered=_reasons(why.objections) if why else None,
             candidates=tuple(map(contender, why.ranked + why.ruled_out)) if why else None,
         )

@@ -3,7 +3,9 @@
 import hashlib
 import io
 import json
+import shutil
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 from functools import cache
@@ -57,6 +59,27 @@ def load_encoding(key: str) -> Encoding | None:
 
 def save_encoding(key: str, encoding: Encoding) -> None:
     _save_arrays(key, _members(encoding))
+
+
+def has(key: str) -> bool:
+    return _path(key, "npz").exists()
+
+
+def contents() -> Iterator[tuple[str, int, int]]:
+    """Each part's name, with its number of files and of bytes."""
+    parts = {
+        "parser models": "models/**/*",
+        "parses": "analyses/*.json",
+        "analyses": "analyses/*.npz",
+    }
+    for name, pattern in parts.items():
+        sizes = [file.stat().st_size for file in cache_folder().glob(pattern) if file.is_file()]
+        yield name, len(sizes), sum(sizes)
+
+
+def clear() -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(cache_folder() / "analyses")
 
 
 def load_parse(key: str) -> list[Token] | None:

@@ -1,7 +1,7 @@
 """What to read and how: the options that the app, the commands and the Python API share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from marscope.document import Document
@@ -16,6 +16,7 @@ from marscope.pipeline import Pipeline
 from marscope.progress import Progress, silent
 from marscope.review.log import Log
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Inputs:
     edits: bool = True
     annotator: str | None = None
     systems: Sequence[Path] = ()
+    workers: Workers = field(default_factory=Workers)
 
     @property
     def name(self) -> str:
@@ -50,7 +52,7 @@ class Inputs:
         return model.name if model else "gold trees"
 
     def pipeline(self, progress: Progress = silent) -> Pipeline:
-        return Pipeline(None if self.gold_trees else self.model, progress)
+        return Pipeline(None if self.gold_trees else self.model, progress, self.workers)
 
     def documents(
         self, progress: Progress = silent, skip: Callable[[MarscopeError], None] | None = None

@@ -23,8 +23,11 @@ from marscope.review.bookmark import load_bookmark, save_bookmark
 from marscope.review.log import Log
 from marscope.review.session import Session
 from marscope_tui.help import HelpScreen
+from marscope_tui.keys import check_keys
+from marscope_tui.lines import Menu
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, LoadingScreen, Progressed
 from marscope_tui.palette import Actions
+from marscope_tui.preferences import Preferences, settings_file
 from marscope_tui.prompts import Typing
 from marscope_tui.review.screen import ReviewScreen
 from marscope_tui.review.switches import Switches
@@ -54,6 +57,7 @@ class Marscope(App[MarscopeError]):
         settings: Settings | None = None,
         screen: Callable[[Session, Inputs, int], ReviewScreen] = ReviewScreen,
         blind: bool = False,
+        preferences: Preferences | None = None,
     ) -> None:
         super().__init__()
         self._make_review, self._blind = screen, blind
@@ -69,12 +73,21 @@ class Marscope(App[MarscopeError]):
         self._bookmark = self._saved_bookmark = load_bookmark(inputs.paths)
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = THEMES[0].name
+        self.preferences = preferences or Preferences()
+        if (name := self.preferences.theme or THEMES[0].name) not in self.available_themes:
+            known = ", ".join(self.available_themes)
+            raise MarscopeError(
+                f"{settings_file()}: no theme is called “{name}”; choose from {known}"
+            )
+        self.theme = name
+        if self.preferences.keys:
+            check_keys(self.preferences.keys)
 
     def get_default_screen(self) -> Screen[None]:
         return self._splash
 
     def on_mount(self) -> None:
+        self.set_keymap(self.preferences.keys)
         self._load(self._wanted)
         self.set_interval(BOOKMARK_SECONDS, self._keep_place)
 
@@ -210,23 +223,22 @@ class Marscope(App[MarscopeError]):
             self.push_screen("experiments")
 
     def action_help(self) -> None:
-        keys = [
-            self._key_line(binding) for binding in _shown((self.review or ReviewScreen).BINDINGS)
-        ]
-        keys[6:6] = [("j k ↓ ↑", "Move among the candidates or the switches")]
-        keys[8:8] = [("1-9", "Make that candidate gold")]
-        keys += map(self._key_line, _shown([*Switches.BINDINGS, *self.BINDINGS]))
-        if self.review and self.screen is not self.review:
-            keys = [
-                self._key_line(binding)
-                for binding in _shown([*self.screen.BINDINGS, *self.BINDINGS])
-            ]
-        self.push_screen(
-            HelpScreen(keys, self.review.session.settings if self.review else self.preset)
-        )
+        reviewing = self.review is None or self.screen is self.review
+        own = (self.review or ReviewScreen).BINDINGS if reviewing else self.screen.BINDINGS
+        lists = [*Menu.BINDINGS[:2], *Switches.BINDINGS] if reviewing else []
+        keys = []
+        for binding in _shown([*own, *lists, *self.BINDINGS]):
+            keys.append((*self._key_line(binding), binding.id or ""))
+            keys += [("1-9", "Make that candidate gold", "pick-1 …")] * (binding.id == "confirm")
+        settings = self.review.session.settings if self.review else self.preset
+        self.push_screen(HelpScreen(keys, settings))
+
+    def keys_of(self, binding: Binding) -> list[str]:
+        given = self.preferences.keys.get(binding.id or "", binding.key)
+        return [key.strip() for key in given.split(",")]
 
     def _key_line(self, binding: Binding) -> tuple[str, str]:
-        keys = (self.get_key_display(Binding(key, "")) for key in binding.key.split(","))
+        keys = (self.get_key_display(Binding(key, "")) for key in self.keys_of(binding))
         return " ".join(keys), binding.description
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:

@@ -49,7 +49,7 @@ class HelpText(Lines, can_focus=True):
         Binding("pageup", "page_up", "Page up", id="page-up"),
     ]
 
-    def __init__(self, sections: dict[str, Iterable[tuple[str, str]]]) -> None:
+    def __init__(self, sections: dict[str, Iterable[tuple[str, ...]]]) -> None:
         super().__init__()
         self.sections = sections
         self.border_title, self.border_subtitle = "Help", "j/k scroll · Esc close"
@@ -58,8 +58,13 @@ class HelpText(Lines, can_focus=True):
         lines: list[Line] = []
         for title, entries in self.sections.items():
             lines.append([(title, "strong")])
-            for label, text in entries:
-                lines += fill([[(f"{label:{LABEL}}", "accent"), (text, "")]], width, indent=LABEL)
+            for label, text, *id_ in entries:
+                line = [
+                    (f"{label:{LABEL - 1}} ", "accent"),
+                    (text, ""),
+                    *((f"  {i}", "faint") for i in id_),
+                ]
+                lines += fill([line], width, indent=LABEL)
             lines.append([])
         return lines[:-1]
 
@@ -69,7 +74,7 @@ class HelpScreen(ModalScreen[None]):
         Binding("escape,q,question_mark,f1", "dismiss", "Close", id="close")
     ]
 
-    def __init__(self, keys: Sequence[tuple[str, str]], settings: Settings) -> None:
+    def __init__(self, keys: Sequence[tuple[str, str, str]], settings: Settings) -> None:
         super().__init__()
         self.keys, self.settings = keys, settings
 
@@ -81,5 +86,10 @@ class HelpScreen(ModalScreen[None]):
             )
             rules.append((rule.id, f"{rule.name.capitalize()}. {rule.about}{scores}"))
         yield HelpText(
-            {"Keys": self.keys, "Marks": MARKS, "Figures": FIGURES, "Indicators and filters": rules}
+            {
+                "Keys, and their ids for the settings file": self.keys,
+                "Marks": MARKS,
+                "Figures": FIGURES,
+                "Indicators and filters": rules,
+            }
         )

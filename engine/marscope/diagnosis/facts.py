@@ -85,11 +85,13 @@ def _verb_classes(run: Run) -> list[str]:
 
 
 def _suspect(run: Run) -> Bools:
-    """The resolver is confident against gold, or all of two or more systems agree against it."""
+    """Every system agrees with the resolver against gold, or the resolver is confident against it.
+    One that is seldom that sure still has its surest tenth."""
     corpus, own = run.corpus, run.corpus.heads(run.resolution)
     others = [corpus.system_heads(system) for system in corpus.entries[0].systems]
     agreed = np.all([heads == own for heads in others], axis=0) if others else False
-    confident = (run.confidences >= CONFIDENT) & (own != NOTHING)
+    threshold = min(CONFIDENT, np.quantile(run.confidences, CONFIDENT))
+    confident = (run.confidences >= threshold) & (own != NOTHING)
     return np.asarray(run.judged(own).wrong & (agreed | confident))
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from marscope.document import Document
+from marscope.document import Document, Prose, Span
 from marscope.errors import MarscopeError, naming
 from marscope.formats import conll, conllu, gap, html, jsonlines, markdown, plain, sidecar, webanno
 from marscope.formats.brat import Standoff
@@ -45,6 +45,9 @@ SIGNS = {
     "gap": r"\tPronoun-offset\t",
 }
 BEGINNING = 2**16
+MOST_BYTES = 500_000_000
+# In a sentence of a file that marks its sentences. The rules' time grows with its square.
+MOST_WORDS = 2000
 
 
 def find_documents(paths: Iterable[Path]) -> list[Path]:
@@ -74,14 +77,16 @@ def read_file(
     path: Path, encoding: str | None = None, readers: Mapping[str, Reader] = READERS
 ) -> list[Document]:
     with naming(path):
-        source, standoff = path.read_bytes(), b""
+        source, standoff = _bytes_of(path), b""
         text, format_ = decode(source, encoding), _format(path)
         documents = readers[format_](unify_line_ends(text), path.stem)
         if not any(document.prose.blocks for document in documents):
             raise MarscopeError("empty, there is no text in it; add some or leave it out")
+        for document in documents:
+            _check_sentences(document.prose)
     if beside := partner(path, ".txt", ".ann"):
         with naming(beside):
-            format_, standoff = "brat", beside.read_bytes()
+            format_, standoff = "brat", _bytes_of(beside)
             annotation = Standoff(unify_line_ends(decode(standoff, encoding)), text).annotation()
             documents = [replace(documents[0], annotation=annotation)]
     elif format_ in ("conll", "jsonlines") and (aside := sidecar.beside(path)).is_file():
@@ -92,6 +97,22 @@ def read_file(
         replace(document, path=path, source=source, format=format_, standoff=standoff)
         for document in documents
     ]
+
+
+def _bytes_of(path: Path) -> bytes:
+    if (size := path.stat().st_size) > MOST_BYTES:
+        raise MarscopeError(
+            f"{size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:.0f}; split it"
+        )
+    return path.read_bytes()
+
+
+def _check_sentences(prose: Prose) -> None:
+    if len(longest := max(prose.sentences, key=len, default=())) > MOST_WORDS:
+        raise MarscopeError(
+            f"the sentence “{prose.quote(Span(longest[0].start, longest[5].end))} …” has "
+            f"{len(longest):,} words, and the limit is {MOST_WORDS:,}; mark where sentences end"
+        )
 
 
 def _format(path: Path) -> str:

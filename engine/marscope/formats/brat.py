@@ -11,7 +11,7 @@ from marscope.formats import remarks
 from marscope.formats.chains import COREFERENCE, joined
 from marscope.pronouns import PRONOUNS
 
-TEXT_BOUND = re.compile(r"(T\S+)\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)")
+TEXT_BOUND = re.compile(r"(T\S+)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(.*)")
 LINK = re.compile(r"(?:\*|R\S+)\t(\S+) ([^\t]+)")
 ATTRIBUTE = re.compile(r"[AM]\S+\t(\S+) (\S+)(?: (\S+))?\s*")
 # LitBank has no links, but gives the mentions of a chain one label, such as "Anne-8".

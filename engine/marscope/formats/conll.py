@@ -12,7 +12,7 @@ from marscope.formats.chains import from_numbers
 from marscope.formats.layout import at_stops, from_words
 
 BEGIN = re.compile(
-    r"#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part (\d+))?.*", re.IGNORECASE
+    r"#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part (\d{1,9}))?.*", re.IGNORECASE
 )
 BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)")
 NO_BRACKETS = ("", "-", "_")

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from marscope.document import Block, Document, Layout, Prose, Span, Spans, TreeWord
 from marscope.errors import FormatError
 from marscope.formats.corefud import Node, read_annotation
+from marscope.formats.text import is_count
 
 DEFAULT_HEADER = "eid-etype-head-other"
-ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
-HEADING = re.compile(r"(?:^|\| )head\b[^|]*\((\d+) s\)")
+ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+HEADING = re.compile(r"(?:^|\| )head\b[^|]*\((\d{1,9}) s\)")
 ITEM = re.compile(r"(?:^|\| )item\b")
 
 
@@ -99,7 +100,7 @@ def _node(line: str, number: int) -> Node:
         raise FormatError(number, f"“{cells[0]}” is no word number such as 3, 3-4 or 3.1")
     if not cells[1].strip():
         raise FormatError(number, "the word's form is missing; write it in column 2")
-    if cells[6] != "_" and not cells[6].isdecimal():
+    if cells[6] != "_" and not is_count(cells[6]):
         raise FormatError(number, f"the head “{cells[6]}” should be a word number or _")
     head = 0 if cells[6] == "_" else int(cells[6])
     return Node(

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from marscope.document import Annotation, Document, Entity, Form, Mention, Span, Spans, TreeWord
 from marscope.errors import FormatError
 from marscope.formats.remarks import from_misc
+from marscope.formats.text import is_count
 from marscope.pronouns import PRONOUNS
 
 BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 SPLIT = re.compile(r"(?:^|\|)Split(?:Ante)?=([^|]*)")
-PART = re.compile(r"(.*)\[(\d+)/(\d+)\]")
+PART = re.compile(r"(.*)\[(\d{1,9})/(\d{1,9})\]")
 NOMINAL = frozenset({"NOUN", "PROPN", "NUM", "SYM", "ADJ", "PRON", "DET", "X"})
 
 
@@ -141,7 +142,7 @@ def mention_of(brackets: list[Bracket]) -> Mention | None:
         return Mention(spans, *_heads_and_form(words))
     nodes = [node for bracket in brackets for node in bracket.nodes]
     place = brackets[0].fields.get("head", "")
-    if place.isdecimal() and 0 < int(place) <= len(nodes) and nodes[int(place) - 1].is_word:
+    if is_count(place) and 0 < int(place) <= len(nodes) and nodes[int(place) - 1].is_word:
         return Mention(spans, (nodes[int(place) - 1].span,))
     return Mention(spans)
 

@@ -5,6 +5,7 @@ import io
 
 from marscope.document import Annotation, Block, Document, Entity, Mention, Prose, Question, Span
 from marscope.errors import FormatError
+from marscope.formats.text import is_count
 
 COLUMNS = "id text pronoun pronoun-offset a a-offset a-coref b b-offset b-coref".split()
 TRUTHS = {"true": True, "false": False}
@@ -36,7 +37,7 @@ def _document(row: dict[str, str], line: int) -> Document:
 
     def span(column: str) -> Span:
         words, offset = row[column].strip(), row[f"{column}-offset"].strip()
-        if not (words and offset.isdecimal() and text.startswith(words, int(offset))):
+        if not (words and is_count(offset) and text.startswith(words, int(offset))):
             raise FormatError(
                 line, f"the text at offset {offset} is not “{words}”; mend the offset"
             )

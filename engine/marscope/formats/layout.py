@@ -57,7 +57,7 @@ def at_stops(words: Sequence[str]) -> list[list[str]]:
     for word in words:
         closes = word in ("”", "’", ")", "''") or (word == '"' and quoting)
         quoting ^= word == '"'
-        if ended and not (sentences and (closes or word[:1].islower() or STOPS.fullmatch(word))):
+        if ended and not (sentences and (closes or STOPS.fullmatch(word))):
             sentences.append([])
         sentences[-1].append(word)
         ended = bool(STOPS.fullmatch(word)) or (ended and closes)

@@ -8,13 +8,26 @@ from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from marscope.document import Document, Layout
+from marscope.errors import FormatError
 from marscope.formats.layout import Passage, from_passages
 
-PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
+# The parser drops what lies deeper, without a word.
+MOST_NESTING = 100
+PARSER = (
+    MarkdownIt("commonmark", {"maxNesting": MOST_NESTING})
+    .enable(["table", "strikethrough"])
+    .use(front_matter_plugin)
+)
 
 
 def read(text: str, name: str) -> list[Document]:
-    return [Document(name, from_passages(_blocks(PARSER.parse(text))))]
+    tokens = PARSER.parse(text)
+    for token in tokens:
+        if token.map and token.level >= MOST_NESTING - 1:
+            raise FormatError(
+                token.map[0] + 1, f"nested over {MOST_NESTING} levels deep; flatten it"
+            )
+    return [Document(name, from_passages(_blocks(tokens)))]
 
 
 def _blocks(tokens: list[Token]) -> Iterator[Passage]:

@@ -39,3 +39,8 @@ def _likeliest(source: bytes) -> str:
     raise MarscopeError(
         "not text in UTF-8, UTF-16 or Windows-1252; save it as text, or name its --encoding"
     )
+
+
+def is_count(text: str) -> bool:
+    """`int` refuses very long numbers, and no file counts that far."""
+    return text.isdecimal() and len(text) < 10

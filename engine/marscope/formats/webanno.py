@@ -11,11 +11,11 @@ from marscope.formats.chains import COREFERENCE, joined
 from marscope.formats.layout import from_words
 
 LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
-ROW = re.compile(r"(\d+)-\d+(\.\d+)?\t(\d+)-(\d+)\t.*")
+ROW = re.compile(r"(\d{1,9})-\d{1,9}(\.\d{1,9})?\t(\d{1,9})-(\d{1,9})\t.*")
 STACKED = re.compile(r"(?:\\.|[^|\\])+")
-NUMBERED = re.compile(r"(?:\\.|[^\\])*?\[(\d+)\]")
-GOVERNOR = re.compile(r"(\d+-\d+(?:\.\d+)?)(?:\[(\d+)_(\d+)\])?")
-CHAIN_LINK = re.compile(r".*->(\d+)-(\d+)")
+NUMBERED = re.compile(r"(?:\\.|[^\\])*?\[(\d{1,9})\]")
+GOVERNOR = re.compile(r"(\d{1,9}-\d{1,9}(?:\.\d{1,9})?)(?:\[(\d{1,9})_(\d{1,9})\])?")
+CHAIN_LINK = re.compile(r".*->(\d{1,9})-(\d{1,9})")
 # GUM's relation from a group to one of its members. Other bridging is not coreference.
 AGGREGATE = "bridge:aggr"
 

@@ -5,7 +5,7 @@ import numpy as np
 from marscope.arrays import NOTHING, Floats
 from marscope.mars.resolver import UNIT, Resolution
 
-NEVER = 1e-4
+NEVER = 0.003
 
 
 def confidences(resolution: Resolution) -> Floats:

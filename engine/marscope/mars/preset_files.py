@@ -19,7 +19,7 @@ from marscope.lexicon import DATA
 from marscope.mars.classified import SHIPPED_IT, animacy_filter, it_filter
 from marscope.mars.presets import DEFAULT_PRESET, PRESETS, UNFITTED
 from marscope.mars.rules import Indicator
-from marscope.mars.settings import MAX_WEIGHT, Calibration, Method, Settings
+from marscope.mars.settings import BARE, MAX_WEIGHT, Calibration, Method, Settings
 
 VERSION = 1
 KEYS = "version base off on it animacy window weights scores calibration tuned_on".split()
@@ -83,6 +83,16 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
         r"\[\n((?: +-?[\d.e-]+,\n)+)\]", lambda m: f"[{' '.join(m[1].split())[:-1]}]", body
     )
     write_output(path, ("".join(f"# {line}\n" for line in comments) + body).encode())
+
+
+def recipe_of(method: Method) -> dict[str, Any]:
+    """Plain data from which another process makes the same method."""
+    sources = {rule.id: rule.source for rule in method.filters if rule.source}
+    return {"base": method.name, "window": asdict(method.window), **sources}
+
+
+def method_from(recipe: dict[str, Any]) -> Method:
+    return _method(recipe, UNFITTED[recipe["base"]].method, Path()) if recipe["base"] else BARE
 
 
 def _settings(stored: dict[str, Any], path: Path, bases: Callable[[str], Settings]) -> Settings:

@@ -11,7 +11,7 @@ from marscope.mars.rules import PRECEDENCES, TieBreak
 from marscope.mars.settings import Calibration, Method, Settings
 from marscope.neural.attention import attention
 from marscope.plus import chains
-from marscope.plus.indicators import FIXED
+from marscope.plus.indicators import FIXED, single_referent
 from marscope.plus.window import likely_candidates
 from marscope.syntax.phrases import Phrase
 
@@ -38,6 +38,7 @@ MARS = Method(
     ),
     pronoun_filters=(it_filter(),),
     candidate_filters=(*AGREEMENT, filters.syntactic_constraints, animacy_filter(DEFAULT_ANIMACY)),
+    name="mars",
 )
 
 ORIGINAL = Method(
@@ -58,6 +59,7 @@ ORIGINAL = Method(
     candidate_filters=MARS.candidate_filters,
     window=Window(sentences=2, pronouns=False),
     ties=variants.TIES_OF_1998,
+    name="original",
 )
 
 
@@ -67,8 +69,8 @@ def _lot(pronoun: Phrase, candidate: Phrase, text: Discourse) -> int:
     return int.from_bytes(hashlib.sha256(places.encode()).digest()) % PRECEDENCES
 
 
-RECENT = Method((), MARS.pronoun_filters, MARS.candidate_filters)
-RANDOM = Method((), MARS.pronoun_filters, MARS.candidate_filters, ties=TieBreak("by lot", _lot))
+RECENT = Method((), MARS.pronoun_filters, MARS.candidate_filters, name="recent")
+RANDOM = replace(RECENT, name="random", ties=TieBreak("by lot", _lot))
 
 PLUS = replace(
     MARS,
@@ -78,41 +80,41 @@ PLUS = replace(
         chains.chain_salience,
         chains.chain_gender,
     ),
+    candidate_filters=(*MARS.candidate_filters, single_referent),
     window=Window(sentences=3, paragraph_breaks=100, likely=30),
+    name="plus",
     by_kind=True,
     likely=likely_candidates,
 )
 NEURAL = replace(
-    PLUS, indicators=(*PLUS.indicators, attention), pronoun_filters=(it_filter(it.NEURAL),)
+    PLUS,
+    name="neural",
+    indicators=(*PLUS.indicators, attention),
+    pronoun_filters=(it_filter(it.NEURAL),),
 )
 HARD = ("number", "gender", "syntax", "animacy")
 
 
-def _blank(method: Method) -> dict[str, tuple[float, ...]]:
-    return {
-        rule.id: (0.0,) * len(method.outcomes(rule)) for rule in method.indicators if method.by_kind
-    }
+def _unfitted(method: Method, off: tuple[str, ...], *calibration: float) -> Settings:
+    fitted = method.indicators if method.by_kind else ()
+    zeros = {rule.id: (0.0,) * len(method.outcomes(rule)) for rule in fitted}
+    name = method.name
+    return Settings(
+        name, method, frozenset(off), {}, zeros, name, calibration=Calibration(*calibration)
+    )
 
 
 # The scores of `plus` and `neural` are in data/, and `preset_files.preset` adds them.
 # scripts/calibrate.py prints the calibrations of the others.
 UNFITTED = {
-    name: Settings(
-        name,
-        method,
-        frozenset(off),
-        {},
-        _blank(method),
-        name,
-        calibration=Calibration(*calibration),
-    )
-    for name, method, off, calibration in (
-        ("mars", MARS, ("GCM", "THEME", "animacy"), ()),
-        ("plus", PLUS, HARD, ()),
-        ("neural", NEURAL, HARD, ()),
-        ("original", ORIGINAL, ("it", "syntax", "animacy"), ()),
-        ("recent", RECENT, ("syntax", "animacy"), ()),
-        ("random", RANDOM, ("syntax", "animacy"), ()),
+    settings.name: settings
+    for settings in (
+        _unfitted(MARS, ("GCM", "THEME", "animacy"), 1, 0.276, -0.5),
+        _unfitted(PLUS, HARD),
+        _unfitted(NEURAL, HARD),
+        _unfitted(ORIGINAL, ("it", "syntax", "animacy"), 1, 0.207, -0.62),
+        _unfitted(RECENT, ("syntax", "animacy"), 1, 0.291, -0.557),
+        _unfitted(RANDOM, ("syntax", "animacy"), 1, 0.387, -0.969),
     )
 }
 PRESETS = tuple(UNFITTED)

@@ -35,6 +35,7 @@ class Method:
     candidate_filters: tuple[CandidateFilter, ...]
     window: Window = field(default_factory=Window)
     ties: TieBreak = RECENCY
+    name: str = ""
     by_kind: bool = False
     likely: Callable[[Phrase, list[Phrase], Discourse, Window], list[Phrase]] | None = None
 

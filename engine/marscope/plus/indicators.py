@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from marscope.document import Form
 from marscope.lexicon import verb_senses
 from marscope.mars.discourse import Discourse
-from marscope.mars.rules import compound, facet, trait
+from marscope.mars.rules import candidate_filter, compound, facet, trait
 from marscope.plus.profiles import PEOPLE, Nature, profiles
 from marscope.pronouns import Family, Number, family_of
 from marscope.syntax.agreement import EITHER_NUMBER
@@ -85,6 +85,24 @@ def _gender(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     return "of the same gender" if gender is pronoun.gender else "of the other gender"
 
 
+@facet("does not agree")
+def _clash(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    fits = text.derived(profiles)[candidate].fits
+    return None if family_of(pronoun.head.lower) in fits else "does not agree"
+
+
+@candidate_filter("single", "one person or time")
+def single_referent(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    """“They” is not one named man or woman, nor one day. With nothing else in sight, it is more
+    likely split between two."""
+    if pronoun.gender or candidate.number is not Number.SINGULAR or candidate.is_pronoun:
+        return None
+    nature, gender, *_ = text.derived(profiles)[candidate]
+    if (gender and nature is Nature.PERSON) or (nature is Nature.TIME and is_name(candidate.head)):
+        return f"one {'person' if gender else 'time'}, but “{pronoun.head.lower}” is plural"
+    return None
+
+
 soft_agreement = compound(
     "AGR",
     "soft agreement",
@@ -92,12 +110,13 @@ soft_agreement = compound(
     "Gender comes from names, titles, nouns such as “aunt”, and other mentions of the name.",
     _number,
     _gender,
+    _clash,
 )
 
 # Animacy
 
 
-@trait(*Nature)
+@trait(*(nature for nature in Nature if nature is not Nature.PRONOUN))
 def _nature(candidate: Phrase, text: Discourse) -> str | None:
     return None if candidate.is_pronoun else text.derived(profiles)[candidate].nature
 
@@ -218,8 +237,6 @@ def _paragraphs_back(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str
 @facet(RIVALS.names, STONE_RIVALS.names)
 def _rivals(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     known, family = text.derived(profiles), family_of(pronoun.head.lower)
-    if family not in known[candidate].fits:
-        return None
     bands = STONE_RIVALS if candidate.is_pronoun else RIVALS
     return bands(known[pronoun].before[family] - known[candidate].before[family] - 1)
 

@@ -161,6 +161,8 @@ class Names:
         for sign in (Nature.PLACE, Nature.PERSON, Nature.ACTOR):
             if sign in signs:
                 return sign
+        if senses and senses.beginner == "time":
+            return Nature.TIME
         return (
             Nature.OFTEN_HUMAN
             if is_person

@@ -61,8 +61,10 @@ def _name_genders(head: Word) -> list[Gender | None]:
 
 def name_of(head: Word) -> list[Word]:
     """The words of a name, which spaCy heads at the last."""
-    parts = [child for child in head.children if child.dep == "compound" and child.pos == "PROPN"]
-    return [*(word for part in parts for word in name_of(part)), head]
+    parts = [head]
+    for part in parts:
+        parts += [c for c in part.children if c.dep == "compound" and c.pos == "PROPN"]
+    return sorted(parts, key=lambda word: word.index)
 
 
 @cache

@@ -24,6 +24,9 @@ OFFICIAL = re.compile(r"en_core_web_(sm|md|lg)")
 
 @dataclass(frozen=True)
 class Model:
+    """`source` is the name or the folder by which it was asked for."""
+
+    source: str
     folder: Path
     name: str
     fingerprint: str
@@ -49,7 +52,7 @@ def find_model(name: str = DEFAULT_MODEL, progress: Progress = silent) -> Model:
         title = f"{meta['lang']}_{meta['name']} {meta['version']}"
     except (OSError, ValueError, KeyError) as error:
         raise MarscopeError(f"{folder}: the model's meta.json is damaged; reinstall it") from error
-    return Model(folder, title, hashlib.sha256(source).hexdigest())
+    return Model(name, folder, title, hashlib.sha256(source).hexdigest())
 
 
 def _pipeline_in(folder: Path) -> Path | None:

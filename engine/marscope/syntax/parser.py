@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from marscope.document import Prose, Span, Spans
 from marscope.errors import MarscopeError
 from marscope.progress import Reached
+from marscope.pronouns import PRONOUNS
 from marscope.syntax.model import Model
 from marscope.syntax.tree import Token
 
@@ -21,6 +22,7 @@ BATCH = 16
 SENTENCE_END = re.compile(r"""(?<=[a-z]{3}[.!?])\s+(?=["“]?[A-Z])""")
 # A soft hyphen, joiner or control character between words is no word.
 CHUNK = re.compile(r"[^\s\x00-\x1f\u200b\ufeff]+")
+OPENERS, INITIAL = frozenset(map(str.title, PRONOUNS)), re.compile(r"[A-Z]\.")
 # What spaCy's own tokeniser would have told the model.
 CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "ca": "can"}
 
@@ -64,6 +66,9 @@ class Parser:
                 for word in doc:
                     start = prose.text.index(word.text, start) + len(word)
                     spans.append(Span(start - len(word), start))
+                    # "…the son of Mrs. K. He starts": the parser takes "He" for a surname.
+                    if word.text in OPENERS and word.i and INITIAL.fullmatch(doc[word.i - 1].text):
+                        word.is_sent_start = True
                 yield doc, tuple(spans)
 
     def _tokenised(self, prose: Prose) -> Iterator[tuple["Doc", Spans]]:

@@ -114,7 +114,8 @@ def _phrases_at(word: Word, words: list[Word]) -> Iterator[Phrase]:
 def _extent(head: Word, words: list[Word]) -> tuple[int, int]:
     inside = [head.index]
     for child in head.children:
-        if child.dep not in OUTSIDE:
+        # With no comma, an appositive belongs to the phrase: "my friend Oksana".
+        if child.dep not in OUTSIDE or (child.dep == "appos" and child.index == head.index + 1):
             inside += [word.index for word in child.subtree() if word.pos != "PUNCT"]
     first, last = min(inside), max(inside)
     # Take back a closing mark whose partner is inside.

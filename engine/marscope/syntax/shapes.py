@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from marscope.document import Form
+from marscope.syntax.agreement import gender_of, number_of
 from marscope.syntax.arguments import Role, binders, clause_of, coarguments, role_bearer, subject_of
 from marscope.syntax.phrases import DEMONSTRATIVES, Phrase
 from marscope.syntax.pleonastic import construction_of
@@ -44,7 +45,7 @@ class Binding(StrEnum):
     BINDER = "can bind the reflexive"
     NO_BINDER = "cannot bind the reflexive"
     CONTAINER = "contains the pronoun"
-    COARGUMENT = "another argument of the pronoun's verb"
+    COARGUMENT = "is or stands for another argument of the verb"
     RELATIVE = "the pronoun is in its relative clause"
     OWNER = "the subject of the possessive's clause"
     OWN_SUBJECT = "the subject of the pronoun's clause"
@@ -106,7 +107,7 @@ def binding_of(pronoun: Phrase, candidate: Phrase) -> Binding | None:
         return None
     if candidate.first <= word.index <= candidate.last:
         return Binding.CONTAINER if contains(candidate, pronoun) else Binding.RELATIVE
-    if not pronoun.is_possessive and other in coarguments(word):
+    if not pronoun.is_possessive and _bearer(candidate) in coarguments(word):
         return Binding.COARGUMENT
     clause, above = clause_of(word), list(word.ancestors())
     if clause and subject_of(clause) is other:
@@ -120,6 +121,18 @@ def binding_of(pronoun: Phrase, candidate: Phrase) -> Binding | None:
         return higher.get(candidate.role, Binding.HIGHER)
     fronted = candidate.verb and candidate.verb.dep == "advcl" and candidate.verb.head in above
     return Binding.ADVERBIAL if fronted else None
+
+
+def _bearer(phrase: Phrase) -> Word:
+    """In "the bakers chilled their pastries", "their" is as good as the subject."""
+    clause = clause_of(phrase.head) if phrase.is_pronoun and phrase.is_possessive else None
+    subject = subject_of(clause) if clause else None
+    alike = subject and subject.index < phrase.head.index and number_of(subject) is phrase.number
+    return (
+        subject
+        if subject and alike and gender_of(subject) in (None, phrase.gender)
+        else phrase.head
+    )
 
 
 def descriptions_of(name: Word) -> list[Word]:

@@ -12,6 +12,8 @@ from scipy.sparse import csr_matrix
 from marscope.arrays import NOTHING, Bools, Floats, Ints
 from marscope.errors import MarscopeError
 from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.key import State
+from marscope.gold import Reading
 from marscope.mars.contest import Contest
 from marscope.mars.resolver import resolve, select
 from marscope.mars.rules import FixedIndicator, Indicator, LiveIndicator, MeasuredIndicator
@@ -59,15 +61,15 @@ class Softmax:
         astray = (stones != NOTHING) & corpus.judge(answers).wrong[stones] & (reader is not start)
         right = _in_chain(corpus, field.rows) * np.where(astray, ASTRAY, 1)
         winnable = np.bincount(field.row_pronoun, right, tables.pronouns) > 0
+        used = winnable[field.row_pronoun] & (
+            (right > 0) | ~_doubtful(corpus, field.rows, right > 0)
+        )
         if winnable.sum() < FEWEST_ANAPHORS:
             raise MarscopeError(
                 f"too little gold: {winnable.sum()} anaphors have their antecedent among the "
                 f"candidates, and fitting needs {FEWEST_ANAPHORS}"
             )
-        rows, self._right = (
-            field.rows[winnable[field.row_pronoun]],
-            right[winnable[field.row_pronoun]],
-        )
+        rows, self._right = field.rows[used], right[used]
         self._starts = np.flatnonzero(np.diff(tables.row_pronoun[rows], prepend=NOTHING))
         self._shares = shares[tables.row_pronoun[rows[self._starts]]]
         self._sizes = np.diff(self._starts, append=len(rows))
@@ -168,6 +170,18 @@ def _groups(rule: Indicator) -> Iterator[Sequence[int]]:
         yield from ([places[n]] for n in names if places[n] and not any(n in s for s in scales))
     for scale in scales:
         yield from ([places[name] for name in scale[step:]] for step in range(len(scale)))
+
+
+def _doubtful(corpus: Corpus, rows: Ints, right: Bools) -> Bools:
+    """Where gold is partial, a pronoun without any or another phrase with the antecedent's noun may
+    well be of the chain, and must not be learned as wrong."""
+    tables = corpus.tables
+    partial = np.array([entry.key.reading is Reading.PARTIAL for entry in corpus.entries])
+    unknown = np.array([truth.state is State.UNKNOWN for truth in corpus.truths])
+    own, stones = tables.row_pronoun[rows], tables.row_stone[rows]
+    nouns = own * len(tables.noun_document) + tables.row_noun[rows]
+    alike = np.where(stones == NOTHING, np.isin(nouns, nouns[right]), unknown[stones])
+    return np.asarray(alike & partial[tables.pronoun_document[own]])
 
 
 def _in_chain(corpus: Corpus, rows: Ints) -> Bools:

@@ -4,15 +4,9 @@ import bz2
 import gzip
 import io
 import lzma
-import multiprocessing
-import os
 import re
-import signal
-import sys
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
@@ -21,10 +15,11 @@ from marscope.errors import MarscopeError, naming
 from marscope.formats.finding import find_files
 from marscope.formats.text import encoding_of
 from marscope.progress import Progress
-from marscope.syntax.model import Model
+from marscope.syntax.model import Model, find_model
 from marscope.verbs.counts import Counts
 from marscope.verbs.tagger import Tagger
 from marscope.verbs.uses import uses
+from marscope.workers import Workers
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 ENDINGS = (".txt", ".text", *OPENERS)
@@ -33,56 +28,34 @@ PASSAGE = 1000
 PARCEL = 60_000
 SAMPLE = 1 << 16
 
-_tagger = cache(Tagger)
+
+@cache
+def _tagger(model: str) -> Tagger:
+    """By name, since a cluster's worker has its own copy in its own place."""
+    return Tagger(find_model(model))
 
 
 def count_texts(
-    paths: Sequence[Path], model: Model, jobs: int, encoding: str | None, progress: Progress
+    paths: Sequence[Path], model: Model, workers: Workers, encoding: str | None, progress: Progress
 ) -> Counts:
-    """With `jobs` 0, there is one worker for each core."""
     files, total = find_files(paths, ENDINGS), Counts()
     for file in files:  # A bad file should not wait to be found until the others are done.
         next(read_parcels(file, encoding), None)
     parcels = _with_progress(files, encoding, progress)
-    for counts in _map(partial(count_parcel, model), parcels, jobs or _cores()):
+    for counts in workers.map(partial(count_parcel, model.source), parcels):
         total.add(counts)
     if not total.verbs:
         raise MarscopeError(f"{', '.join(map(str, paths))}: no verbs found; give English text")
     return total
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def count_parcel(model: Model, passages: list[str]) -> Counts:
+def count_parcel(model: str, passages: list[str]) -> Counts:
     counts = Counts()
     counts.words = sum(passage.count(" ") + 1 for passage in passages)
     for words in _tagger(model).tag(passages):
         for use in uses(words):
             counts.note(use)
     return counts
-
-
-def _map(
-    work: Callable[[list[str]], Counts], parcels: Iterator[list[str]], jobs: int
-) -> Iterator[Counts]:
-    """Unlike Executor.map, this reads only a little ahead."""
-    if jobs == 1:
-        yield from map(work, parcels)
-        return
-    # Ctrl+C is the parent's to handle.
-    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), deaf)
-    try:
-        pending: deque[Future[Counts]] = deque()
-        for parcel in parcels:
-            pending.append(pool.submit(work, parcel))
-            if len(pending) > 2 * jobs:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _with_progress(

@@ -8,6 +8,7 @@ from marscope.evaluation.run import Run
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import TableFormat
 from marscope_tui.commands.output import difference_json, print_results, progress_bar, remark
@@ -26,10 +27,13 @@ def ablate(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Flip each switch in turn, and measure what that does."""
     settings, query = options.settings(preset, off, on), Query(where)
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, workers=Workers(jobs)
+    )
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(settings.method, progress)
         run = Run.of(corpus, settings)

@@ -20,6 +20,7 @@ from marscope_tui.commands import options
 from marscope_tui.commands.options import Format
 from marscope_tui.commands.output import print_table, progress_bar, remark
 from marscope_tui.commands.review import has_terminal, run_app
+from marscope_tui.preferences import load_preferences
 from marscope_tui.wording import counted, rate, shorten
 
 Gold = Annotated[Path, Argument(help="A review file, or a gold file or folder.", readable=False)]
@@ -112,4 +113,11 @@ def _adjudicate(found: list[Item], first: Side, names: list[str], review: Path) 
     if disputes := measures.disputes(found):
         inputs = replace(first.inputs, review=review, edits=True)
         screen = partial(AdjudicationScreen, disputes, names)
-        run_app(Marscope(inputs, options.settings(DEFAULT_PRESET), screen=screen))
+        run_app(
+            Marscope(
+                inputs,
+                options.settings(DEFAULT_PRESET),
+                screen=screen,
+                preferences=load_preferences(),
+            )
+        )

@@ -14,6 +14,7 @@ from marscope.evaluation.significance import difference, levels
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import TableFormat
 from marscope_tui.commands.output import difference_json, print_results, progress_bar, remark
@@ -33,6 +34,7 @@ def compare(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Set presets and other systems side by side. The first is the baseline; one alone is set
     against the default preset."""
@@ -40,7 +42,9 @@ def compare(
     if not names and not systems:
         raise MarscopeError("name what to compare, with --preset NAME or --system FILE")
     chosen = list(map(options.settings, [DEFAULT_PRESET] * (len(names + systems) == 1) + names))
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, workers=Workers(jobs)
+    )
     runs = []
     with progress_bar() as progress:
         for settings in chosen:

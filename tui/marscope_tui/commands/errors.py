@@ -14,6 +14,7 @@ from marscope.experiments.table import to_csv
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import TableFormat
 from marscope_tui.commands.output import print_results, print_table, progress_bar, remark
@@ -45,13 +46,22 @@ def errors(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """List the errors, each with its cause, or count them."""
     settings, query = options.settings(preset, off, on), Query(where)
     if by and by.lower() not in BREAKDOWNS:
         raise MarscopeError(f"--by is “{by}”; choose from {', '.join(BREAKDOWNS)}")
     inputs = Inputs(
-        paths, encoding, model, gold, review, gold_trees, not no_review, systems=system or ()
+        paths,
+        encoding,
+        model,
+        gold,
+        review,
+        gold_trees,
+        not no_review,
+        systems=system or (),
+        workers=Workers(jobs),
     )
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(settings.method, progress)

@@ -7,6 +7,7 @@ from marscope.evaluation.measures import Scores
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import Format
 from marscope_tui.commands.output import print_table, progress_bar, remark
@@ -27,12 +28,21 @@ def evaluate(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Measure success rate and resolution etiquette against gold, with its edits."""
     settings = options.settings(preset, off, on)
     with progress_bar() as progress:
         inputs = Inputs(
-            paths, encoding, model, gold, review, gold_trees, not no_review, systems=system or ()
+            paths,
+            encoding,
+            model,
+            gold,
+            review,
+            gold_trees,
+            not no_review,
+            systems=system or (),
+            workers=Workers(jobs),
         )
         result = summary.evaluate(inputs, settings, progress, where)
     remark(*result.review.warnings)

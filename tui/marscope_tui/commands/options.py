@@ -75,6 +75,12 @@ Where = Annotated[
 Folds = Annotated[
     int, Option(metavar="N", min=0, help="For the cross-validated figure; 0 leaves it out.")
 ]
+Jobs = Annotated[
+    int, Option(metavar="N", min=0, help="Processes to work in; 0 is one for each core.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster, in place of --jobs.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same search.")]
 Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
 

@@ -15,6 +15,7 @@ from marscope.folders import write_output
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import TableFormat
 from marscope_tui.commands.output import print_results, progress_bar, remark
@@ -50,11 +51,20 @@ def report(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Run the experiments of the MARS paper on these documents."""
     settings, wanted = options.settings(preset, off, on), paper.chosen(tables or ())
     inputs = Inputs(
-        paths, encoding, model, gold, review, gold_trees, not no_review, systems=system or ()
+        paths,
+        encoding,
+        model,
+        gold,
+        review,
+        gold_trees,
+        not no_review,
+        systems=system or (),
+        workers=Workers(jobs),
     )
     query = Query(where)
     if html:

@@ -12,6 +12,7 @@ from marscope.api import resolve_documents
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
 from marscope_tui.wording import harmless, number, shorten, signed
@@ -33,10 +34,12 @@ def resolve(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Print the antecedent of every pronoun. Gold plays no part."""
     settings = options.settings(preset, off, on)
-    inputs = Inputs(paths, encoding, model, gold_trees=gold_trees)
+    inputs = Inputs(paths, encoding, model, gold_trees=gold_trees, workers=Workers(jobs, scheduler))
     with progress_bar() as progress:
         documents = inputs.documents(progress)
         answers = list(
@@ -51,8 +54,11 @@ def resolve(
         for answer in answers:
             _explain(answer)
     else:
-        rows = [(a.doc, a.pronoun, a.pronoun_text, _antecedent(a)) for a in answers]
-        print_table([("document", "word", "pronoun", "antecedent"), *rows], "<><<")
+        rows = [
+            (a.doc, a.pronoun, a.pronoun_text, f"{a.confidence:.0%}", _antecedent(a))
+            for a in answers
+        ]
+        print_table([("document", "word", "pronoun", "sure", "antecedent"), *rows], "<><><")
 
 
 def _antecedent(answer: Answer) -> str:

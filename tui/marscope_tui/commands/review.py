@@ -1,6 +1,7 @@
 """marscope review"""
 
 import sys
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +13,10 @@ from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.samples import SAMPLES
 from marscope.syntax.model import DEFAULT_MODEL
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import remark
+from marscope_tui.preferences import load_preferences
 
 if TYPE_CHECKING:
     from marscope_tui.app import Marscope
@@ -39,6 +42,7 @@ def review(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Step through pronouns, see their scores, correct gold and flip switches."""
     inputs = Inputs(
@@ -50,6 +54,7 @@ def review(
         gold_trees,
         annotator=annotator,
         systems=system or (),
+        workers=Workers(jobs),
     )
     chosen = options.settings(preset)
     settings = chosen.switched(off or (), on or ())
@@ -60,7 +65,7 @@ def review(
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
 
-    run_app(Marscope(inputs, chosen, settings, blind=blind))
+    run_app(Marscope(inputs, chosen, settings, blind=blind, preferences=load_preferences()))
 
 
 def has_terminal() -> bool:
@@ -68,6 +73,9 @@ def has_terminal() -> bool:
 
 
 def run_app(app: "Marscope") -> None:
+    if app.inputs.workers.are_others:
+        # It cannot be started once the app has taken over standard error.
+        resource_tracker.ensure_running()
     if error := app.run():
         raise error
     remark(*app.warnings)

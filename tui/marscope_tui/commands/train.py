@@ -14,6 +14,7 @@ from marscope.mars.preset_files import save_preset
 from marscope.mars.settings import BARE
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope.tuning.validation import FOLDS
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
 from marscope_tui.wording import counted, harmless, rate
@@ -41,9 +42,12 @@ def train_it(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Train the classifier behind the it filter. A preset file names the result as its "it"."""
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, workers=Workers(jobs)
+    )
     options.protect(out, inputs)
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(BARE, progress)
@@ -86,12 +90,15 @@ def train_scores(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Fit a preset's scores to these documents, and write them as a preset."""
     from marscope.tuning import training  # SciPy would slow every other command.
 
     start = options.settings(preset, off, on)
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, workers=Workers(jobs)
+    )
     options.protect(out, inputs)
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(start.method, progress)

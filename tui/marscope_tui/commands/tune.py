@@ -9,6 +9,7 @@ from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope.tuning.genetic import GENERATIONS, Generation, search
 from marscope.tuning.validation import FOLDS, cross_validate
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark
 from marscope_tui.wording import counted, harmless, rate
@@ -28,12 +29,15 @@ def tune(
     model: options.Model = DEFAULT_MODEL,
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Search for the indicator scores that suit these documents, and write them as a preset."""
     from marscope.tuning.training import calibrate  # SciPy would slow every other command.
 
     settings = options.settings(preset, off, on)
-    inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
+    inputs = Inputs(
+        paths, encoding, model, gold, review, gold_trees, not no_review, workers=Workers(jobs)
+    )
     options.protect(out, inputs)
     with progress_bar() as progress:
         corpus, warnings = inputs.gold(settings.method, progress)

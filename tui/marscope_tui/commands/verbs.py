@@ -15,6 +15,7 @@ from marscope.verbs.dataset import FEATURE_SETS, Dataset
 from marscope.verbs.frames import TESTS
 from marscope.verbs.labels import SHIPPED_LABELS, chosen_labels, read_labels
 from marscope.verbs.streaming import count_texts
+from marscope.workers import Workers
 from marscope_tui.commands import options
 from marscope_tui.commands.options import Format, TableFormat
 from marscope_tui.commands.output import print_results, print_table, progress_bar, remark
@@ -76,7 +77,8 @@ def count(
     ],
     out: options.Out = Path("verb-counts.json.gz"),
     add: Annotated[bool, Option("--add", help="Add to the counts already in --out.")] = False,
-    jobs: Annotated[int, Option(metavar="N", min=0, help="Workers; 0 is one for each core.")] = 0,
+    jobs: options.Jobs = 0,
+    scheduler: options.Scheduler = None,
     model: options.Model = DEFAULT_MODEL,
     encoding: options.Encoding = None,
 ) -> None:
@@ -88,7 +90,9 @@ def count(
     if not os.access(next(filter(Path.exists, out.absolute().parents)), os.W_OK):
         raise MarscopeError(f"{out}: cannot be written; name a place that you can write to")
     with progress_bar() as progress:
-        counts = count_texts(texts, find_model(model, progress), jobs, encoding, progress)
+        counts = count_texts(
+            texts, find_model(model, progress), Workers(jobs, scheduler), encoding, progress
+        )
     if add and out.exists():
         counts.add(Dataset([out]).counts)
     counts.save(out)

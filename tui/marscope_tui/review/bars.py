@@ -1,10 +1,13 @@
 """The figures above the review, and the keys below it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from marscope.review.session import Session
+from marscope_tui.keys import moved_keys
 from marscope_tui.lines import Line, Lines, Piece, width_of
 from marscope_tui.wording import rate, shorten
+
+KEY = "strong accent"
 
 
 class InfoBar(Lines):
@@ -18,10 +21,19 @@ class InfoBar(Lines):
             self.redraw()
 
     def lay_out(self, width: int) -> Sequence[Line]:
-        groups = list(self.groups)
+        moved = moved_keys(self.screen)
+        groups = [(rank, [_in_force(piece, moved) for piece in line]) for rank, line in self.groups]
         while len(groups) > 1 and sum(width_of(line) + 2 for _, line in groups) > width + 1:
             groups.remove(max(reversed(groups), key=lambda group: group[0]))
         return [[piece for _, line in groups for piece in ((" ", ""), *line, (" ", ""))]]
+
+
+def _in_force(piece: Piece, moved: Mapping[str, str]) -> Piece:
+    """A hint names the key that the settings file has put in place of the usual one."""
+    text, inks = piece
+    if inks != KEY or not moved:
+        return piece
+    return moved.get(text) or "/".join(moved.get(key, key) for key in text.split("/")), inks
 
 
 def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
@@ -77,7 +89,7 @@ def _shift(points: float) -> list[Piece]:
 
 
 def hints(*keys: tuple[int, str, str]) -> list[tuple[int, Line]]:
-    return [(rank, [(key, "accent strong"), (f" {label}", "muted")]) for rank, key, label in keys]
+    return [(rank, [(key, KEY), (f" {label}", "muted")]) for rank, key, label in keys]
 
 
 REVIEW_HINTS = hints(

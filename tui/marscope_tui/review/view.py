@@ -21,6 +21,7 @@ from marscope_tui.review.governors import Governors
 from marscope_tui.review.reasons import ReasonsPane
 from marscope_tui.review.switches import WEIGHT_STEP, Switches
 from marscope_tui.review.text import TextPane
+from marscope_tui.review.welcome import Welcome
 from marscope_tui.verbs.screen import VerbsScreen
 from marscope_tui.wording import harmless, shorten
 
@@ -34,7 +35,7 @@ class ReviewView(Screen[None]):
         self.session, self.documents = session, documents
         self.work = ""
         self.untouched = True
-        self.header, self.footer = InfoBar("header"), InfoBar("footer")
+        self.header, self.footer, self.welcome = InfoBar("header"), InfoBar("footer"), Welcome()
         self.text, self.reasons = TextPane(), ReasonsPane()
         self.switches = Switches(session.settings, self.apply, self._draw_choice)
         self.table = CandidateTable(self.action_confirm, self._draw_choice)
@@ -43,6 +44,7 @@ class ReviewView(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.header
+        yield from [self.welcome] * self.welcome.is_due()
         yield Horizontal(self.text, self.switches, id="top")
         yield self.panel
         yield self.footer
@@ -138,6 +140,7 @@ class ReviewView(Screen[None]):
 
     def _done(self, message: str = "") -> None:
         self.untouched, self._message = False, message
+        self.welcome.dismiss()
         self.draw()
 
     # Moving

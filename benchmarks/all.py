@@ -1,0 +1,20 @@
+"""Every speed figure, each beside its baseline: python benchmarks/all.py CORPORA MANUAL [WORDS]
+
+CORPORA holds gum/ and verbs/text. See scale.py for MANUAL and WORDS. It takes about 15 minutes.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+corpora, manual, *words = sys.argv[1:]
+RUNS = {
+    "speed": [f"{corpora}/gum/train", manual],
+    "scale": [f"{corpora}/gum", manual, *words],
+    "experiments": [f"{corpora}/gum/dev"],
+    "verbs": [f"{corpora}/verbs/text"],
+    "keys": [f"{corpora}/gum/dev"],
+}
+for name, arguments in RUNS.items():
+    print(f"\n== {name}", flush=True)
+    subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *arguments], check=True)

@@ -1,0 +1,160 @@
+"""How analysis scales: python benchmarks/scale.py CORPUS MANUAL [WORDS]
+
+CORPUS is GUM's folder of train and dev, and MANUAL a folder of HTML such as the GIMP manual. Cold
+runs have an empty cache. With WORDS, a corpus of that size is analysed too, in copies of the manual.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from marscope.document import Document
+from marscope.folders import cache_folder
+from marscope.inputs import Inputs
+from marscope.mars.preset_files import preset
+from marscope.neural.encoding import encoder_name, has_extra
+from marscope.pipeline import Pipeline
+from marscope.syntax.model import find_model
+from marscope.syntax.parser import BATCH, load_pipeline
+from speed import milliseconds
+
+PAPER_WORDS = 250_000
+# The header's figures are on screen when the whole corpus has been analysed and drawn.
+OPEN = """
+import asyncio, sys
+from pathlib import Path
+from marscope.inputs import Inputs
+from marscope.mars.preset_files import preset
+from marscope_tui.app import Marscope
+import marscope_tui.commands.main, os, time
+async def main():
+    app = Marscope(Inputs([Path(sys.argv[1])]), preset())
+    async with app.run_test(size=(120, 40)):
+        while not (app.review and not app.review.work and app.review.header._painted):
+            await asyncio.sleep(0.005)
+        os._exit(0)
+asyncio.run(main())
+"""
+
+
+@contextmanager
+def cold() -> Iterator[None]:
+    home = cache_folder()
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "models").symlink_to(home / "models")
+        os.environ["MARSCOPE_CACHE"] = scratch
+        yield
+        os.environ["MARSCOPE_CACHE"] = str(home)
+
+
+def child(*arguments: object) -> tuple[float, float]:
+    """Seconds, and the megabytes of its largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{arguments} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def parse_alone(documents: list[Document]) -> float:
+    nlp = load_pipeline(find_model(), ())
+    blocks = [d.prose.quote(block.span) for d in documents for block in d.prose.blocks]
+    return milliseconds(lambda: deque(nlp.pipe(blocks, batch_size=BATCH), 0)) / 1000
+
+
+def analysis(documents: list[Document], name: str) -> float:
+    with cold():
+        deque(Pipeline().analyses(documents[:1], preset(name).method), 0)  # Loads the models.
+    with cold():
+        return (
+            milliseconds(lambda: deque(Pipeline().analyses(documents, preset(name).method), 0))
+            / 1000
+        )
+
+
+def presets(corpus: Path) -> None:
+    documents = Inputs([corpus / "train"]).documents()[::3]
+    baseline = parse_alone(documents)
+    print(f"Cold analysis of a third of the training set. Baseline: spaCy alone, {baseline:.1f} s")
+    for name in ("mars", "plus"):
+        taken = analysis(documents, name)
+        print(
+            f"  {name:7}{taken:6.1f} s, {taken / baseline:.2f} × its time, {baseline / taken:.2f} × its speed"
+        )
+
+
+def neural(corpus: Path) -> None:
+    from marscope.neural.encoder import Encoder, windows
+
+    documents, encoder, passes = Inputs([corpus / "dev"]).documents(), Encoder(encoder_name()), []
+    for text in map(Pipeline().discourse, documents):
+        pieces = encoder.pieces(text)
+        passes += [pieces.ids[start:end] for start, end, _ in windows(text, pieces)]
+    encoder.forward(passes[0])
+    baseline = milliseconds(lambda: deque(map(encoder.forward, passes), 0)) / 1000
+    taken = analysis(documents, "neural")
+    print(f"Cold analysis of dev. Baseline: the language model's forward passes, {baseline:.1f} s")
+    print(f"  neural {taken:6.1f} s, {baseline / taken:.2f} × its speed")
+
+
+def warm_start(corpus: Path) -> None:
+    child("-c", OPEN, corpus / "dev")
+    baseline = min(child("-c", "import textual.app, numpy")[0] for _ in range(3))
+    taken = min(child("-c", OPEN, corpus / "dev")[0] for _ in range(3))
+    print(f"Warm start on dev. Baseline: importing Textual and NumPy, {baseline:.2f} s")
+    print(f"  to the figures {taken:.2f} s, {taken / baseline:.1f} × baseline")
+
+
+def copies(manual: Path, words: int, folder: Path) -> Path:
+    """Each copy of a page has its own first line, so that the cache cannot tell them alike."""
+    pages, written, number = Inputs([manual]).documents(), 0, 0
+    folder.mkdir()
+    while written < words:
+        text = f"Page {number}\n\n{pages[number % len(pages)].text}"
+        (folder / f"{number:06}.txt").write_text(text, encoding="utf-8")
+        written, number = written + len(text.split()), number + 1
+    return folder
+
+
+def sizes(manual: Path, large: int, scratch: Path) -> None:
+    paper, resolve = (
+        copies(manual, PAPER_WORDS, scratch / "paper"),
+        ("-m", "marscope_tui", "resolve"),
+    )
+    with cold():
+        one, _ = child(*resolve, paper)
+    with cold():
+        two, small = child(*resolve, paper, "--jobs", 2)
+    print(f"{PAPER_WORDS:,} words, cold. Baseline: one worker, {one:.1f} s")
+    print(f"  two workers {two:.1f} s, {one / two:.2f} × its speed; largest process {small:.0f} MB")
+    with cold():
+        print(f"  opened for review in {child('-c', OPEN, paper)[1]:.0f} MB", flush=True)
+    if large:
+        with cold():
+            taken, memory = child(*resolve, copies(manual, large, scratch / "large"), "--jobs", 2)
+        ratio = taken / two * PAPER_WORDS / large
+        print(
+            f"  {large:,} words, two workers: {taken:.0f} s, {ratio:.2f} × as long a word; {memory:.0f} MB"
+        )
+
+
+def main(corpus: Path, manual: Path, large: int = 0) -> None:
+    warm_start(corpus)
+    with tempfile.TemporaryDirectory() as scratch:
+        sizes(manual, large, Path(scratch))
+    presets(corpus)
+    if has_extra():
+        neural(corpus)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *map(int, sys.argv[3:]))

@@ -1,0 +1,23 @@
+"""marscope cache"""
+
+from typing import Annotated
+
+from typer import Option
+
+from marscope.cache import clear, contents
+from marscope.folders import cache_folder
+from marscope_tui.commands.output import print_table
+from marscope_tui.wording import harmless
+
+
+def cache(
+    clear_: Annotated[
+        bool, Option("--clear", help="Remove the parses and analyses; the parser stays.")
+    ] = False,
+) -> None:
+    """Show what the cache holds, or clear it. No annotation is kept there."""
+    if clear_:
+        clear()
+    print(harmless(str(cache_folder())))
+    rows = [(name, f"{files:,}", f"{size / 1e6:,.1f}") for name, files, size in contents()]
+    print_table([("holds", "files", "MB"), *rows], "<>>")

@@ -1,0 +1,29 @@
+"""Two lines for the first run, which go with the first step."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from marscope.folders import data_folder, write_atomically
+from marscope_tui.lines import Line, Lines
+
+MARKER = "welcomed"
+
+
+class Welcome(Lines):
+    def is_due(self) -> bool:
+        return not (data_folder() / MARKER).exists()
+
+    def dismiss(self) -> None:
+        if self.is_mounted and self.display:
+            self.display = False
+            with suppress(OSError):
+                write_atomically(data_folder() / MARKER, b"")
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        return [
+            [
+                ("The table scores what the marked pronoun may stand for. ", ""),
+                *(("◆", "accent"), (" answer, ", ""), ("★", "gold"), (" gold.", "")),
+            ],
+            [("Step on with n, or set gold by a row's number. Edits are saved at once.", "muted")],
+        ]
