@@ -1,7 +1,7 @@
 """How analysis scales: python benchmarks/scale.py CORPUS MANUAL [WORDS]
 
 CORPUS is GUM's folder of train and dev, and MANUAL a folder of HTML such as the GIMP manual. Cold
-runs have an empty cache. With WORDS, a corpus of that size is analysed too, in copies of the manual.
+runs have an empty cache. With WORDS, that many words are analysed too, in copies of the manual.
 """
 
 import os
@@ -87,9 +87,7 @@ def presets(corpus: Path) -> None:
     print(f"Cold analysis of a third of the training set. Baseline: spaCy alone, {baseline:.1f} s")
     for name in ("mars", "plus"):
         taken = analysis(documents, name)
-        print(
-            f"  {name:7}{taken:6.1f} s, {taken / baseline:.2f} × its time, {baseline / taken:.2f} × its speed"
-        )
+        print(f"  {name:7}{taken:6.1f} s, {taken / baseline:.2f} × baseline")
 
 
 def neural(corpus: Path) -> None:
@@ -142,9 +140,7 @@ def sizes(manual: Path, large: int, scratch: Path) -> None:
         with cold():
             taken, memory = child(*resolve, copies(manual, large, scratch / "large"), "--jobs", 2)
         ratio = taken / two * PAPER_WORDS / large
-        print(
-            f"  {large:,} words, two workers: {taken:.0f} s, {ratio:.2f} × as long a word; {memory:.0f} MB"
-        )
+        print(f"  {large:,} words: {taken:.0f} s, {ratio:.2f} × as long a word; {memory:.0f} MB")
 
 
 def main(corpus: Path, manual: Path, large: int = 0) -> None:

@@ -31,8 +31,6 @@ needs_extra = pytest.mark.skipif(not encoding.has_extra(), reason="needs marscop
 PRESETS = ["plus", pytest.param("neural", marks=needs_extra)]
 with Path(__file__).with_name("cases.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-# What docs/plus.md lists as limits.
-LIMITS = {("plus", "plural object against plural subject")}
 
 
 @pytest.fixture(scope="module", params=PRESETS)
@@ -105,7 +103,7 @@ def test_kinds_of_text(name, case):
     answers = marscope.resolve_text(case["text"], preset=name)
     found = next(a.antecedent_text for a in answers if a.pronoun_text == case["pronoun"])
     right = found is None if case["antecedent"] == "-" else case["antecedent"] in (found or "")
-    assert right != ((name, case["kind"]) in LIMITS)
+    assert right
 
 
 def left_to_right(tables, settings):
