@@ -4,6 +4,7 @@ CORPUS is GUM's folder of train and dev, and MANUAL a folder of HTML such as the
 runs have an empty cache. With WORDS, that many words are analysed too, in copies of the manual.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -27,19 +28,18 @@ from speed import milliseconds
 PAPER_WORDS = 250_000
 # The header's figures are on screen when the whole corpus has been analysed and drawn.
 OPEN = """
-import asyncio, sys
-from pathlib import Path
-from marscope.inputs import Inputs
-from marscope.mars.preset_files import preset
-from marscope_tui.app import Marscope
-import marscope_tui.commands.main, os, time
-async def main():
-    app = Marscope(Inputs([Path(sys.argv[1])]), preset())
-    async with app.run_test(size=(120, 40)):
-        while not (app.review and not app.review.work and app.review.header._painted):
-            await asyncio.sleep(0.005)
-        os._exit(0)
-asyncio.run(main())
+import os, sys
+from marscope_tui import cli
+from marscope_tui.commands import review
+def run_app(app):
+    def look():
+        if app.review and not app.review.work and app.review.header._painted:
+            os._exit(0)
+    async def pilot(_):
+        app.set_interval(0.01, look)
+    app.run(headless=True, size=(120, 40), auto_pilot=pilot)
+review.has_terminal, review.run_app = lambda: True, run_app
+cli.main(sys.argv[1:])
 """
 
 
@@ -82,6 +82,7 @@ def analysis(documents: list[Document], name: str) -> float:
 
 
 def presets(corpus: Path) -> None:
+    gc.set_threshold(100_000)  # As the command line does, here for the baseline too.
     documents = Inputs([corpus / "train"]).documents()[::3]
     baseline = parse_alone(documents)
     print(f"Cold analysis of a third of the training set. Baseline: spaCy alone, {baseline:.1f} s")
@@ -91,14 +92,19 @@ def presets(corpus: Path) -> None:
 
 
 def neural(corpus: Path) -> None:
+    import torch
+    import transformers
+
     from marscope.neural.encoder import Encoder, windows
 
     documents, encoder, passes = Inputs([corpus / "dev"]).documents(), Encoder(encoder_name()), []
     for text in map(Pipeline().discourse, documents):
         pieces = encoder.pieces(text)
-        passes += [pieces.ids[start:end] for start, end, _ in windows(text, pieces)]
-    encoder.forward(passes[0])
-    baseline = milliseconds(lambda: deque(map(encoder.forward, passes), 0)) / 1000
+        passes += [encoder.framed(pieces.ids[start:end]) for start, end, _ in windows(text, pieces)]
+    model = transformers.AutoModel.from_pretrained(encoder_name(), dtype=encoder._model.dtype)
+    with torch.inference_mode():
+        model.to(encoder._device)(passes[0])
+        baseline = milliseconds(lambda: deque(map(model, passes), 0)) / 1000
     taken = analysis(documents, "neural")
     print(f"Cold analysis of dev. Baseline: the language model's forward passes, {baseline:.1f} s")
     print(f"  neural {taken:6.1f} s, {baseline / taken:.2f} × its speed")

@@ -5,6 +5,7 @@ of HTML. Each time is printed beside a baseline from the same run.
 """
 
 import asyncio
+import gc
 import os
 import statistics
 import sys
@@ -75,7 +76,8 @@ class Counter(App[None]):
 
 
 async def press(app: App[Any], key: str) -> float:
-    """From the key's arrival to the last frame that it causes, turned into terminal output."""
+    """From the key's arrival to the last of its own frames, turned into terminal output. The
+    "if flipped" figures come after a pause, and are timed apart."""
     frames: list[float] = []
 
     def display(screen: object, update: Any) -> None:
@@ -86,8 +88,8 @@ async def press(app: App[Any], key: str) -> float:
     app._display = display  # type: ignore[method-assign, assignment]
     start = time.perf_counter()
     app.post_message(events.Key(key, None))
-    while not frames or time.perf_counter() - frames[-1] < 0.06:
-        await asyncio.sleep(0.02)
+    while not frames or time.perf_counter() - frames[-1] < 0.04:
+        await asyncio.sleep(0.01)
     return 1000 * (frames[-1] - start)
 
 
@@ -109,9 +111,9 @@ async def keys(name: str, path: Path, scratch: Path) -> None:
             report(action, [await press(app, key[n % len(key)]) for n in range(40)], baseline)
         await pilot.press("t")
         times = []
-        for _ in preset().method.rules:
+        for _ in preset().method.rules[1:]:
             times += [await press(app, "space"), await press(app, "space")]
-            await pilot.press("j")
+            await press(app, "j")
         report("flip a switch", times, baseline)
         if not (app.review and app.review.session.scores().P):
             return
@@ -139,6 +141,7 @@ def as_one_file(manual: Path, scratch: Path) -> Path:
 
 def main(corpus: Path, manual: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
+        gc.set_threshold(100_000)  # As the command line does.
         os.environ["MARSCOPE_DATA"], scratch = folder, Path(folder)
         for name in ["mars", "plus"] + ["neural"] * has_extra():
             switches(corpus, name)

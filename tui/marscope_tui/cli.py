@@ -1,5 +1,6 @@
 """The `marscope` command. It imports little at first, so that Ctrl+C is quiet from the start."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,8 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # A corpus is millions of objects that all stay, and by default each 700 start a collection.
+    gc.set_threshold(100_000)
     try:
         from marscope_tui.commands.main import run
 

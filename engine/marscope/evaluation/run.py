@@ -1,7 +1,7 @@
 """The answers to a corpus, with gold as it stood. It never changes, so threads may read it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,9 @@ from marscope.evaluation.measures import Verdicts
 from marscope.mars.confidence import confidences
 from marscope.mars.resolver import Resolution, resolve
 from marscope.mars.settings import Settings
+
+# From one key to the next, the document is mostly the same.
+_part = lru_cache(maxsize=2)(Corpus.part)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,9 @@ class Run:
     def judged(self, heads: Ints) -> Verdicts:
         """The verdicts on other answers."""
         return judge_again(self.verdicts, self.truths, heads, np.flatnonzero(heads != self.heads))
+
+    def part(self, document: int) -> Resolution:
+        return _part(self.corpus, self.resolution, document)
 
     def answer(self, place: int) -> Mention | None:
         document, pronoun = self.corpus.locate(place)

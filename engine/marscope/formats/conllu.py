@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from marscope.document import Block, Document, Layout, Prose, Span, Spans, TreeWord
@@ -96,21 +97,23 @@ def _node(line: str, number: int) -> Node:
         raise FormatError(
             number, f"CoNLL-U has 10 columns separated by tabs, but this line has {len(cells)}"
         )
-    if not (id_ := ID.fullmatch(cells[0])):
-        raise FormatError(number, f"“{cells[0]}” is no word number such as 3, 3-4 or 3.1")
-    if not cells[1].strip():
+    place, form, lemma, upos, xpos, feats, head, deprel, _, misc = cells
+    if (id_ := _id(place)) is None:
+        raise FormatError(number, f"“{place}” is no word number such as 3, 3-4 or 3.1")
+    if not form.strip():
         raise FormatError(number, "the word's form is missing; write it in column 2")
-    if cells[6] != "_" and not is_count(cells[6]):
-        raise FormatError(number, f"the head “{cells[6]}” should be a word number or _")
-    head = 0 if cells[6] == "_" else int(cells[6])
-    return Node(
-        line=number,
-        position=int(id_[1]),
-        covers=int(id_[3]) if id_[2] == "-" else 0,
-        is_empty=id_[2] == ".",
-        form=cells[1],
-        tree=TreeWord(cells[2], cells[3], cells[4], cells[5], head, cells[7]),
-        misc=cells[9],
+    if head != "_" and not is_count(head):
+        raise FormatError(number, f"the head “{head}” should be a word number or _")
+    tree = TreeWord(lemma, upos, xpos, feats, 0 if head == "_" else int(head), deprel)
+    return Node(number, *id_, form, tree, misc)
+
+
+@lru_cache(maxsize=1024)
+def _id(place: str) -> tuple[int, int, bool] | None:
+    """A node's position, the last word that it covers, and whether it is empty."""
+    found = ID.fullmatch(place)
+    return (
+        (int(found[1]), int(found[3]) if found[2] == "-" else 0, found[2] == ".") if found else None
     )
 
 

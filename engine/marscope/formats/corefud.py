@@ -86,7 +86,7 @@ def mentions_in(sentence: list[Node], header: str) -> Iterator[tuple[str, list[B
 def _brackets(nodes: list[Node], names: list[str]) -> Iterator[Bracket]:
     opened: dict[str, list[tuple[int, str, dict[str, str]]]] = defaultdict(list)
     for index, node in enumerate(nodes):
-        if not (value := ENTITY.search(node.misc)):
+        if "Entity=" not in node.misc or not (value := ENTITY.search(node.misc)):
             continue
         if BRACKET.sub("", value[1]):
             raise FormatError(node.line, f"“Entity={value[1]}” should be brackets: (e1 or e1)")

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
+from typing import TYPE_CHECKING
 
 from marscope.document import Document, Layout
 from marscope.errors import FormatError
 from marscope.formats.layout import Passage, from_passages
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
 # The parser drops what lies deeper, without a word.
 MOST_NESTING = 100
-PARSER = (
-    MarkdownIt("commonmark", {"maxNesting": MOST_NESTING})
-    .enable(["table", "strikethrough"])
-    .use(front_matter_plugin)
-)
 
 
 def read(text: str, name: str) -> list[Document]:
-    tokens = PARSER.parse(text)
+    from markdown_it import MarkdownIt  # Every start would wait for it.
+    from mdit_py_plugins.front_matter import front_matter_plugin
+
+    parser = MarkdownIt("commonmark", {"maxNesting": MOST_NESTING}).use(front_matter_plugin)
+    tokens = parser.enable(["table", "strikethrough"]).parse(text)
     for token in tokens:
         if token.map and token.level >= MOST_NESTING - 1:
             raise FormatError(
@@ -30,7 +29,7 @@ def read(text: str, name: str) -> list[Document]:
     return [Document(name, from_passages(_blocks(tokens)))]
 
 
-def _blocks(tokens: list[Token]) -> Iterator[Passage]:
+def _blocks(tokens: list["Token"]) -> Iterator[Passage]:
     bullet = ""
     for opener, token in pairwise(tokens):
         if token.type == "list_item_open":
@@ -45,7 +44,7 @@ def _blocks(tokens: list[Token]) -> Iterator[Passage]:
             bullet = ""
 
 
-def _words(inline: Token) -> str:
+def _words(inline: "Token") -> str:
     pieces = []
     for child in inline.children or ():
         if child.type in ("text", "code_inline"):

@@ -1,5 +1,7 @@
 """How likely each answer is to be right."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from marscope.arrays import NOTHING, Floats
@@ -8,6 +10,7 @@ from marscope.mars.resolver import UNIT, Resolution
 NEVER = 0.003
 
 
+@lru_cache(maxsize=2)
 def confidences(resolution: Resolution) -> Floats:
     temperature, slope, shift = resolution.settings.calibration
     return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution, temperature) - shift)))

@@ -55,6 +55,8 @@ class Encoder:
             raise MarscopeError(f"{name} is not roberta-base, to whose heads the scores are fitted")
         self._model = model.to(self._device).eval()
         # Asking the model for its attention would cost it its fast kernel, and most is not needed.
+        self._last = self._model.encoder.layer[-1].attention.self
+        del self._model.encoder.layer[-1]  # Of the last layer, only the attention is read.
         self._projections: list[torch.Tensor] = []
         for layer in self._model.encoder.layer:
             for part in (layer.attention.self.query, layer.attention.self.key):
@@ -103,17 +105,18 @@ class Encoder:
             np.searchsorted(ends, starts, "right"),
         )
 
-    @torch.inference_mode()
-    def forward(self, ids: list[int]) -> Any:
-        self._projections.clear()
-        framed = [self._tokenizer.bos_token_id, *ids, self._tokenizer.eos_token_id]
-        return self._model(torch.tensor([framed], device=self._device), output_hidden_states=True)
+    def framed(self, ids: list[int]) -> Any:
+        ends = self._tokenizer.bos_token_id, self._tokenizer.eos_token_id
+        return torch.tensor([[ends[0], *ids, ends[1]]], device=self._device)
 
     @torch.inference_mode()
     def _attend(self, ids: list[int], pronouns: Ints, parts: Any) -> tuple[Any, Any]:
         """The pronouns' vectors, and their attention by pronoun, phrase and head. `parts` marks
         the pieces of each phrase's head."""
-        vectors = self.forward(ids).hidden_states[VECTOR_LAYER][0, pronouns]
+        self._projections.clear()
+        states = self._model(self.framed(ids), output_hidden_states=True).hidden_states
+        self._projections += self._last.query(states[-1][0]), self._last.key(states[-1][0])
+        vectors = states[VECTOR_LAYER][0, pronouns]
         asking = np.union1d(pronouns, np.flatnonzero(parts.any(axis=0)))
         members = torch.from_numpy(parts).to(self._device)
         own, forth, back = np.searchsorted(asking, pronouns), [], []

@@ -44,7 +44,7 @@ class Case:
 
     def __init__(self, run: Run, place: int, blind: bool) -> None:
         document, pronoun = run.corpus.locate(place)
-        entry, resolution = run.corpus.entries[document], run.corpus.part(run.resolution, document)
+        entry, resolution = run.corpus.entries[document], run.part(document)
         self.system, self.answer = run.system, run.answer(place)
         self._entry, self.phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables

@@ -52,7 +52,7 @@ def find_model(name: str = DEFAULT_MODEL, progress: Progress = silent) -> Model:
         title = f"{meta['lang']}_{meta['name']} {meta['version']}"
     except (OSError, ValueError, KeyError) as error:
         raise MarscopeError(f"{folder}: the model's meta.json is damaged; reinstall it") from error
-    return Model(name, folder, title, hashlib.sha256(source).hexdigest())
+    return Model(name, folder.resolve(), title, hashlib.sha256(source).hexdigest())
 
 
 def _pipeline_in(folder: Path) -> Path | None:
