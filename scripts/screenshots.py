@@ -1,6 +1,6 @@
 """Render the app to PNG: python scripts/screenshots.py [OUT.png [COLSxROWS [KEYS [PATH...]]]]
 
-With no arguments it remakes the README's picture. Among the keys, @3 waits three seconds.
+With no arguments it remakes the pictures in docs/. Among the keys, @3 waits three seconds.
 Edits go to a scratch file.
 """
 
@@ -17,10 +17,15 @@ from marscope.mars.preset_files import preset
 from marscope.samples import SAMPLES
 from marscope_tui.app import Marscope
 
+PICTURES = {
+    "review": ("120x38", "d j enter n n @1"),
+    "errors": ("100x28", "a j j j j"),
+    "why": ("100x28", f"n slash {' '.join('cause')} colon o tab enter y @2"),
+    "switches": ("110x28", "t end space @1 f"),
+}
 
-async def shoot(
-    out: str = "docs/review.png", size: str = "120x38", keys: str = "d j enter n n", *paths: str
-) -> None:
+
+async def shoot(out: str, size: str = "120x38", keys: str = "", *paths: str) -> None:
     columns, rows = map(int, size.split("x"))
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MARSCOPE_DATA"] = scratch
@@ -38,4 +43,6 @@ async def shoot(
 
 
 if __name__ == "__main__":
-    asyncio.run(shoot(*sys.argv[1:]))
+    usual = [(f"docs/{name}.png", *picture) for name, picture in PICTURES.items()]
+    for arguments in [sys.argv[1:]] if sys.argv[1:] else usual:
+        asyncio.run(shoot(*arguments))
