@@ -19,7 +19,7 @@ from marscope_tui.app import Marscope
 
 PICTURES = {
     "review": ("120x38", "d j enter n n @1"),
-    "errors": ("100x28", "a j j j j"),
+    "errors": ("100x28", "a j j j"),
     "why": ("100x28", f"n slash {' '.join('cause')} colon o tab enter y @2"),
     "switches": ("110x28", "t end space @1 f"),
 }

@@ -209,7 +209,7 @@ async def test_help_and_the_palette(samples):
 
 async def test_the_mouse_goes_to_a_pronoun_and_flips_a_switch(write):
     async with review(write("lamp.txt", LAMP)) as pilot:
-        for target, result in (("she kept", "she · 3 of 4"), ("obliqueness", "□ OBL")):
+        for target, result in (("she", "she · 3 of 4"), ("obliqueness", "□ OBL")):
             y, line = next(
                 (y, ln) for y, ln in enumerate(shown(pilot).splitlines()) if target in ln
             )

@@ -24,6 +24,7 @@ def test_version(run):
 def test_resolve_prints_the_promised_fields(run, write):
     path = write("trip.txt", STORY)
     first, second = lines(run("resolve", path, "--format", "jsonl")[1])
+    assert 0.5 < first.pop("confidence") < 1
     assert first == {
         "doc": "trip",
         "path": str(path),
@@ -36,6 +37,13 @@ def test_resolve_prints_the_promised_fields(run, write):
         "antecedent_span": [0, 15],
     }
     assert [second[key] for key in second if key.startswith("antecedent")] == [None] * 4
+
+
+def test_resolve_keeps_to_a_slice(run, write):
+    path = write("trip.txt", STORY)
+    everything = lines(run("resolve", path, "--format", "jsonl")[1])
+    for where, wanted in (("form:they", everything[:1]), ("-form:they", everything[1:])):
+        assert lines(run("resolve", path, "--format", "jsonl", f"--where={where}")[1]) == wanted
 
 
 def test_resolve_explains_in_both_formats(run, write):

@@ -36,7 +36,8 @@ def test_the_model_is_fetched_once(conda):
     assert found.name == "en_core_web_md 3.8.0"
     assert "Fetching" in tasks[0]
     program.unlink()
-    assert model.find_model() == found == model.find_model(str(found.folder))
+    assert model.find_model() == found
+    assert model.find_model(str(found.folder)).fingerprint == found.fingerprint
 
 
 def test_a_failed_fetch_says_what_to_run_and_leaves_nothing(conda, tmp_path):

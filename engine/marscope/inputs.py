@@ -86,11 +86,16 @@ class Inputs:
             answers = {name: one.answers(document, analysis) for name, one in systems.items()}
             yield Entry(document, analysis, key, systems=answers)
 
+    def corpus(
+        self, documents: Sequence[Document], log: Log, method: Method, progress: Progress = silent
+    ) -> Corpus:
+        return Corpus([entry.reviewed(log) for entry in self.entries(documents, method, progress)])
+
     def gold(self, method: Method, progress: Progress = silent) -> tuple[Corpus, list[str]]:
         """The whole corpus with its edits, for measuring, and any warnings about those."""
         documents = self.documents(progress)
         log = self.log(documents)
-        corpus = Corpus([e.reviewed(log) for e in self.entries(documents, method, progress)])
+        corpus = self.corpus(documents, log, method, progress)
         if not corpus.tables.pronouns:
             raise MarscopeError(f"{self.name}: no third-person pronouns, so nothing to measure")
         if all(truth.state is State.UNKNOWN for truth in corpus.truths):

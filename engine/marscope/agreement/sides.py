@@ -56,7 +56,7 @@ class Side:
     def entries(self, progress: Progress) -> list[Entry]:
         documents = self.inputs.documents(progress)
         log = self.inputs.log(documents)
-        return [entry.reviewed(log) for entry in self.inputs.entries(documents, BARE, progress)]
+        return self.inputs.corpus(documents, log, BARE, progress).entries
 
 
 def side(path: Path, options: Inputs) -> Side:

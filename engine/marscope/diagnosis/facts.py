@@ -86,11 +86,11 @@ def _verb_classes(run: Run) -> list[str]:
 
 def _suspect(run: Run) -> Bools:
     """Every system agrees with the resolver against gold, or the resolver is confident against it.
-    One that is seldom that sure still has its surest tenth."""
+    One that is seldom that sure has its surest tenth, as far as those are likely to be right."""
     corpus, own = run.corpus, run.corpus.heads(run.resolution)
     others = [corpus.system_heads(system) for system in corpus.entries[0].systems]
     agreed = np.all([heads == own for heads in others], axis=0) if others else False
-    threshold = min(CONFIDENT, np.quantile(run.confidences, CONFIDENT))
+    threshold = np.clip(np.quantile(run.confidences, CONFIDENT), 0.5, CONFIDENT)
     confident = (run.confidences >= threshold) & (own != NOTHING)
     return np.asarray(run.judged(own).wrong & (agreed | confident))
 

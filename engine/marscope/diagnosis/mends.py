@@ -47,7 +47,8 @@ def mends(run: Run, place: int, progress: Progress = silent) -> list[Mend]:
     )
     for rule, weight in ranked[:TRIES]:
         progress(f"Trying {rule.id}", None)
-        if rule in mended or len(mended) == WEIGHTS_SHOWN:
+        # A weight of 0 is the switch again.
+        if not weight or rule in mended or len(mended) == WEIGHTS_SHOWN:
             continue
         if (tried := run.rescored(settings.weighted(rule, weight))).verdicts.correct[place]:
             change = compare(run.verdicts, tried.verdicts, everywhere)

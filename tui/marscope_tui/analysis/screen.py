@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -54,7 +55,8 @@ class Cases(Lines):
             answer, gold = (
                 shorten(words or "none", width // 2 - 6) for words in (error.answer, error.gold)
             )
-            lines.append([(before, ""), (error.pronoun_text, "pronoun"), (error.after, "")])
+            after = shorten(error.after, width - cell_len(before + error.pronoun_text))
+            lines.append([(before, ""), (error.pronoun_text, "pronoun"), (after, "")])
             lines.append([("  ◆ ", "accent"), (answer, "muted"), ("  ★ ", "gold"), (gold, "muted")])
         return lines
 

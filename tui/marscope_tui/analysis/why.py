@@ -43,8 +43,8 @@ class SideBySide(Lines):
     def lay_out(self, width: int) -> Sequence[Line]:
         half = (width - 8) // 2
         names = (
-            self.answer.text if self.answer else self.case.answer_text,
-            self.gold.text if self.gold else self.case.gold_text,
+            _named(self.answer) if self.answer else self.case.answer_text,
+            _named(self.gold) if self.gold else self.case.gold_text,
         )
         lines: list[Line] = [
             [
@@ -62,6 +62,10 @@ class SideBySide(Lines):
             for rule, reason in (right.objections if right else ())
         ]
         return [*lines, *fill([[(" ".join(said), "muted")]] if any(said) else [], width)]
+
+
+def _named(choice: Choice) -> str:
+    return choice.text + f" → {choice.leads_to}" * bool(choice.leads_to)
 
 
 def _differences(ours: Candidate, right: Candidate, half: int) -> list[Line]:
@@ -137,7 +141,7 @@ class WhyDialog(Dialog[Mend]):
                 (f"fixes {change.fixed:<5}", "good"),
                 (f"breaks {change.broken:<5}", "bad"),
                 (
-                    f"SR {change.success:+z.1f}  RE {change.etiquette:+z.1f}",
+                    f"SR {change.success:+z.1f}  RE {change.etiquette:+z.1f}".replace("-", "−"),
                     "muted",
                 ),
             ]

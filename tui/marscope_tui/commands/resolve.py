@@ -3,12 +3,15 @@
 import json
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import compress
 from typing import Annotated
 
 from typer import Option
 
 from marscope.answers import Answer, Reason
 from marscope.api import resolve_documents
+from marscope.diagnosis.query import Query
+from marscope.evaluation.run import Run
 from marscope.inputs import Inputs
 from marscope.mars.presets import DEFAULT_PRESET
 from marscope.syntax.model import DEFAULT_MODEL
@@ -27,6 +30,7 @@ def resolve(
     paths: options.Paths,
     format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
+    where: options.Where = "",
     preset: options.Preset = DEFAULT_PRESET,
     off: options.Off = None,
     on: options.On = None,
@@ -37,14 +41,19 @@ def resolve(
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Print the antecedent of every pronoun. Gold plays no part."""
-    settings = options.settings(preset, off, on)
-    inputs = Inputs(paths, encoding, model, gold_trees=gold_trees, workers=Workers(jobs, scheduler))
+    """Print the antecedent of every pronoun. Gold plays no part in the answers."""
+    settings, query = options.settings(preset, off, on), Query(where)
+    inputs = Inputs(
+        paths, encoding, model, None, review, gold_trees, workers=Workers(jobs, scheduler)
+    )
     with progress_bar() as progress:
         documents = inputs.documents(progress)
         answers = list(
             resolve_documents(documents, settings, inputs.pipeline(progress), explain, review)
         )
+        if answers and query.text:
+            corpus = inputs.corpus(documents, inputs.log(documents), settings.method)
+            answers = list(compress(answers, query.require(Run.of(corpus, settings))))
     if not answers:
         remark(f"{inputs.name}: no third-person pronouns, so nothing to resolve")
     elif format is Format.JSONL:
