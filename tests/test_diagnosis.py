@@ -106,10 +106,18 @@ def test_every_mend_mends_and_says_what_it_breaks(sampled):
         assert mend.change.broken == (sampled.verdicts.correct & after.wrong).sum()
 
 
-def test_the_weight_that_is_offered_is_the_nearest_that_works():
+def test_the_weight_that_is_offered_is_the_nearest_that_works(sampled):
+    place = next(p for p, found in diagnoses(sampled).items() if found.cause is Cause.OUTSCORED)
+    mend = next(m for m in mends(sampled, place) if m.text.startswith("weigh"))
+    rule = sampled.settings.method.rule(mend.text.split()[1])
+    weight = mend.settings.weight(rule)
+    nearer = sampled.settings.weighted(rule, weight + (0.1 if weight < 1 else -0.1))
+    assert not sampled.rescored(nearer).verdicts.correct[place]
+
+
+def test_a_weight_of_0_is_offered_only_as_the_switch():
     run = run_on(sees("ant", "bee") + "look/VB/ROOT/0 at/IN/prep/1 it/PRP/pobj/2\n", [BEE, 7])
-    (weighed,) = (m for m in mends(run, 0) if m.text.startswith("weigh OBL"))
-    assert weighed.text == "weigh OBL by 0"
+    assert [m.text for m in mends(run, 0) if "OBL" in m.text] == ["turn off OBL"]
 
 
 def test_every_ablation_row_equals_evaluate(run):
