@@ -114,6 +114,10 @@ def test_brat_links_marks_and_line_ends(write, tmp_path, line_end, shift):
         ("T1\tMention 1 4\tAnn", "a.ann, line 1: the text at 1 4 is not “Ann”"),
         ("T1 Mention 0 3 Ann", "a.ann, line 1: should read"),
         ("T1\tMention 0 3\tAnn\n*\tCoref T1 T9", "a.ann, line 2: links T9"),
+        ("T1\tMention 0 3\tAnn\nT1\tMention 4 7\thas", "line 2: T1 is defined twice"),
+        ("T1\tMention 0 3\tAnn\nR1 Coref Arg1:T1 Arg2:T1", "line 2: should read"),
+        ("T1\tMention 0 3\tAnn\n*\tCoref\tT1\tT1", "line 2: should read"),
+        (" T1\tMention 0 3\tAnn", "line 1: should read"),
     ],
 )
 def test_bad_brat(write, standoff, message):
@@ -219,6 +223,10 @@ def test_gold_trees_give_heads_and_forms():
         ("a.conllu", rows("1 a Entity=e1)"), "line 1: a mention of e1 closes but never"),
         ("a.conllu", rows("1 a Entity=e1"), "line 1: “Entity=e1” should be brackets"),
         ("a.conllu", rows("1 a Entity=(e1[1/2])"), r"line 1: e1\[1/2\] lacks the part after"),
+        ("a.conllu", rows("1 a Entity=(person-1)"), "line 1: “person-1” has its type before"),
+        ("a.conllu", rows("1-2 ab Entity=(e1)", "1 a", "2 b"), "line 1: “Entity=” cannot stand"),
+        ("a.conllu", rows("1 a Entity=(e2)|SplitAnte=e1"), "line 1: the split antecedent “e1”"),
+        ("a.conllu.txt", rows("# newdoc", "1 a"), r"not plain text; give it the ending \.conllu"),
     ],
 )
 def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):
@@ -227,7 +235,7 @@ def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):
 
 
 def test_folders_are_searched_in_order_and_each_file_is_read_once(write, tmp_path):
-    for name in ("b.txt", "a/c.MD", "image.png", ".hidden/d.txt"):
+    for name in ("b.txt", "a/c.MD", "image.png", ".hidden/d.txt", "~$b.txt"):
         write(name, "Words.")
     assert [d.id for d in marscope.read(tmp_path, tmp_path / "b.txt")] == ["c", "b"]
 
@@ -259,3 +267,62 @@ def test_the_corefud_scorers_keys_all_open(corpora):
     assert keys
     for path in keys:
         assert conllu.read(path.read_text(encoding="utf-8"), "a")[0].annotation.entities
+
+
+@pytest.mark.parametrize(
+    "top", ["\n\n---\na: it\n---\n", '+++\na = "it"\n\n+++\n', "--- \na: it\n...\n", "---\n---\n"]
+)
+def test_markdown_front_matter(write, top):
+    assert layout(write("a.md", f"{top}Words.")) == [("paragraph", "Words.")]
+
+
+def test_markdown_keeps_prose_between_rules_in_html_and_in_footnotes(write):
+    text = "---\n\nOne[^1].\n\n---\n<h1>Two</h1>\n<p>Three.</p><!-- it -->\n\n[^1]: Four.\n"
+    assert layout(write("a.md", text)) == [
+        ("paragraph", "One."),
+        ("heading", "Two"),
+        ("paragraph", "Three."),
+        ("paragraph", "Four."),
+    ]
+
+
+MARKS = "T1\tMention 0 3\tAnn\nT2\tMention 31 34\tShe\n"
+
+
+@pytest.mark.parametrize(
+    ("label", "corefers"),
+    [
+        *((label, True) for label in ("IDENT", "hasIdentity", "is_identical", "Cataphora")),
+        *(
+            (label, False)
+            for label in ("President_of", "RESIDENT", "Identifies", "Bridging-anaphor")
+        ),
+    ],
+)
+def test_which_relations_are_coreference(write, label, corefers):
+    write("a.txt", BRAT_TEXT)
+    (document,) = marscope.read(write("a.ann", f"{MARKS}R1\t{label} Arg1:T2 Arg2:T1"))
+    assert chains(document) == {"T1": ["Ann", "She"] if corefers else ["Ann"]}
+
+
+def test_a_brat_event_stands_for_its_trigger(write):
+    write("a.txt", BRAT_TEXT)
+    standoff = "T1\tOwn 4 7\thas\nT2\tMention 41 43\tit\nR1\tCoref Arg1:T2 Arg2:E1\nE1\tOwn:T1"
+    assert chains(marscope.read(write("a.ann", standoff))[0]) == {"T1": ["has", "it"]}
+
+
+def test_older_gum_has_the_type_first_in_both_brackets():
+    words = "1 The Entity=(person-1", "2 cook Entity=person-1)", "3 Ann Entity=(person-2)"
+    (document,) = conllu.read(rows("# global.Entity = entity-GRP", *words), "a")
+    assert chains(document) == {"1": ["The cook"], "2": ["Ann"]}
+
+
+def test_joined_conllu_files_keep_their_ids(write):
+    heads = "# newdoc id = a", "#newdoc  id=b", "# newdoc_id = c"
+    joined = b"".join(rows(head, "1 Yes", "").encode("utf-8-sig") for head in heads)
+    assert [document.id for document in marscope.read(write("all.conllu", joined))] == [*"abc"]
+
+
+def test_conllu_named_conll_with_tabs_at_its_line_ends(write):
+    source = rows("1 Ann Entity=(e1)", "2 left").replace("\n", "\t\n")
+    assert chains(marscope.read(write("a.conll", source))[0]) == {"e1": ["Ann"]}

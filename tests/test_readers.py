@@ -1,10 +1,15 @@
 """CoNLL-2012, jsonlines, WebAnno TSV, GAP and HTML."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 import marscope
+from marscope.review import store
+from marscope.verbs.labels import read_labels
+from marscope.verbs.streaming import read_parcels
 from test_formats import chains, layout
 
 CONLL = """#begin document (story); part 000
@@ -36,6 +41,7 @@ WEBANNO = """#FORMAT=WebAnno TSV 3.3
 2-2\t25-28\tlit\t_\t_\t_\t
 2-3\t29-31\tit\t_\t*[2]\t*->2-2\t
 """
+JSONLINE = '{"sentences": [["Ann", "left"]]}\n'
 GAP_HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tURL\n"
 
 
@@ -162,6 +168,15 @@ def test_a_folders_other_tables_and_keys_are_passed_over(write, tmp_path):
         ("a.jsonlines", '{"sentences": [["a"]]}\n{', "line 2: not valid JSON"),
         ("a.jsonlines", '{"text": "a"}', "line 1: needs “sentences”"),
         ("a.jsonlines", '{"sentences": [["a"]], "clusters": [[[0, 1]]]}', r"\[0, 1\] is no"),
+        ("a.conll", CONLL.replace("\n", "\t\n"), "line 2: a tab follows the coreference"),
+        ("a.conll", "0\tAnn\t(p-1)\t\n1\tleft\t_\t", "line 1: a tab follows the coreference"),
+        ("a.jsonlines", r'{"sentences": [["\ud83d"]]}', "line 1: .* half of a character"),
+        ("a.txt", CONLL, r"give it the ending \.conll$"),
+        ("a.txt", JSONLINE, r"give it the ending \.jsonlines"),
+        ("a.txt", WEBANNO, r"give it the ending \.tsv"),
+        ("a.txt", GAP_HEADER, r"give it the ending \.tsv"),
+        ("a.tsv", WEBANNO * 2, "line 17: a second document begins"),
+        ("a.tsv", GAP_HEADER.replace("\t", ";"), "line 1: .* separate columns by tabs"),
         ("a.tsv", "x\ty\n", "does not begin as a webanno or gap file"),
         ("a.tsv", WEBANNO.replace("3.3", "2"), "line 1: only WebAnno TSV 3"),
         ("a.tsv", WEBANNO.replace("saw\t_\t_", "saw"), "line 8: the header names 6 columns"),
@@ -175,3 +190,90 @@ def test_a_folders_other_tables_and_keys_are_passed_over(write, tmp_path):
 def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):
     with pytest.raises(marscope.MarscopeError, match=message):
         marscope.read(write(name, content))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["1\tAnn\tNNP\t(0)", "2\t#1\tCD\t-", "3\t/.\t.\t-"],
+        ["1 Ann ann NNP x (0)", "2 #1 _ CD x -", "3 . . . x -"],
+        ["7 0 0 Ann (0)", "7 0 1 #1 -", "7 0 2 . -"],
+        ["# a\tcomment", "Ann\t(0)", "#1\t-", ".\t-"],
+    ],
+)
+def test_the_word_is_found_in_any_layout_of_conll_2012(write, lines):
+    (document,) = marscope.read(write("a.conll", "\n".join(["#begin document (a)", *lines])))
+    assert (document.text, chains(document)) == ("Ann #1.", {"0": ["Ann"]})
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.conll", CONLL), ("a.jsonl", JSONLINE)])
+def test_joined_files_with_byte_order_marks(write, name, text):
+    first, second = marscope.read(write(name, text.encode("utf-8-sig") * 2))
+    assert first.text == second.text
+
+
+def test_webanno_slots_later_features_and_tokens_that_are_not_escaped(write):
+    text = """#FORMAT=WebAnno TSV 3.3
+#T_SP=my.Span|kind|ROLE_my.Span:of_my.Link|my.Span
+#T_RL=my.Relation|note|label|BT_my.Span
+
+1-1\t0-4\tC:\\a\tx[2]|x[1]\t_[2]|_[1]\t_|_\t_\t_\t_
+1-2\t5-9\tfile\tx[1]\t_[1]\t_\t_\t_\t_
+1-3\t10-13\tits\tx\towner\t1-1[1]\tsure\tcoref\t1-1[1_0]
+1-4\t14-18\tsize\tx\t_\t_\t*\tresident\t1-3
+"""
+    (document,) = marscope.read(write("a.tsv", text))
+    assert chains(document) == {"1": ["C:\\a file", "its"], "2": ["C:\\a"], "3": ["size"]}
+
+
+@pytest.mark.parametrize("cell", ['"{}"', "{} "])
+def test_gap_as_a_spreadsheet_saves_it(write, cell):
+    lines = GAP_HEADER + gap_row("1", "Ann met Bo as she left.", "she", "Ann", "Bo", "Ann")
+    saved = ("\t".join(map(cell.format, line.split("\t"))) for line in lines.splitlines())
+    (document,) = marscope.read(write("a.tsv", "\n".join(["My sample", *saved])))
+    assert chains(document) == {"1": ["Ann", "she"]}
+
+
+def test_html_from_a_word_processor(write):
+    page = "<center>A <![x]>bat&shy;tery</center><![if !vml]>fits.<![endif]>"
+    assert layout(write("a.html", page)) == [("paragraph", "A battery"), ("paragraph", "fits.")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "melt\tunaccusative\ta\nplay\tobject drop\tb",
+        "My verbs\nSet;Class;Verb\na;unaccusative;melt\nb;object-drop;play",
+        'verb,note,class,set\nmelt,"ice, wax",unaccusative,a\n"play","",object-drop,b',
+    ],
+)
+def test_a_header_orders_the_columns_of_verb_labels(write, text):
+    path = write("verbs.csv", text)
+    assert read_labels(path) == {"melt": "unaccusative", "play": "object-drop"}
+    assert read_labels(path, "b") == {"play": "object-drop"}
+
+
+def test_a_label_needs_its_verb(write):
+    with pytest.raises(marscope.MarscopeError, match="line 2: the verb is missing"):
+        read_labels(write("verbs.csv", "melt,unaccusative\n,unergative"))
+
+
+def test_raw_text_is_unwrapped_after_any_word(write):
+    text = "The ice that I\nmelted at the café\nZoë runs was “hot”\nthere.\nIt ran.\n"
+    ((passages, _),) = read_parcels(write("a.txt", text))
+    assert passages == ["The ice that I melted at the café Zoë runs was “hot” there.", "It ran."]
+
+
+def test_a_locked_review_file_is_not_taken_for_a_full_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "PATIENCE", 0)
+    review = store.Store(tmp_path / "review.marscope")
+    first, second = (store.Record("undo", step, "", "", "", "", "", None) for step in "ab")
+    review.append([first])
+    with closing(sqlite3.connect(review.path, isolation_level=None)) as other:
+        # A reader is enough to hold up a commit.
+        other.execute("BEGIN")
+        other.execute("SELECT * FROM log").fetchall()
+        with pytest.raises(marscope.MarscopeError, match=r"locked\)\. Close the other program"):
+            review.append([second])
+    assert review.read() == []
+    assert review.append([second]) == [(second, None)]

@@ -38,11 +38,18 @@ ENDINGS: dict[str, tuple[str | None, ...]] = {
     **dict.fromkeys((".key", ".response"), ("conllu", "conll", None)),
 }
 SIGNS = {
-    "conllu": r"\A(?!(?s:.*)# ?begin document)(?s:.*)^1\t([^\t\n]*\t){5}(\d+|_)(\t[^\t\n]*){3}$",
+    "conllu": r"\A(?!(?s:.*)# ?begin document)(?s:.*)^1\t([^\t\n]*\t){5}(\d+|_)(\t[^\t\n]*){3}\t*$",
     "conll": r"^# ?begin document",
     "jsonlines": r'"sentences"\s*:',
     "webanno": r"^#FORMAT=WebAnno",
-    "gap": r"\tPronoun-offset\t",
+    "gap": r"\bPronoun-offset\b",
+}
+# Browsers and editors add .txt to a name. Read as prose, such a file would lose its gold.
+NOT_PROSE = {
+    ".conllu": r"(?:#.*\n|\s)*1\t(?:[^\t\n]*\t){8}",
+    ".conll": r"\s*# ?begin document",
+    ".jsonlines": r'\s*\{.*"sentences"\s*:',
+    ".tsv": r"\s*(?:#FORMAT=WebAnno|ID\tText\tPronoun\t)",
 }
 BEGINNING = 2**16
 MOST_BYTES = 500_000_000
@@ -79,6 +86,8 @@ def read_file(
     with naming(path):
         source, standoff = _bytes_of(path), b""
         text, format_ = decode(source, encoding), _format(path)
+        if format_ == "text" and not partner(path, ".txt", ".ann"):
+            _check_prose(unify_line_ends(text[:BEGINNING]))
         documents = readers[format_](unify_line_ends(text), path.stem)
         if not any(document.prose.blocks for document in documents):
             raise MarscopeError("empty, there is no text in it; add some or leave it out")
@@ -105,6 +114,12 @@ def _bytes_of(path: Path) -> bytes:
             f"{size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:.0f}; split it"
         )
     return path.read_bytes()
+
+
+def _check_prose(beginning: str) -> None:
+    for ending, sign in NOT_PROSE.items():
+        if re.match(sign, beginning):
+            raise MarscopeError(f"annotation, not plain text; give it the ending {ending}")
 
 
 def _check_sentences(prose: Prose) -> None:

@@ -13,6 +13,9 @@ from marscope.pronouns import PRONOUNS
 
 TEXT_BOUND = re.compile(r"(T\S+)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(.*)")
 LINK = re.compile(r"(?:\*|R\S+)\t(\S+) ([^\t]+)")
+EVENT = re.compile(r"^(E\S+)\t\S+:(T\S+)", re.MULTILINE)
+# A line that was meant as a mark or a link, and so must not be passed over.
+MEANT = re.compile(r"\s*(?:[TR]\d|\*\s)")
 ATTRIBUTE = re.compile(r"[AM]\S+\t(\S+) (\S+)(?: (\S+))?\s*")
 # LitBank has no links, but gives the mentions of a chain one label, such as "Anne-8".
 CHAIN_LABEL = re.compile(r".+-\d+")
@@ -50,6 +53,8 @@ class Standoff:
         self.links: list[Link] = []
         self.splits: list[Link] = []
         self.attributes: list[tuple[Link, str]] = []
+        # A link to an event is a link to the words that trigger it.
+        self._triggers: dict[str, str] = dict(EVENT.findall(source))
         for number, line in enumerate(source.split("\n"), 1):
             self._take(number, line)
         for line_number, _, ids in (*self.links, *self.splits, *(a for a, _ in self.attributes)):
@@ -65,15 +70,23 @@ class Standoff:
             spans = tuple(Span(*map(int, pair.split())) for pair in mark[3].split(";"))
             if not (placed := self._place(spans, mark[4])):
                 raise FormatError(
-                    number, f"the text at {mark[3]} is not “{mark[4]}”; has it changed?"
+                    number,
+                    f"the text at {mark[3]} is not “{mark[4]}”; has it changed, or do the offsets "
+                    "count a byte-order mark, or an emoji as two?",
                 )
+            if mark[1] in self.marks:
+                raise FormatError(number, f"{mark[1]} is defined twice; give each mark its own id")
             self.marks[mark[1]] = Mark(number, mark[1], mark[2], placed)
         elif link := LINK.match(line):
-            found = Link(number, link[1], [argument.split(":")[-1] for argument in link[2].split()])
-            self.links += [found] if found.ids and COREFERENCE.search(link[1]) else []
+            ids = [argument.split(":")[-1] for argument in link[2].split()]
+            found = Link(number, link[1], [self._triggers.get(id_, id_) for id_ in ids])
+            corefers = COREFERENCE.search(link[1]) and "bridg" not in link[1].lower()
+            self.links += [found] if ids and corefers else []
             self.splits += [found] if link[1] == SPLIT and len(found.ids) == 2 else []
         elif (said := ATTRIBUTE.fullmatch(line)) and said[1] in remarks.NAMES:
             self.attributes.append((Link(number, said[1], [said[2]]), said[3] or remarks.YES))
+        elif MEANT.match(line):
+            raise FormatError(number, "should read: id, tab, then the rest separated by spaces")
 
     def _place(self, spans: Spans, quote: str) -> Spans | None:
         shifted = tuple(Span(*(at - bisect_left(self.returns, at) for at in s)) for s in spans)

@@ -8,8 +8,10 @@ from marscope.document import Annotation, Entity, Mention, Prose, Span
 
 Member = TypeVar("Member", bound=Hashable)
 
-# In the name of a relation or its layer.
-COREFERENCE = re.compile(r"coref|anaphor|ident|equiv", re.IGNORECASE)
+# In the name of a relation or its layer. "President" and "Identifies" are not identity.
+COREFERENCE = re.compile(
+    r"(?i:coref|anaphor|cataphor|equiv)|(?:(?<![A-Za-z])(?i:ident)|Ident)(?!(?i:if))"
+)
 
 
 def from_numbers(prose: Prose, chains: Mapping[str, Iterable[tuple[int, int]]]) -> Annotation:

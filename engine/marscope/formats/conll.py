@@ -10,12 +10,16 @@ from marscope.document import Document
 from marscope.errors import FormatError
 from marscope.formats.chains import from_numbers
 from marscope.formats.layout import at_stops, from_words
+from marscope.formats.text import numbered_lines
 
 BEGIN = re.compile(
     r"#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part (\d{1,9}))?.*", re.IGNORECASE
 )
 BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)")
 NO_BRACKETS = ("", "-", "_")
+NUMBERED = re.compile(r"\([\w-]*\d")
+# Where words come first, one may begin as a comment does.
+COMMENT = re.compile(r"\s*#(?!\S*\t(?:[-_]|\S*[()]\S*)\s*$)")
 # By the number of columns. The shared task's own files, and all with more, have it in the fourth.
 WORD_COLUMN = {2: 0, 3: 1, 4: 2}
 
@@ -54,20 +58,38 @@ def read(text: str, name: str) -> list[Document]:
 
 
 def parts_of(text: str) -> list[Part]:
-    parts = [Part()]
-    for number, line in enumerate(text.split("\n"), 1):
+    parts, lines = [Part()], list(numbered_lines(text))
+    rows = {n: _cells(line) for n, line in lines if line.strip() and not COMMENT.match(line)}
+    _check_last_column(rows)
+    # Some files, such as SemEval's, have no document and part before the word's number.
+    second = all(len(cells) > 2 and cells[0].isdecimal() for cells in rows.values()) and not all(
+        cells[1].isdecimal() for cells in rows.values()
+    )
+    for number, line in lines:
         if begin := BEGIN.fullmatch(line.strip()):
             parts.append(Part((begin[1] or begin[2] or "").strip(), int(begin[3] or 0)))
         elif not line.strip():
             parts[-1].sentences.append([])
-        elif not line.lstrip().startswith("#"):
-            parts[-1].sentences[-1].append(_word(line, number))
+        elif cells := rows.get(number):
+            column = 1 if second else WORD_COLUMN.get(len(cells), 3)
+            parts[-1].sentences[-1].append(_word(cells, column, number))
     return [part for part in parts if any(part.sentences)]
 
 
-def _word(line: str, number: int) -> Word:
-    cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
-    if len(cells) < 2 or not (form := cells[WORD_COLUMN.get(len(cells), 3)]):
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+
+
+def _check_last_column(rows: dict[int, list[str]]) -> None:
+    """An empty cell means no mention, so a tab at the end of every line would hide them all."""
+    if not any(cells[-1] for cells in rows.values()):
+        for number, cells in rows.items():
+            if NUMBERED.match(" ".join(cells).split()[-1]):
+                raise FormatError(number, "a tab follows the coreference; remove it from each line")
+
+
+def _word(cells: list[str], column: int, number: int) -> Word:
+    if len(cells) < 2 or not (form := cells[column]):
         raise FormatError(number, "CoNLL-2012 needs a word and its coreference on each line")
     if cells[-1] not in NO_BRACKETS and BRACKET.sub("", cells[-1]).strip("|"):
         raise FormatError(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from marscope.document import Block, Document, Layout, Prose, Span, Spans, TreeWord
 from marscope.errors import FormatError
-from marscope.formats.corefud import Node, read_annotation
-from marscope.formats.text import is_count
+from marscope.formats.corefud import ENTITY, Node, read_annotation
+from marscope.formats.text import is_count, numbered_lines
 
 DEFAULT_HEADER = "eid-etype-head-other"
 ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -69,12 +69,12 @@ def _sentences(text: str) -> Iterator[Sentence]:
     """A sentence ends where the numbering starts again, so stray blank lines do no harm."""
     sentence, words = Sentence(), 0
     comments: dict[str, str] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(text):
         if not (line := line.strip()):
             continue
         if line.startswith("#"):
             key, _, value = line[1:].partition("=")
-            comments[key.strip().lower()] = value.strip()
+            comments[" ".join(key.lower().replace("_id", " id").split())] = value.strip()
             continue
         node = _node(line, number)
         if words and node.position <= 1 and not (node.is_empty and node.position == 1):
@@ -104,6 +104,8 @@ def _node(line: str, number: int) -> Node:
         raise FormatError(number, "the word's form is missing; write it in column 2")
     if head != "_" and not is_count(head):
         raise FormatError(number, f"the head “{head}” should be a word number or _")
+    if id_[1] and ENTITY.search(misc):
+        raise FormatError(number, f"“Entity=” cannot stand on {place}; move it to one of its words")
     tree = TreeWord(lemma, upos, xpos, feats, 0 if head == "_" else int(head), deprel)
     return Node(number, *id_, form, tree, misc)
 

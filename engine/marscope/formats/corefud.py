@@ -64,6 +64,10 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
             if "Split" in node.misc and (links := SPLIT.search(node.misc)):
                 for link in links[1].split(","):
                     member, _, group = link.partition("<")
+                    if not (member and group):
+                        raise FormatError(
+                            node.line, f"the split antecedent “{link}” should read as in e1<e3"
+                        )
                     parts[group].append(member)
     entities = tuple(
         Entity(id_, tuple(sorted(found, key=lambda m: m.spans)), tuple(parts[id_]), types[id_])
@@ -90,10 +94,18 @@ def _brackets(nodes: list[Node], names: list[str]) -> Iterator[Bracket]:
             continue
         if BRACKET.sub("", value[1]):
             raise FormatError(node.line, f"“Entity={value[1]}” should be brackets: (e1 or e1)")
-        for opens, alone, label in BRACKET.findall(value[1]):
+        for opens, alone, closes in BRACKET.findall(value[1]):
+            # Older GUM repeats the fields in the closing bracket, and puts the type first.
+            values = (opens or closes).split("-")
+            fields = dict(zip(names, values, strict=False))
+            label = fields.get("eid") or fields.get("GRP") or values[0]
+            if fields.get("etype", "").isdecimal() and label.isalpha():
+                raise FormatError(
+                    node.line,
+                    f"“{opens or closes}” has its type before its id; "
+                    "begin the file with “# global.Entity = entity-GRP”",
+                )
             if opens:
-                fields = dict(zip(names, opens.split("-"), strict=False))
-                label = fields.get("eid") or fields.get("GRP") or opens.partition("-")[0]
                 opened[label].append((index, opens, fields))
                 if not alone:
                     continue

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from marscope.errors import MarscopeError
 
+# Word keeps a file named ~$… beside each one that it has open.
+HIDDEN = (".", "~$")
+
 
 def find_files(
     paths: Iterable[Path], endings: Collection[str], wanted: Callable[[Path], object] | None = None
@@ -36,6 +39,6 @@ def _files_under(folder: Path) -> list[Path]:
     return sorted(
         file
         for file in folder.rglob("*")
-        if not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if not any(part.startswith(HIDDEN) for part in file.relative_to(folder).parts)
         and file.is_file()
     )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from marscope.document import Annotation, Block, Document, Entity, Mention, Prose, Question, Span
 from marscope.errors import FormatError
@@ -18,7 +19,7 @@ def read(text: str, name: str) -> list[Document]:
     try:
         for row in (row for row in rows if "".join(row).strip()):
             if not heads:
-                heads = [cell.strip().lower() for cell in row] if is_header("\t".join(row)) else []
+                heads = _heads(row, rows.line_num)
                 continue
             documents.append(_document(dict(zip(heads, row, strict=False)), rows.line_num))
     except csv.Error as error:
@@ -26,8 +27,14 @@ def read(text: str, name: str) -> list[Document]:
     return documents
 
 
-def is_header(line: str) -> bool:
-    return {"pronoun-offset", "a-coref"} <= set(line.lower().split())
+def _heads(row: list[str], line: int) -> list[str]:
+    """The names of the columns, or none if the row is a title above them."""
+    heads = [cell.strip().lower() for cell in row]
+    if "pronoun-offset" not in re.findall(r"[\w-]+", " ".join(heads)):
+        return []
+    if missing := [column for column in COLUMNS if column not in heads]:
+        raise FormatError(line, f"the column {missing[0]} is missing; separate columns by tabs")
+    return heads
 
 
 def _document(row: dict[str, str], line: int) -> Document:

@@ -1,5 +1,6 @@
 """HTML. The document's text is its prose: no markup, scripts, code blocks or navigation."""
 
+import re
 from html.parser import HTMLParser
 
 from marscope.document import Document, Layout
@@ -7,8 +8,9 @@ from marscope.formats.layout import Passage, from_passages
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 BLOCKS = HEADINGS | frozenset(
-    """address article aside blockquote body caption dd details div dl dt fieldset figcaption figure
-    footer form header hr li main nav ol p pre section summary table td th tr ul""".split()
+    """address article aside blockquote body button caption center dd details dialog div dl dt
+    fieldset figcaption figure footer form header hgroup hr legend li main menu nav ol p pre section
+    summary table td th tr ul""".split()
 )
 NOT_PROSE = frozenset(
     "math nav noscript pre script select style svg template textarea title".split()
@@ -16,11 +18,16 @@ NOT_PROSE = frozenset(
 
 
 def read(text: str, name: str) -> list[Document]:
+    return [Document(name, from_passages(passages_of(text)))]
+
+
+def passages_of(text: str) -> list[Passage]:
     reader = Reader()
-    reader.feed(text)
+    # To a browser "<![x]>" is a comment. The parser raises on it, but not on "<!_x]>".
+    reader.feed(re.sub(r"<!\[(?!CDATA\[)", "<!_", text))
     reader.close()
     reader.end_block()
-    return [Document(name, from_passages(reader.passages))]
+    return reader.passages
 
 
 class Reader(HTMLParser):
@@ -65,7 +72,7 @@ class Reader(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._hidden:
-            self._pieces.append(data)
+            self._pieces.append(data.replace("\N{SOFT HYPHEN}", ""))
 
     def end_block(self) -> None:
         words, self._pieces = " ".join("".join(self._pieces).split()), []

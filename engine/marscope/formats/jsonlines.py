@@ -1,6 +1,7 @@
 """The jsonlines of e2e-coref and its successors: a document a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,8 +9,11 @@ from marscope.document import Document
 from marscope.errors import FormatError
 from marscope.formats.chains import from_numbers
 from marscope.formats.layout import from_words
+from marscope.formats.text import numbered_lines
 
 GOLD_FIRST = ("clusters", "predicted_clusters")
+# JSON can spell half of a UTF-16 pair, which no text can hold.
+HALF = re.compile(r"[\ud800-\udfff]")
 
 
 def read(text: str, name: str, keys: tuple[str, ...] = GOLD_FIRST) -> list[Document]:
@@ -28,7 +32,7 @@ def clusters_key(stored: dict[str, Any], keys: tuple[str, ...] = GOLD_FIRST) -> 
 
 def objects(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each document, with the number of its line."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(text):
         if not line.strip():
             continue
         try:
@@ -38,6 +42,8 @@ def objects(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         sentences = stored.get("sentences") if isinstance(stored, dict) else None
         if not _is_list(sentences, list) or not all(map(_is_sentence, sentences or ())):
             raise FormatError(number, "needs “sentences”: lists of words, none of them blank")
+        if HALF.search(" ".join([str(stored.get("doc_key")), *map("".join, sentences or ())])):
+            raise FormatError(number, "a \\u escape is half of a character; complete or drop it")
         if "subtoken_map" in stored:
             raise FormatError(number, "its “sentences” are word pieces; give the whole words")
         yield number, stored

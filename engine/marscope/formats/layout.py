@@ -8,7 +8,8 @@ from marscope.document import Block, Layout, Prose, Span, Spans
 # Words, their layout and their bullet.
 Passage = tuple[str, Layout, str]
 
-PENN_BRACKETS = dict(zip("-LRB- -RRB- -LSB- -RSB- -LCB- -RCB-".split(), "()[]{}", strict=True))
+# The Penn Treebank's brackets, and the stops of OntoNotes' speech.
+ESCAPES = dict(zip("-LRB- -RRB- -LSB- -RSB- -LCB- -RCB- /. /?".split(), "()[]{}.?", strict=True))
 CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}”’]+|['’](s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
 CLINGS_RIGHT = frozenset("([{“‘$")
 STOPS = re.compile(r"[.!?]+")
@@ -33,7 +34,7 @@ def from_words(
     starts, offset, last = [0], 0, ""
     for sentence in filter(None, sentences):
         spans = []
-        for word in (PENN_BRACKETS.get(word, word) for word in sentence):
+        for word in (ESCAPES.get(word, word) for word in sentence):
             number = len(pieces)
             clings = (
                 number in glued if glued else CLINGS_LEFT.fullmatch(word) or last in CLINGS_RIGHT

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
@@ -12,6 +13,11 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Files that were joined into one have each kept their byte-order mark."""
+    return enumerate(text.replace("\n\ufeff", "\n").split("\n"), 1)
 
 
 def decode(source: bytes, encoding: str | None = None) -> str:

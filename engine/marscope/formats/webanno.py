@@ -9,6 +9,7 @@ from marscope.document import Annotation, Document, Entity, Mention, Prose, Span
 from marscope.errors import FormatError
 from marscope.formats.chains import COREFERENCE, joined
 from marscope.formats.layout import from_words
+from marscope.formats.text import numbered_lines
 
 LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
 ROW = re.compile(r"(\d{1,9})-\d{1,9}(\.\d{1,9})?\t(\d{1,9})-(\d{1,9})\t.*")
@@ -24,7 +25,7 @@ Mark = tuple[str, str]
 
 
 class Layer(NamedTuple):
-    """`columns` has each feature's."""
+    """`columns` has each feature's, but for a slot's target: that numbers another span."""
 
     kind: str
     name: str
@@ -40,6 +41,12 @@ class Row(NamedTuple):
     start: int
     end: int
     cells: list[str]
+
+    @property
+    def form(self) -> str:
+        """The format escapes a token, but INCEpTION writes it as it is. The offsets tell which."""
+        whole = len(self.cells[2].encode("utf-16-le")) == 2 * (self.end - self.start)
+        return self.cells[2] if whole else re.sub(r"\\(.)", r"\1", self.cells[2])
 
     def values(self, column: int) -> list[str]:
         return [] if self.cells[column] == "_" else STACKED.findall(self.cells[column])
@@ -63,14 +70,19 @@ def read(text: str, name: str) -> list[Document]:
             for row, span in zip(rows, spans, strict=True):
                 for mark in _marks(row, base):
                     extents[mark].append(span)
-            for line, label, pair in _relations(rows, layer, base):
+            for line, labels, pair in _relations(rows, layer, base):
                 if not all(mark in extents for mark in pair):
                     raise FormatError(line, "a relation ends at no span; mend or drop it")
-                if label == AGGREGATE:
+                if AGGREGATE in labels:
                     members.append(pair)
-                elif COREFERENCE.search(layer.name + label) and not label.startswith("bridg"):
+                elif _corefers(layer, labels):
                     links.append(pair)
     return [Document(name, prose, _annotation(extents, links, members))]
+
+
+def _corefers(layer: Layer, labels: list[str]) -> bool:
+    bridges = any(label.lower().startswith("bridg") for label in labels)
+    return not bridges and any(map(COREFERENCE.search, [layer.name, *labels]))
 
 
 def _annotation(
@@ -91,12 +103,18 @@ def _parse(text: str) -> tuple[list[Layer], list[Row]]:
     layers: list[Layer] = []
     rows: list[Row] = []
     width = 3
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in ((n, line.strip()) for n, line in numbered_lines(text)):
         if line.startswith("#FORMAT=") and not re.search(r"TSV 3", line):
             raise FormatError(number, "only WebAnno TSV 3 is read; export the document as that")
+        if line.startswith("#FORMAT=") and rows:
+            raise FormatError(number, "a second document begins; give each its own file")
         if declared := LAYER.fullmatch(line):
             name, *features = declared[2].split("|")
-            columns = {feature: width + n for n, feature in enumerate(features or [""])}
+            columns = {
+                feature: width + n
+                for n, feature in enumerate(features or [""])
+                if not (n and features[n - 1].startswith("ROLE_"))
+            }
             layers.append(Layer(declared[1], name, columns))
             width += len(features) or 1
         elif line and not line.startswith("#"):
@@ -119,7 +137,7 @@ def _lay_out(rows: list[Row]) -> tuple[Prose, list[Span]]:
             openers.add(number)
         elif not gap:
             glued.add(number)
-        sentences.setdefault(token.sentence, []).append(re.sub(r"\\(.)", r"\1", token.cells[2]))
+        sentences.setdefault(token.sentence, []).append(token.form)
     prose = from_words(sentences.values(), glued, openers)
 
     spans, number = [], -1
@@ -144,27 +162,29 @@ def _chain_links(row: Row, layer: Layer) -> Iterator[tuple[str, str]]:
 def _base(layer: Layer, layers: list[Layer], rows: list[Row]) -> Layer | None:
     """The span layer under a layer of relations, if those are of coreference."""
     *features, last = layer.columns
-    labels = {row.cells[layer.columns[feature]] for row in rows for feature in features[:1]}
+    labels = {row.cells[layer.columns[feature]] for row in rows for feature in features}
     if not COREFERENCE.search(" ".join([layer.name, *labels])):
         return None
     return next((other for other in layers if f"BT_{other.name}" == last), None)
 
 
-def _marks(row: Row, layer: Layer) -> set[Mark]:
+def _marks(row: Row, layer: Layer) -> list[Mark]:
     """A span of one token, alone on it, has no number."""
     values = [value for column in layer.columns.values() for value in row.values(column)]
     numbers = {found[1] for value in values if (found := NUMBERED.fullmatch(value))}
-    return {(layer.name, number) for number in numbers or row.cells[:1] * bool(values)}
+    return [(layer.name, n) for n in sorted(numbers, key=int) or row.cells[:1] * bool(values)]
 
 
-def _relations(rows: list[Row], layer: Layer, base: Layer) -> Iterator[tuple[int, str, list[Mark]]]:
-    """The line, the label, and the governor and dependent."""
+def _relations(
+    rows: list[Row], layer: Layer, base: Layer
+) -> Iterator[tuple[int, list[str], list[Mark]]]:
+    """The line, each feature's label, and the governor and dependent."""
     *features, governors = layer.columns.values()
     for row in rows:
-        labels = row.values(features[0]) if features else []
         for place, value in enumerate(row.values(governors)):
             if not (found := GOVERNOR.fullmatch(value)):
                 raise FormatError(row.line, f"“{value}” should be a token number, such as 2-3")
             ends = (found[2], found[1]), (found[3], row.cells[0])
             pair = [(base.name, number if int(number or 0) else token) for number, token in ends]
-            yield row.line, "".join(labels[place : place + 1]), pair
+            labels = [label for f in features for label in row.values(f)[place : place + 1]]
+            yield row.line, labels, pair

@@ -13,6 +13,16 @@ from marscope.verbs.classes import Correction
 
 APPLICATION_ID = int.from_bytes(b"MARS")
 VERSION = 1
+# Seconds to wait for another program's lock.
+PATIENCE = 5.0
+# By SQLite's primary result code. Any other failure is most likely a full disk.
+MENDS = {
+    sqlite3.SQLITE_BUSY: "Close the other program that has it open",
+    sqlite3.SQLITE_READONLY: "Make it and its folder writable",
+    sqlite3.SQLITE_CANTOPEN: "Make it and its folder writable",
+    sqlite3.SQLITE_CORRUPT: "Restore it",
+    sqlite3.SQLITE_NOTADB: "Restore it",
+}
 SQLITE = b"SQLite format 3\0"
 SCHEMA = (
     """CREATE TABLE log (
@@ -99,9 +109,10 @@ class Store:
                 unseen = self._unseen(db)
                 db.execute("COMMIT")
         except sqlite3.Error as error:
+            mend = MENDS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "Make room on the disk")
             raise MarscopeError(
                 f"Not saved: cannot write {self.path} ({error}). "
-                "Make room on the disk, or start with --review FILE to keep edits elsewhere."
+                f"{mend}, or start with --review FILE to keep edits elsewhere."
             ) from error
         self._lost = []
         return self._accept(*unseen)
@@ -129,9 +140,9 @@ class Store:
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
-        """Nothing stays open between edits, so the file can be copied or shared at any time."""
+        """Nothing stays open between edits, so the file can be copied or shared then."""
         uri = f"{self.path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
+        with closing(sqlite3.connect(uri, PATIENCE, uri=True, isolation_level=None)) as db:
             yield db
 
     def _has_log(self, db: sqlite3.Connection) -> bool:

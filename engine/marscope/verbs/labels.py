@@ -11,6 +11,8 @@ from marscope.verbs.classes import VerbClass
 SHIPPED_LABELS = DATA / "verb-labels.tsv"
 # The 59 verbs of Merlo and Stevenson (2001), whose work the paper repeats.
 BENCHMARK_SET = "ms2001"
+# In this order, unless a header gives another.
+COLUMNS = ["verb", "class", "set"]
 
 
 def read_labels(path: Path, only_set: str | None = None) -> dict[str, VerbClass]:
@@ -21,11 +23,15 @@ def read_labels(path: Path, only_set: str | None = None) -> dict[str, VerbClass]
         lines = unify_line_ends(decode(path.read_bytes())).lower().split("\n")
         table = [[cell.strip(" \"'\xa0") for cell in _cells(line)] for line in lines]
         # Whatever stands above a header is a title.
-        top = next((n for n, cells in enumerate(table, 1) if cells[:2] == ["verb", "class"]), 0)
+        top = next((n for n, cells in enumerate(table, 1) if {"verb", "class"} <= set(cells)), 0)
+        heads = table[top - 1] if top else COLUMNS
         for number, cells in enumerate(table[top:], top + 1):
             if not any(cells) or cells[0].startswith(("#", "sep=")):
                 continue
-            verb, name, set_, *_ = *cells, "", ""
+            row = dict(zip(heads, cells, strict=False))
+            verb, name, set_ = (row.get(column, "") for column in COLUMNS)
+            if not verb:
+                raise FormatError(number, "the verb is missing; write it, or drop the line")
             if (verb_class := classes.get(re.sub(r"[\W_]", "", name))) is None:
                 raise FormatError(
                     number, f"unknown class “{name}” for “{verb}”; use {', '.join(VerbClass)}"
@@ -44,4 +50,6 @@ def chosen_labels(path: Path | None, only_set: str | None) -> dict[str, VerbClas
 
 
 def _cells(line: str) -> list[str]:
-    return re.split(r"[\t,;]", line) if re.search(r"[\t,;]", line) else line.split(maxsplit=1)
+    """A separator between quotation marks, with an odd number of those after it, is text."""
+    cells = re.split(r'[\t,;](?=(?:[^"]*"[^"]*")*[^"]*$)', line)
+    return cells if len(cells) > 1 else line.split(maxsplit=1)

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -95,7 +94,7 @@ def _passages(text: IO[str]) -> Iterator[str]:
     """Lines, with a sentence that was wrapped put together again and a very long line cut."""
     held = ""
     while piece := text.readline(PASSAGE):
-        runs_on = not held.endswith("\n") or (piece.strip() and re.search(r"[a-z,;]\s*$", held))
+        runs_on = not held.endswith("\n") or _wraps(held.rstrip(), piece.strip())
         if not runs_on:
             yield from _tidy(held)
             held = ""
@@ -105,6 +104,12 @@ def _passages(text: IO[str]) -> Iterator[str]:
             yield from _tidy(held[:cut])
             held = held[cut:]
     yield from _tidy(held)
+
+
+def _wraps(line: str, after: str) -> bool:
+    if not (line and after):
+        return False
+    return line[-1].islower() or line[-1] in ",;" or (after[0].islower() and line[-1] not in ".!?")
 
 
 def _tidy(passage: str) -> list[str]:
