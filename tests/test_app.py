@@ -15,6 +15,7 @@ from marscope.mars.preset_files import preset
 from marscope.pipeline import Pipeline
 from marscope.tuning import genetic
 from marscope_tui.app import Marscope
+from marscope_tui.review.text import Marks, Page
 from marscope_tui.review.wrapping import wrap
 
 LAMP = "The lamp stood on a table. It was green. Susan liked it, and she kept it.\n"
@@ -215,6 +216,18 @@ async def test_the_mouse_goes_to_a_pronoun_and_flips_a_switch(write):
             )
             await pilot.click(offset=(line.index(target), y))
             await until(pilot, result)
+
+
+@given(st.lists(st.integers(0, 59), max_size=25), st.integers(24, 60))
+def test_marks_push_words_on_without_loss_or_stray_lines(marked, width):
+    (document,), marks = plain.read("word " * 59 + "end.", "a"), Marks(None, None)
+    for word in marked:
+        marks.before[5 * word] = [("¹★", "")]
+    page = Page(document, marks, width)
+    lines = ["".join(text for text, _ in page.line(n)) for n in range(len(page))]
+    assert " ".join(lines).replace("¹★", "") == document.text
+    assert all(len(line) <= width for line in lines)
+    assert all(len(line.split()) > 1 for line in lines[:-1])
 
 
 @given(st.text(alphabet="ab 漢🙂\n.é", max_size=200), st.integers(4, 30))

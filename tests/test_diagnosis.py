@@ -271,3 +271,12 @@ def test_a_documents_text_stays_text_in_the_page_and_the_spreadsheet(write, run,
     assert len(marscope.read(tmp_path)) == 1
     (row,) = csv.DictReader(io.StringIO(run("errors", path, "--format", "csv")[1].lstrip("\ufeff")))
     assert (row["doc"], row["before"]) == ("'@<b>", "'" + text.partition("It ")[0])
+
+
+def test_answers_for_documents_of_one_name_go_by_their_paths(write, run, tmp_path):
+    for folder, text in (("x", "The lamp fell. It broke."), ("y", "Then a cup fell. It broke.")):
+        mark(begin(write(f"in/{folder}/a.txt", text)), 0, "fell")
+    answers = run("resolve", tmp_path / "in", "--format", "jsonl")[1]
+    assert run("evaluate", tmp_path / "in", "--system", write("s.jsonl", answers))[0] == 0
+    bare = write("t.jsonl", answers.replace('"path"', '"other"'))
+    assert "several documents are called a" in run("evaluate", tmp_path / "in", "--system", bare)[2]

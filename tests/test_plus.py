@@ -63,6 +63,12 @@ def reasons(source, id_):
             "Bob",
             "between: 1",
         ),
+        (sees("baker", "bee") + sees("it", "ant"), "FORM", "the baker", "words long: 2"),
+        (sees("ant", "bee") + sees("Bob", "it"), "ECHO", "the ant", "another role"),
+        (sees("ant", "bee") + sees("it", "Bob"), "ROLE", "the ant", "last sentence, for the main"),
+        (sees("ant", "bee") + sees("it", "ant"), "BIND", "the ant", "for something else"),
+        (sees("ant", "bee") + sees("it", "ant"), "FREQ", "the ant", "soon after the pronoun"),
+        (sees("ant", "bee") + sees("it", "ant"), "FREQ", "the bee", "not named nearby"),
         (sees("Bob", "him"), "BIND", "Bob", "another argument"),
         (
             sees("ant", "bee") + sees("Bob", "it"),

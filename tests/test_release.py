@@ -144,6 +144,10 @@ async def test_the_settings_file(write, run):
         *(('colour = "a"', "no setting is called"), ("version = 2", "upgrade")),
         *(
             ('theme = "a"', "no theme is called"),
+            ('[keys]\nnext = "spcae"', "no key is called “spcae”"),
+            ('[keys]\nnext = "e"', "both next and next-error"),
+            ('[keys]\nnext = "/"', "both next and query"),
+            ('preset = "plsu"', "no preset or file is called “plsu”"),
             ('[keys]\nnxt = "a"', "no action is called “nxt”"),
         ),
     ],
@@ -222,3 +226,22 @@ def test_a_damaged_file_gets_one_line_or_reads_to_spans_of_its_text(write, name)
                 for words in chain
             )
     assert refused or name in ("a.html", "a.md")
+
+
+def test_a_mistyped_command_is_named(run):
+    assert "did you mean evaluate?" in run("evalute", SAMPLES)[2]
+
+
+async def test_each_annotator_has_their_own_place(write):
+    path = write("a.txt", LAMP)
+    for annotator, place in (("ann", 1), ("bob", 1), ("ann", 2)):
+        async with review(path, annotator=annotator) as pilot:
+            assert f"{place} of 4" in shown(pilot)
+            await pilot.press("n")
+
+
+@pytest.mark.parametrize("key", "ayeg")
+async def test_what_needs_gold_says_so(write, key):
+    async with review(write("a.txt", LAMP)) as pilot:
+        await pilot.press(key)
+        assert "That needs gold" in shown(pilot)

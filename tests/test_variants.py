@@ -94,6 +94,10 @@ def converted(source):
             "it/nsubj/2 is/ROOT/2 odd/acomp/2 we/nsubj/5 won/ccomp/2",
         ),
         (
+            "it/PRON/nsubj:pass/2 got/VERB/root/0 by/ADP/case/4 Ann/PROPN/obl:agent/2",
+            "it/nsubjpass/2 got/ROOT/2 by/agent/2 Ann/pobj/3",
+        ),
+        (
             "Ann/PROPN/nmod:poss/3 's/PART/case/1 cat/NOUN/root/0",
             "Ann/poss/3 's/case/1 cat/ROOT/3",
         ),

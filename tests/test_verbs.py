@@ -258,7 +258,7 @@ async def test_the_app_shows_roles_and_grounds_and_saves_a_correction(write):
     async with review(path, size=(80, 24)) as pilot:
         assert shown(pilot).count("theme of melt unaccusative") == 2
         await pilot.press("v")
-        await until(pilot, "The tree's path")
+        await until(pilot, "The simpler tree says")
         await pilot.press("pagedown", "pagedown")
         assert "2 uses in this document" in shown(pilot)
         await pilot.press("3", "escape")

@@ -22,8 +22,9 @@ from marscope.neural.encoding import has_extra
 from marscope.review.bookmark import load_bookmark, save_bookmark
 from marscope.review.log import Log
 from marscope.review.session import Session
+from marscope_tui.background import in_thread
 from marscope_tui.help import HelpScreen
-from marscope_tui.keys import check_keys
+from marscope_tui.keys import check_keys, keys_of
 from marscope_tui.lines import Menu
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, LoadingScreen, Progressed
 from marscope_tui.palette import Actions
@@ -70,7 +71,7 @@ class Marscope(App[MarscopeError]):
         self._documents: list[Document] = []
         self._edits = Log([])
         self._reanalysed: list[Entry] = []
-        self._bookmark = self._saved_bookmark = load_bookmark(inputs.paths)
+        self._bookmark = self._saved_bookmark = load_bookmark(inputs)
         for theme in THEMES:
             self.register_theme(theme)
         self.preferences = preferences or Preferences()
@@ -106,7 +107,7 @@ class Marscope(App[MarscopeError]):
         if self.review and not self.review.untouched:
             bookmark = self.review.session.bookmark
             if bookmark != self._saved_bookmark:
-                save_bookmark(self.inputs.paths, bookmark)
+                save_bookmark(self.inputs, bookmark)
                 self._saved_bookmark = bookmark
 
     # Loading
@@ -114,7 +115,7 @@ class Marscope(App[MarscopeError]):
     def _load(self, settings: Settings) -> None:
         self._wanted, self._reanalysed = settings, []
         loader = Loader(self.inputs, settings, self.post_message)
-        self.run_worker(partial(loader.run, self._documents), thread=True, exclusive=True)
+        in_thread(self, partial(loader.run, self._documents), "loading")
 
     def on_progressed(self, event: Progressed) -> None:
         if self.review is None:
@@ -233,13 +234,9 @@ class Marscope(App[MarscopeError]):
         settings = self.review.session.settings if self.review else self.preset
         self.push_screen(HelpScreen(keys, settings))
 
-    def keys_of(self, binding: Binding) -> list[str]:
-        given = self.preferences.keys.get(binding.id or "", binding.key)
-        return [key.strip() for key in given.split(",")]
-
     def _key_line(self, binding: Binding) -> tuple[str, str]:
-        keys = (self.get_key_display(Binding(key, "")) for key in self.keys_of(binding))
-        return " ".join(keys), binding.description
+        keys = keys_of(binding, self.preferences.keys)
+        return " ".join(self.get_key_display(Binding(k, "")) for k in keys), binding.description
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if not screen.is_modal:

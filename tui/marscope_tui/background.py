@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from textual.dom import DOMNode
 from textual.worker import get_current_worker
 
 from marscope.progress import Progress
@@ -13,6 +14,12 @@ INTERVAL = 0.25
 
 class CancelledError(Exception):
     pass
+
+
+def in_thread(node: DOMNode, work: Callable[[], object], group: str = "") -> None:
+    """Work of a group replaces the group's earlier work."""
+    # Without a description Textual takes the work's repr, which may hold a whole corpus.
+    node.run_worker(work, group=group, description="work", thread=True, exclusive=bool(group))
 
 
 def stop_if_cancelled() -> None:

@@ -16,7 +16,7 @@ LABEL = 13
 MARKS = (
     ("▶it◀", "the pronoun under review"),
     ("¹ ² ³", "its candidates, numbered as in the table"),
-    ("◆", "the resolver's answer; below the table, with the chance that it is right"),
+    ("◆", "the resolver's answer, right if it is any mention of gold; below, with its confidence"),
     ("★", "gold: in the text, every mention of the pronoun's entity"),
     ("it → …", "a pronoun as a stepping stone, and the noun phrase that it leads to"),
     ("it = …", "a stepping stone with a wrong answer, and what it is in gold"),
@@ -31,7 +31,8 @@ FIGURES = (
         "resolution etiquette: of all pronouns with gold, the share resolved or left alone rightly",
     ),
     ("+5 −2", "pronouns that the last change fixed and broke"),
-    ("this text", "SR / RE of the open document"),
+    ("this text", "SR / RE of the open document, or of its part of the slice"),
+    ("reviewed", "pronouns that you have edited, of all; errors are of those with gold"),
     (
         "gold",
         "complete: an unannotated pronoun has no antecedent; partial: it counts in nothing; "
@@ -47,6 +48,8 @@ class HelpText(Lines, can_focus=True):
         Binding("k,up", "scroll_up", "Up", id="up"),
         Binding("pagedown,space", "page_down", "Page down", id="page-down"),
         Binding("pageup", "page_up", "Page up", id="page-up"),
+        Binding("home", "scroll_home", "First", id="first"),
+        Binding("end", "scroll_end", "Last", id="last"),
     ]
 
     def __init__(self, sections: dict[str, Iterable[tuple[str, ...]]]) -> None:
@@ -87,7 +90,7 @@ class HelpScreen(ModalScreen[None]):
             rules.append((rule.id, f"{rule.name.capitalize()}. {rule.about}{scores}"))
         yield HelpText(
             {
-                "Keys, and their ids for the settings file": self.keys,
+                "Keys (the faint ids are for the settings file)": self.keys,
                 "Marks": MARKS,
                 "Figures": FIGURES,
                 "Indicators and filters": rules,

@@ -1,10 +1,12 @@
 """The keys in force: each action's own, or those that the settings file gives its id."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
 from typing import Any
 
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
+from textual.keys import Keys, format_key
 from textual.screen import Screen
 
 from marscope.errors import MarscopeError
@@ -38,8 +40,22 @@ def check_keys(keys: Mapping[str, str]) -> None:
     classes = [DOMNode]
     for known in classes:
         classes += known.__subclasses__()
-    ids = {binding.id for known in classes for binding in named(vars(known).get("BINDINGS", ()))}
-    for unknown in keys.keys() - ids:
-        raise MarscopeError(
-            f"{settings_file()}: no action is called “{unknown}”; the app's help has each one's id"
-        )
+    groups = [named(vars(known).get("BINDINGS", ())) for known in classes]
+    for problem in _problems(keys, groups):
+        raise MarscopeError(f"{settings_file()}: {problem}")
+
+
+def keys_of(binding: Binding, keys: Mapping[str, str]) -> list[str]:
+    return [key.strip() for key in keys.get(binding.id or "", binding.key).split(",")]
+
+
+def _problems(keys: Mapping[str, str], groups: list[list[Binding]]) -> Iterator[str]:
+    for unknown in keys.keys() - {binding.id for group in groups for binding in group}:
+        yield f"no action is called “{unknown}”; the app's help has each one's id"
+    for group in groups:
+        for own, other in permutations(group, 2):
+            for key in keys_of(own, keys) if own.id in keys else ():
+                if len(format_key(name := key.split("+")[-1])) > 1 and name not in set(Keys):
+                    yield f"no key is called “{key}”; write a character, or a name such as space"
+                if format_key(key) in map(format_key, keys_of(other, keys)):
+                    yield f"“{key}” is the key of both {own.id} and {other.id}; give one another"

@@ -52,6 +52,10 @@ def load_preferences() -> Preferences:
                 raise MarscopeError(
                     f"{name} needs {'a table of ' * (name == 'keys')}text in quotes"
                 )
-        if stored.get("preset", PRESETS[0]).lower() not in PRESETS:
-            stored["preset"] = str(path.parent / Path(stored["preset"]).expanduser())
+        if (preset := stored.get("preset", PRESETS[0])).lower() not in PRESETS:
+            if not (file := path.parent / Path(preset).expanduser()).is_file():
+                raise MarscopeError(
+                    f"no preset or file is called “{preset}”; choose from {', '.join(PRESETS)}"
+                )
+            stored["preset"] = str(file)
         return Preferences(**stored)

@@ -39,6 +39,14 @@ MEANINGS = {
     Cause.MISLINKED: "linked to another entity",
 }
 
+BRIEF = {
+    Cause.FILTERED: "filtered out",
+    Cause.RESOLVED: "non-anaphor resolved",
+    Cause.UNEXTRACTED: "not extracted",
+    Cause.WINDOW: "out of the window",
+    Cause.TIE: "lost on a tie",
+}
+
 
 class Diagnosis(NamedTuple):
     """`rules` are the filters that removed the antecedent, or the indicators that outscored it,
@@ -53,7 +61,9 @@ class Diagnosis(NamedTuple):
 
     @property
     def brief(self) -> str:
-        return self.cause + f" by {', '.join(self.rules[:2])}" * bool(self.rules)
+        return BRIEF.get(self.cause, self.cause) + f" by {', '.join(self.rules[:2])}" * bool(
+            self.rules
+        )
 
 
 class Tally(NamedTuple):

@@ -12,7 +12,7 @@ from marscope.document import Annotation, Document, Form, Mention
 from marscope.errors import FormatError, MarscopeError, naming
 from marscope.evaluation.key import Key, State
 from marscope.formats import READERS, Reader, find_documents, format_of, jsonlines, read_file
-from marscope.formats.text import decode
+from marscope.formats.text import decode, numbered_lines, unify_line_ends
 from marscope.mars.analysis import Analysis
 
 PREDICTED_FIRST: dict[str, Reader] = {
@@ -28,12 +28,11 @@ class System:
     """Chains in any format that marscope reads, or the JSON lines that `resolve` prints."""
 
     def __init__(self, path: Path, documents: Sequence[Document]) -> None:
-        self.path, self._theirs, self._listed = path, {}, dict[str, Listed]()
+        self.path, self._theirs, self._listed = path, {}, dict[Document, Listed]()
         if path.is_file() and path.suffix.lower() in (".jsonl", ".json") and not format_of(path):
             with naming(path):
-                self._listed = _listed(decode(path.read_bytes()))
-            found = any(document.id in self._listed for document in documents)
-            missing = [] if found else documents
+                self._listed = _listed(unify_line_ends(decode(path.read_bytes())), documents)
+            missing = [] if self._listed else documents
         else:
             files = find_documents([path])
             others = [d for file in files for d in read_file(file, readers=PREDICTED_FIRST)]
@@ -49,7 +48,7 @@ class System:
         """From chains, the answer is the nearest earlier noun phrase of the pronoun's."""
         if document not in self._theirs:
             with naming(self.path):
-                return _from_words(self._listed.get(document.id, {}), document, analysis)
+                return _from_words(self._listed.get(document, {}), document, analysis)
         theirs = self._theirs[document]
         carry = Alignment(theirs, document)
 
@@ -69,19 +68,33 @@ class System:
         ]
 
 
-def _listed(text: str) -> dict[str, Listed]:
-    found: dict[str, Listed] = defaultdict(dict)
-    for number, line in enumerate(text.splitlines(), 1):
+def _listed(text: str, documents: Sequence[Document]) -> dict[Document, Listed]:
+    found, by_id = defaultdict[Document, Listed](dict), defaultdict(list)
+    for document in documents:
+        by_id[document.id].append(document)
+    for number, line in numbered_lines(text):
         try:
             if line.strip():
                 row = json.loads(line)
-                head = None if row["antecedent"] is None else int(row["antecedent"])
-                found[str(row["doc"])][int(row["pronoun"])] = number, head
-        except (ValueError, KeyError, TypeError, OverflowError) as error:
+                head = None if row["antecedent"] is None else int(str(row["antecedent"]))
+                word, named = int(str(row["pronoun"])), by_id[str(row["doc"])]
+                if named:
+                    found[_meant(named, str(row.get("path")), number)][word] = number, head
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise FormatError(
                 number, "needs “sentences” and clusters, or else “doc”, “pronoun” and “antecedent”"
             ) from error
     return found
+
+
+def _meant(named: list[Document], path: str, line: int) -> Document:
+    """Of the documents with one id."""
+    at_path = (d for d in named if d.path and d.path.resolve() == Path(path).resolve())
+    if meant := next(at_path, None) if len(named) > 1 else named[0]:
+        return meant
+    raise FormatError(
+        line, f"several documents are called {named[0].id}; give each line its “path”"
+    )
 
 
 def _from_words(listed: Listed, document: Document, analysis: Analysis) -> list[Mention | None]:

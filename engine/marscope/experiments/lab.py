@@ -80,7 +80,9 @@ class Lab:
         settings = self.settings.switched(off)
         found = self._tuned[settings.off]
         while (number := len(found)) < len(self.groups):
-            task = f"Tuning on {self.names[number]}" + f" without {', '.join(off)}" * bool(off)
+            task = f"Tuning on {self.names[number]}" + f", with “{'”, “'.join(off)}” off" * bool(
+                off
+            )
             found.append(
                 self.search(self.groups[number], settings, task, number / len(self.groups))
             )

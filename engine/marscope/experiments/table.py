@@ -80,7 +80,10 @@ def to_latex(tables: Sequence[Table]) -> str:
         return "".join(LATEX.get(character, character) for character in text)
 
     def line(cells: list[str]) -> str:
-        return " & ".join(re.sub(r"^-(?=[\d.]+$)", "$-$", escape(c)) for c in cells) + r" \\"
+        return (
+            " & ".join(re.sub(r"(?<!\S)-(?=[\d.]+(?!\S))", "$-$", escape(c)) for c in cells)
+            + r" \\"
+        )
 
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table in tables:

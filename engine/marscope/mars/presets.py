@@ -10,8 +10,7 @@ from marscope.mars.discourse import Discourse, Window
 from marscope.mars.rules import PRECEDENCES, TieBreak
 from marscope.mars.settings import Calibration, Method, Settings
 from marscope.neural.attention import attention
-from marscope.plus import chains
-from marscope.plus.indicators import FIXED, single_referent
+from marscope.plus import agreement, chains, salience, structure
 from marscope.plus.window import likely_candidates
 from marscope.syntax.phrases import Phrase
 
@@ -76,11 +75,20 @@ PLUS = replace(
     MARS,
     indicators=(
         *(rule for rule in MARS.indicators if rule is not variants.generalised_collocation),
-        *FIXED,
+        agreement.soft_agreement,
+        agreement.semantic_class,
+        structure.form,
+        structure.embedding,
+        salience.fine_distance,
+        structure.binding,
+        structure.transition,
+        salience.echo,
+        salience.topicality,
+        salience.quotation,
         chains.chain_salience,
         chains.chain_gender,
     ),
-    candidate_filters=(*MARS.candidate_filters, single_referent),
+    candidate_filters=(*MARS.candidate_filters, agreement.single_referent),
     window=Window(sentences=3, paragraph_breaks=100, likely=30),
     name="plus",
     by_kind=True,

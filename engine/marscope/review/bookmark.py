@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from marscope.folders import data_folder, write_atomically
+from marscope.inputs import Inputs
 
 VERSION = 1
 
@@ -17,21 +17,23 @@ class Bookmark(NamedTuple):
     offset: int
 
 
-def load_bookmark(paths: Sequence[Path]) -> Bookmark | None:
+def load_bookmark(inputs: Inputs) -> Bookmark | None:
     with suppress(OSError, ValueError, KeyError, TypeError):
-        stored = json.loads(_file(paths).read_bytes())
+        stored = json.loads(_file(inputs).read_bytes())
         if stored["version"] == VERSION:
             return Bookmark(str(stored["digest"]), int(stored["offset"]))
     return None
 
 
-def save_bookmark(paths: Sequence[Path], bookmark: Bookmark) -> None:
+def save_bookmark(inputs: Inputs, bookmark: Bookmark) -> None:
     with suppress(OSError):
         write_atomically(
-            _file(paths), json.dumps({"version": VERSION, **bookmark._asdict()}).encode()
+            _file(inputs), json.dumps({"version": VERSION, **bookmark._asdict()}).encode()
         )
 
 
-def _file(paths: Sequence[Path]) -> Path:
-    name = hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in paths)).hexdigest()[:32]
+def _file(inputs: Inputs) -> Path:
+    """Each annotator and each review file has its own place."""
+    parts = [bytes(path.resolve()) for path in filter(None, [*inputs.paths, inputs.review])]
+    name = hashlib.sha256(repr([*parts, inputs.annotator]).encode()).hexdigest()[:32]
     return data_folder() / "bookmarks" / f"{name}.json"

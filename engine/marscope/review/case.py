@@ -45,7 +45,7 @@ class Case:
     def __init__(self, run: Run, place: int, blind: bool) -> None:
         document, pronoun = run.corpus.locate(place)
         entry, resolution = run.corpus.entries[document], run.part(document)
-        self.system, self.answer = run.system, run.answer(place)
+        self.system, self.answer, self.preset = run.system, run.answer(place), run.settings.name
         self._entry, self.phrase = entry, int(entry.analysis.tables.pronoun_phrase[pronoun])
         self._key, self._tables = entry.key, entry.analysis.tables
         self._outline, self._quote = entry.analysis.outline, entry.document.prose.quote
@@ -72,6 +72,8 @@ class Case:
         ruled_out = [self._offer(candidate, None) for candidate in self.breakdown.ruled_out]
         ranked = self._unscored() if self.hidden else ranked
         ranked = [*self._answer_apart([*ranked, *ruled_out]), *ranked]
+        ranked[:0] = (choice for choice in ruled_out if choice.is_answer)  # Another system's.
+        ruled_out = [choice for choice in ruled_out if not choice.is_answer]
         offered = any(choice.is_gold for choice in ranked + ruled_out)
         return [*self._nothing(), *([] if offered else self._gold_apart()), *ranked, *ruled_out]
 
@@ -186,7 +188,7 @@ class Case:
             mention = self._key.mention_for(candidate.ends_at)
             entity = self._key.gold.entity_of(mention)
         leaders = [c for c in self.breakdown.ranked if c.total == self.breakdown.ranked[0].total]
-        if len(leaders) > 1 and candidate in leaders:
+        if len(leaders) > 1 and candidate in leaders and not self.system:
             remark = f"A tie, decided {self._ties}. {remark}".rstrip()
         return Choice(
             text=self._quote(span),

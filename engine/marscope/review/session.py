@@ -116,6 +116,9 @@ class Session:
             return self.verdicts.scores(self.in_slice)
         return self.verdicts.scores(self.corpus.pronouns_of(document))
 
+    def scores_here(self) -> Scores:
+        return self.verdicts.scores(self.in_slice & (self.run.documents == self.document))
+
     @property
     def preset_label(self) -> str:
         return self.run.system or self.preset.name + "*" * (self.settings != self.preset)

@@ -37,6 +37,8 @@ class Attachment(StrEnum):
     LATER_CONJUNCT = "only a later conjunct"
     APPOSITIVE = "an appositive"
     EXPLAINED = "has an appositive"
+    FRAGMENT = "a sentence by itself"
+    ASIDE = "an adverbial or a form of address"
     MEASURED = "what a quantity is of"
     IN_NOUN = "inside another noun phrase"
 
@@ -85,6 +87,8 @@ def attachment_of(phrase: Phrase) -> Attachment | None:
         return Attachment.FIRST_CONJUNCT
     if head.child("appos"):
         return Attachment.EXPLAINED
+    if bearer.head is bearer or bearer.dep == "npadvmod":
+        return Attachment.FRAGMENT if bearer.head is bearer else Attachment.ASIDE
     if bearer.dep != "pobj" or (governor := bearer.head.head).is_verb:
         return None
     counts = governor.pos not in ("NOUN", "PROPN") or governor.lemma in MEASURES
@@ -135,6 +139,28 @@ def _bearer(phrase: Phrase) -> Word:
     )
 
 
+def neighbours_of(pronoun: Phrase) -> list[Word]:
+    """The nouns that a pronoun cannot be one with: its verb's other arguments, and its head."""
+    word = pronoun.head
+    if pronoun.is_reflexive or pronoun.is_possessive:
+        return [word.head] * pronoun.is_possessive
+    return [word.head.head] if word.dep == "pobj" else coarguments(word)
+
+
+def governor_of(word: Word) -> Word | None:
+    """The word that says something of this one; with "be", that is the complement."""
+    return word.head.child("acomp", "attr") if word.head.lemma == "be" else word.head
+
+
+def association_of(word: Word) -> tuple[str, str] | None:
+    """The lemmas of a noun, and of a word that says something of it."""
+    if word.dep in ("poss", "compound", "nsubj", "nsubjpass", "dobj"):
+        return word.lemma, word.head.lemma
+    if word.dep == "pobj" and word.head.lower == "of":
+        return word.lemma, word.head.head.lemma
+    return (word.head.lemma, word.lemma) if word.dep == "amod" else None
+
+
 def descriptions_of(name: Word) -> list[Word]:
     """The nouns that say what a name is: "curator Okafor", "Okafor, a curator", "is a curator"."""
     found = [child for child in name.children if child.dep in ("appos", "compound", "nmod")]
@@ -154,6 +180,10 @@ def is_common_noun(word: Word) -> bool:
 
 def has_article(word: Word) -> bool:
     return word.child("det") is not None
+
+
+def has_clause(noun: Word) -> bool:
+    return noun.child("relcl", "acl") is not None
 
 
 def is_complement(word: Word) -> bool:

@@ -130,7 +130,7 @@ def _head_prepositions(node: Node, nodes: list[Node]) -> None:
     if node.dep == "case" and noun and node.index < noun.index and noun.dep != "pobj":
         _promote(node, noun, "pobj", [])
         if node.relation in ("nmod", "obl", "attr"):
-            node.dep = "prep"
+            node.dep = "agent" if node.dep == "obl:agent" else "prep"
 
 
 def _relabel(node: Node, nodes: list[Node]) -> None:

@@ -39,7 +39,7 @@ class Profile(NamedTuple):
         frames = [f"{name} {n / self.uses:.0%}" for name, n in self.frames.items()]
         found = {
             f"For {self.ruling.verb_class}": self.support,
-            f"The tree's path to {self.tree_class}": self.path,
+            f"The simpler tree says {self.tree_class}": self.path,
             "Learned frames": [" · ".join(frames[:FRAMES_SHOWN])] if frames else [],
             "The paper's features": [
                 f"{self.features[name]:4.0%} {gloss(name)}" for name in SHOWN if self.features

@@ -43,6 +43,7 @@ class Row(NamedTuple):
     query: str
     errors: list[int]
     figures: tuple[str, str]
+    is_part: bool = False
 
 
 class Cases(Lines):
@@ -107,9 +108,15 @@ class ErrorsScreen(Screen[None]):
             query = f"cause:{cause}" + f" {term_for('by', rule)}" * bool(rule)
             gains = f"+{tally.SR:.1f}", f"+{tally.RE:.1f}"
             rows.append(
-                Row(f"  {cause} by {rule}" if rule else MEANINGS[cause], query, places, gains)
+                Row(
+                    f"{cause} by {rule}" if rule else MEANINGS[cause],
+                    query,
+                    places,
+                    gains,
+                    bool(rule),
+                )
             )
-        return sorted(rows, key=lambda row: row.name.startswith(" "))
+        return sorted(rows, key=lambda row: row.is_part)
 
     def _lines(self, width: int) -> Sequence[Line]:
         heads = ("SR gain", "RE gain") if self.tab == "cause" else ("pronouns", "SR")
@@ -117,8 +124,8 @@ class ErrorsScreen(Screen[None]):
             [(f"{TABS[self.tab]:{NAME}}{'errors':>7}{heads[0]:>9}{heads[1]:>8}", "muted")]
         ]
         most = max((len(row.errors) for row in self.rows), default=0) or 1
-        for name, _, errors, (first, second) in self.rows:
-            ink = "muted" if name.startswith(" ") else ""
+        for name, _, errors, (first, second), is_part in self.rows:
+            ink = "muted" if is_part else ""
             halves = -(-2 * len(errors) * (width - NAME - FIGURES) // most)
             bar = "━" * (halves // 2) + "╸" * (halves % 2)
             lines.append(

@@ -16,14 +16,14 @@ from marscope.mars.breakdown import Candidate
 from marscope.mars.settings import Settings
 from marscope.review.case import Case, Choice
 from marscope.review.session import Session
-from marscope_tui.background import CancelledError, paced
+from marscope_tui.background import CancelledError, in_thread, paced
 from marscope_tui.dialogs import Dialog
 from marscope_tui.lines import Line, Lines, fill
 from marscope_tui.wording import fit, number, signed
 
 ADVICE = {
     Cause.FILTERED: "The classifier took it for non-nominal, so no candidate was chosen.",
-    Cause.RESOLVED: "Gold gives it no earlier noun phrase, and no filter stopped it.",
+    Cause.RESOLVED: "Gold gives it no single earlier noun phrase, and no filter stopped it.",
     Cause.UNEXTRACTED: "The parser made no noun phrase of the antecedent.",
     Cause.WINDOW: "No mention of its entity is in the window, which a preset file can widen.",
     Cause.REMOVED: "A filter ruled the antecedent out before any score counted.",
@@ -107,7 +107,7 @@ class WhyDialog(Dialog[Mend]):
         self.sides.border_title = Content(
             f"Why not the gold? {MEANINGS[diagnosis.cause].capitalize()}"
         )
-        self.options.styles.height, self.options.border_subtitle = 8, "⏎ apply · Esc close"
+        self.options.styles.height, self.options.border_subtitle = 8, "Esc close"
 
     def _gold(self, case: Case, diagnosis: Diagnosis) -> Choice | None:
         if diagnosis.gold_row == NOTHING:
@@ -124,7 +124,7 @@ class WhyDialog(Dialog[Mend]):
 
     def on_mount(self) -> None:
         if not self.run.system:
-            self.run_worker(self._search, thread=True)
+            in_thread(self, self._search)
 
     def _search(self) -> None:
         with suppress(CancelledError):
@@ -132,6 +132,7 @@ class WhyDialog(Dialog[Mend]):
 
     def on_why_dialog_found(self, event: Found) -> None:
         self.values, self._empty = event.found, "No single switch or weight would."
+        self.options.border_subtitle = "⏎ apply · " * bool(event.found) + "Esc close"
         self.options.redraw()
 
     def lines(self, width: int) -> Sequence[Line]:

@@ -45,7 +45,7 @@ def agree(
     model: options.Model = DEFAULT_MODEL,
     encoding: options.Encoding = None,
 ) -> None:
-    """Compare two annotations of the same text, and list where they differ."""
+    """Compare two annotations of one text, and list the differences."""
     shared = Inputs(documents or [], encoding, model, gold, annotator=annotator)
     first, second = side(a, shared), side(b, shared)
     with progress_bar() as progress:

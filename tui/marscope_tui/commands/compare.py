@@ -12,7 +12,7 @@ from marscope.errors import MarscopeError
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference, levels
 from marscope.inputs import Inputs
-from marscope.mars.presets import DEFAULT_PRESET
+from marscope.mars.presets import DEFAULT_PRESET, PRESETS
 from marscope.syntax.model import DEFAULT_MODEL
 from marscope.workers import Workers
 from marscope_tui.commands import options
@@ -23,7 +23,12 @@ from marscope_tui.commands.output import difference_json, print_results, progres
 def compare(
     paths: options.Paths,
     preset: Annotated[
-        list[str] | None, Option(metavar="NAME|FILE", help="A preset; give it again for more.")
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="A preset; give it again for more.",
+            autocompletion=lambda: PRESETS,
+        ),
     ] = None,
     system: options.Systems = None,
     format: options.HowToPrintTables = TableFormat.TABLE,

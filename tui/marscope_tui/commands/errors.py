@@ -33,7 +33,12 @@ def errors(
     paths: options.Paths,
     format: Annotated[Format, Option(case_sensitive=False, help="How to print.")] = Format.TABLE,
     by: Annotated[
-        str | None, Option(metavar="FIELD", help=f"Count by {', '.join(BREAKDOWNS)}, not list.")
+        str | None,
+        Option(
+            metavar="FIELD",
+            help=f"Count by {', '.join(BREAKDOWNS)}, not list.",
+            autocompletion=lambda: BREAKDOWNS,
+        ),
     ] = None,
     where: options.Where = "",
     system: options.Systems = None,

@@ -30,7 +30,7 @@ def evaluate(
     encoding: options.Encoding = None,
     jobs: options.Jobs = 1,
 ) -> None:
-    """Measure success rate and resolution etiquette against gold, with its edits."""
+    """Measure success rate and resolution etiquette. Gold includes your edits."""
     settings = options.settings(preset, off, on)
     with progress_bar() as progress:
         inputs = Inputs(

@@ -31,7 +31,7 @@ def export(
     gold_trees: options.GoldTrees = False,
     encoding: options.Encoding = None,
 ) -> None:
-    """Write gold with the edits applied, or the system's answers as pre-annotation."""
+    """Write gold with the edits applied, or the system's answers."""
     settings = options.settings(preset, off, on)
     inputs = Inputs(paths, encoding, model, gold, review, gold_trees, not no_review)
     with progress_bar() as progress:

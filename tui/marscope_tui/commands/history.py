@@ -15,7 +15,7 @@ def history(
     review: options.ReviewFile = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """List the edits to these documents, also those undone and those whose words are gone."""
+    """List the edits. Those undone, and those whose words are gone, are there too."""
     inputs = Inputs(paths, encoding, review=review)
     rows = [
         {

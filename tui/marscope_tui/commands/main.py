@@ -2,6 +2,7 @@
 
 import os
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Annotated
 
@@ -50,6 +51,10 @@ def _marscope(
 def run(words: list[str]) -> int:
     """Returns the exit status."""
     if not {*COMMANDS, *OWN_OPTIONS}.intersection(words[:1]):
+        meant = get_close_matches(words[0], COMMANDS, 1, 0.8) if words else []
+        if meant and not os.path.exists(words[0]):  # noqa: PTH110 (Path.exists may raise)
+            remark(f"no command, file or folder is called “{words[0]}”; did you mean {meant[0]}?")
+            return 2
         words.insert(0, "review")
     every = words[0] in OWN_OPTIONS or "_MARSCOPE_COMPLETE" in os.environ
     app = _application(COMMANDS if every else words[:1])

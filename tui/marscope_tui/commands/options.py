@@ -12,7 +12,7 @@ from marscope.formats import ENDINGS, find_documents
 from marscope.gold import Reading
 from marscope.inputs import Inputs
 from marscope.mars import preset_files
-from marscope.mars.presets import PRESETS
+from marscope.mars.presets import PRESETS, UNFITTED
 from marscope.mars.settings import Settings
 
 
@@ -32,12 +32,24 @@ class TableFormat(StrEnum):
 HowToPrint = Annotated[Format, Option(case_sensitive=False, help="How to print.")]
 HowToPrintTables = Annotated[TableFormat, Option(case_sensitive=False, help="How to print.")]
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders.", readable=False)]
-Preset = Annotated[str, Option(metavar="NAME|FILE", help=f"{', '.join(PRESETS)}, or a TOML file.")]
+Preset = Annotated[
+    str,
+    Option(
+        metavar="NAME|FILE",
+        help=f"{', '.join(PRESETS)}, or a TOML file.",
+        autocompletion=lambda: PRESETS,
+    ),
+]
+IDS = sorted({rule.id for known in UNFITTED.values() for rule in known.method.rules})
 Off = Annotated[
-    list[str] | None, Option(metavar="ID,...", help="Indicators and filters to turn off.")
+    list[str] | None,
+    Option(
+        metavar="ID,...", help="Indicators and filters to turn off.", autocompletion=lambda: IDS
+    ),
 ]
 On = Annotated[
-    list[str] | None, Option(metavar="ID,...", help="Indicators and filters to turn on.")
+    list[str] | None,
+    Option(metavar="ID,...", help="Indicators and filters to turn on.", autocompletion=lambda: IDS),
 ]
 Model = Annotated[str, Option(metavar="NAME|DIR", help="The spaCy model that parses.")]
 Encoding = Annotated[

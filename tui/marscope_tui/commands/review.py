@@ -44,7 +44,7 @@ def review(
     encoding: options.Encoding = None,
     jobs: options.Jobs = 1,
 ) -> None:
-    """Step through pronouns, see their scores, correct gold and flip switches."""
+    """Step through pronouns, see their scores and correct gold."""
     inputs = Inputs(
         paths or [SAMPLES],
         encoding,

@@ -31,7 +31,7 @@ def tune(
     encoding: options.Encoding = None,
     jobs: options.Jobs = 1,
 ) -> None:
-    """Search for the indicator scores that suit these documents, and write them as a preset."""
+    """Tune the scores by genetic search, and write them as a preset."""
     from marscope.tuning.training import calibrate  # SciPy would slow every other command.
 
     settings = options.settings(preset, off, on)

@@ -23,7 +23,7 @@ from marscope.inputs import Inputs
 from marscope.mars.settings import Settings
 from marscope.progress import silent
 from marscope.review.session import Session
-from marscope_tui.background import CancelledError, paced
+from marscope_tui.background import CancelledError, in_thread, paced
 from marscope_tui.dialogs import Options
 from marscope_tui.experiments.results import ResultsPane
 from marscope_tui.experiments.tuning import TuningPane
@@ -138,7 +138,7 @@ class ExperimentsScreen(Screen[None]):
             return
         self.sheet.is_running = True
         work = partial(self._work, self.sheet, session.corpus.snapshot(), session.settings)
-        self.run_worker(work, thread=True, exclusive=True)
+        in_thread(self, work, "table")
 
     def _work(self, sheet: Sheet, corpus: Corpus, settings: Settings) -> None:
         making = self.item

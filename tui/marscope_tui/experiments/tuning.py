@@ -16,7 +16,7 @@ from marscope.mars.settings import Settings
 from marscope.review.session import Session
 from marscope.tuning.genetic import Generation, search
 from marscope.tuning.validation import cross_validate
-from marscope_tui.background import CancelledError, paced
+from marscope_tui.background import CancelledError, in_thread, paced
 from marscope_tui.lines import Line, Lines, fill
 from marscope_tui.wording import rate
 
@@ -68,7 +68,7 @@ class TuningPane(Vertical):
             return
         self.run = Run(settings, self.run.seed + 1 if self.run else 0)
         work = partial(self._search, self.run, self.session.corpus.snapshot())
-        self.run_worker(work, thread=True, exclusive=True)
+        in_thread(self, work, "search")
         self.draw()
 
     def cancel(self) -> None:

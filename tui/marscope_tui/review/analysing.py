@@ -19,7 +19,7 @@ from marscope.review.session import Slice
 from marscope_tui.analysis.query import QueryPrompt
 from marscope_tui.analysis.screen import ErrorsScreen
 from marscope_tui.analysis.why import WhyDialog
-from marscope_tui.background import CancelledError, paced
+from marscope_tui.background import CancelledError, in_thread, paced
 from marscope_tui.prompts import Prompt
 from marscope_tui.review.view import ReviewView
 from marscope_tui.wording import harmless
@@ -49,7 +49,7 @@ class AnalysingView(ReviewView):
             self.switches.show_flips(None if wanted else [])
             if wanted and not self.work:
                 work = partial(self._ablate, run, among)
-                self.run_worker(work, thread=True, exclusive=True, group="ablation")
+                in_thread(self, work, "ablation")
             elif self.work:
                 self._ablated = None
         super().draw(keep_cursor)
@@ -70,32 +70,39 @@ class AnalysingView(ReviewView):
             self.say("That would give the answers away: b ends the blind review")
         return not self.session.blind
 
+    def _shows_errors(self) -> bool:
+        if not (has_gold := bool(self.session.scores().P)):
+            self.say("That needs gold: annotate some pronouns first")
+        return has_gold and self._shows_answers()
+
     # Errors
 
     def action_step_to_error(self, direction: int) -> None:
-        if self._shows_answers():
+        if self._shows_errors():
             moved = self.session.step_to_error(direction)
             self._done("" if moved else self._no_more("error", direction))
 
     def action_errors(self) -> None:
-        if not self.session.scores().P:
-            self.say("Error analysis needs gold: annotate some pronouns first")
-        elif self._shows_answers():
+        if self.work:
+            self.say("Errors can be counted once every document is analysed")
+        elif self._shows_errors():
             self.untouched = False
             self.app.push_screen(ErrorsScreen(self.session))
 
     def action_why(self) -> None:
         session, case = self.session, self.session.case
-        if not case or not self._shows_answers():
+        if not case or not self._shows_errors():
             return
         if diagnosis := diagnose(session.run, session.place):
             self.untouched = False
             self.app.push_screen(WhyDialog(session, case, diagnosis, self.apply))
         else:
-            self.say("This answer is not wrong: e goes to one that is")
+            self.say(
+                f"This {'answer is right' if case.correct else 'has no gold'}: e goes to an error"
+            )
 
     def action_first_error(self) -> None:
-        if self.session.case and self._shows_answers():
+        if self.session.case and self._shows_errors():
             here, first = self.session.place, first_error(self.session.run, self.session.place)
             self.session.go_to(first)
             self._done(
@@ -112,7 +119,7 @@ class AnalysingView(ReviewView):
         self.app.push_screen(QueryPrompt(self.session, self._done))
 
     def action_suspects(self) -> None:
-        if self._shows_answers():
+        if self._shows_errors():
             found = self.session.narrow(Slice("suspect", Query("suspect").select))
             self._done("Likely errors in gold" if found else "No gold is in doubt")
 

@@ -47,7 +47,7 @@ def figures(session: Session, work: str = "") -> list[tuple[int, Line]]:
             ],
         )
     )
-    scores, here, change = session.scores(), session.scores(session.document), session.change
+    scores, here, change = session.scores(), session.scores_here(), session.change
     if scores.P:
         sr: list[Piece] = [(f"SR {rate(scores.SR)}", "strong")]
         re: list[Piece] = [(f"RE {rate(scores.RE)}", "strong")]

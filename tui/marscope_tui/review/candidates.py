@@ -6,7 +6,7 @@ from marscope.mars.breakdown import Candidate
 from marscope.mars.rules import Indicator
 from marscope.review.case import Case, Choice
 from marscope_tui.lines import Line, Menu, Piece
-from marscope_tui.wording import fit, number, shorten, signed
+from marscope_tui.wording import fit, shorten
 
 NAME_WIDTHS = range(20, 35)
 # The cursor, the number, and the marks for gold and the answer.
@@ -47,8 +47,10 @@ class CandidateTable(Menu):
         name = max(min(room - bar, NAME_WIDTHS[-1], width - MARGIN - REASON), NAME_WIDTHS[0])
         heads = "".join(column.title.rjust(column.width) for column in columns)
         heads = "" if self.case.hidden else f"{heads}{'total':>{TOTAL}}"
-        lines: list[Line] = [[(f"#    {fit('candidate', name)}{heads}", "muted")]]
+        title = f"as {self.case.preset} scores them" if self.case.system else "candidate"
+        lines: list[Line] = [[(f"#    {fit(title, name)}{heads}", "muted")]]
         totals = [candidate.total for candidate in ranked]
+        places = _places(totals)
         for choice in self.case.choices:
             line, candidate = _lead(choice), choice.candidate
             label = _label(choice)
@@ -61,7 +63,7 @@ class CandidateTable(Menu):
             else:
                 line.append((fit(label, name), "gold" if choice.is_gold else ""))
                 line += [column.cell(candidate) for column in columns]
-                line.append((number(round(candidate.total, 1)).rjust(TOTAL), "strong"))
+                line.append((f"{candidate.total:z{TOTAL}.{places}f}".replace("-", "−"), "strong"))
                 line.append(
                     (
                         _bar(candidate.total, totals, bar - 1),
@@ -78,8 +80,8 @@ class Column:
     def __init__(self, title: str, indicators: list[Indicator], ranked: list[Candidate]) -> None:
         self.title, self.indicators = title, indicators
         scores = [self.score(candidate) for candidate in ranked]
-        self.used = any(scores)
-        self.width = 1 + max(len(title), *(len(signed(score)) for score in [1, *scores]))
+        self.used, self._places = any(scores), _places(scores)
+        self.width = 1 + max(len(title), *(len(self._written(score)) for score in [1, *scores]))
         # How far it sets the leading candidates apart, and then the others.
         self.spread = [max(s, default=0) - min(s, default=0) for s in (scores[:3], scores)]
 
@@ -89,7 +91,15 @@ class Column:
     def cell(self, candidate: Candidate) -> Piece:
         score = self.score(candidate)
         ink = "good" if score > 0 else "bad" if score < 0 else "muted"
-        return (signed(score) if score else "·").rjust(self.width), ink
+        return self._written(score).rjust(self.width), ink
+
+    def _written(self, score: float) -> str:
+        return f"{score:+.{self._places}f}".replace("-", "−") if score else "·"
+
+
+def _places(scores: list[float]) -> int:
+    """One decimal for all if any has one, so that they line up."""
+    return int(any(round(score, 1) % 1 for score in scores))
 
 
 def _columns(ranked: list[Candidate], indicators: Sequence[Indicator], room: int) -> list[Column]:
@@ -110,8 +120,9 @@ def _columns(ranked: list[Candidate], indicators: Sequence[Indicator], room: int
 def _label(choice: Choice) -> str:
     """Gold comes first where it differs, since that is what picking the row would save."""
     if choice.in_gold:
-        instead = f", not {choice.leads_to}" if choice.leads_to else ""
-        return f"{choice.text} = {shorten(choice.in_gold, 18)}{instead}"
+        return f"{choice.text} = {choice.in_gold}" + f", not {choice.leads_to}" * bool(
+            choice.leads_to
+        )
     return choice.text + (f" → {choice.leads_to}" if choice.leads_to else "")
 
 

@@ -11,7 +11,7 @@ from marscope.export.files import Export, Target
 from marscope.inputs import Inputs
 from marscope.mars.settings import Settings
 from marscope.samples import SAMPLES
-from marscope_tui.background import CancelledError, paced
+from marscope_tui.background import CancelledError, in_thread, paced
 from marscope_tui.prompts import Prompt
 from marscope_tui.review.lists import ExportDialog
 from marscope_tui.wording import counted, harmless
@@ -23,7 +23,7 @@ def ask_and_export(screen: Screen[None], inputs: Inputs, settings: Settings) -> 
 
         def start(folder: str) -> None:
             job = Export(inputs, to, Path(folder).expanduser(), settings if answers else None)
-            screen.run_worker(partial(_work, screen, job), thread=True, group="export")
+            in_thread(screen, partial(_work, screen, job))
 
         screen.app.push_screen(
             Prompt("Export to the folder", str(_usual_folder(inputs, to)), start)

@@ -37,5 +37,5 @@ def _told(text: str, found: Government | None, with_reason: bool) -> Line:
         return [(text, ""), (": no verb", "muted")]
     verb, ruling, theta = found
     role: Line = [(str(theta), "accent"), (" of ", "muted")] if theta else []
-    said = str(ruling) if with_reason or ruling.verb_class else "no class"
+    said = str(ruling) if ruling.verb_class else f"({ruling if with_reason else 'no class'})"
     return [(text, ""), (": ", "muted"), *role, (verb, "strong"), (f" {said}", "muted")]

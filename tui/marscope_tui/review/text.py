@@ -1,6 +1,6 @@
 """The document, with the pronoun, its numbered candidates and its gold chain marked."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -73,22 +73,32 @@ class Page:
     def __init__(self, document: Document, marks: Marks, width: int) -> None:
         self.text, self.marks = document.text, marks
         self.rows = list(wrap(document, width - SLACK))
-        added: dict[int, int] = defaultdict(int)
-        for offset, glyphs in marks.before.items():
-            added[self.row_at(offset)] += width_of(glyphs)
-        for offset, glyphs in marks.after.items():
-            added[self.row_at(offset - 1)] += width_of(glyphs)
-        for index in sorted((index for index in added if added[index] > SLACK), reverse=True):
-            self._split(index, width - added[index])
+        self._glyphs = sorted(
+            [(offset, width_of(glyphs)) for offset, glyphs in marks.before.items()]
+            + [(offset - 1, width_of(glyphs)) for offset, glyphs in marks.after.items()]
+        )
+        for offset, _ in self._glyphs:
+            if self._added(self.rows[index := self.row_at(offset)]) > SLACK:
+                self._reflow(index, width)
 
-    def _split(self, index: int, room: int) -> None:
-        """Give a row with more marks than slack a second line, so that no word is cut off."""
+    def _added(self, row: Row) -> int:
+        first, end = (bisect_left(self._glyphs, (edge, 0)) for edge in (row.start, row.end))
+        return sum(cells for _, cells in self._glyphs[first:end])
+
+    def _reflow(self, index: int, width: int) -> None:
+        """Pass on the words that marks have pushed out, until the rows' slack has taken them."""
         row = self.rows[index]
-        stop = line_end(self.text, row.start, row.end, room - len(row.margin))
-        if stop < row.end:
-            start = stop + self.text[stop].isspace()
-            rest = row._replace(start=start, margin=" " * len(row.margin))
-            self.rows[index : index + 1] = row._replace(end=stop), rest
+        while (
+            stop := line_end(
+                self.text, row.start, row.end, width - self._added(row) - len(row.margin)
+            )
+        ) < row.end:
+            below = self.rows[index + row.goes_on]
+            rest = below._replace(
+                start=stop + self.text[stop].isspace(), margin=" " * len(row.margin)
+            )
+            self.rows[index : index + 1 + row.goes_on] = row._replace(end=stop, goes_on=True), rest
+            index, row = index + 1, rest
 
     def row_at(self, offset: int) -> int:
         return max(bisect_right(self.rows, offset, key=START) - 1, 0)

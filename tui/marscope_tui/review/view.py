@@ -192,12 +192,14 @@ class ReviewView(Screen[None]):
             self.set_focus(self.switches)
 
     def apply(self, settings: Settings) -> None:
+        system = self.session.run.system
         self.session.apply(settings)
-        change = self.session.change
-        gold = change and self.session.scores().P
-        self._done(
-            f"{change.fixed} fixed, {change.broken} broken; f shows them" if change and gold else ""
-        )
+        if not (change := self.session.change) or not self.session.scores().P:
+            self._done()
+        elif system:
+            self._done(f"Now {self.session.preset_label}, set against {shorten(system, 24)}")
+        else:
+            self._done(f"{change.fixed} fixed, {change.broken} broken; f shows them")
 
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries for the switches as they now stand."""

@@ -1,4 +1,4 @@
-"""Two lines for the first run, which go with the first step."""
+"""Three lines for the first run, which go with the first step."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,5 +25,6 @@ class Welcome(Lines):
                 ("The table scores what the marked pronoun may stand for. ", ""),
                 *(("◆", "accent"), (" answer, ", ""), ("★", "gold"), (" gold.", "")),
             ],
+            [("SR and RE, at the top, are percent right against gold; ? explains them.", "")],
             [("Step on with n, or set gold by a row's number. Edits are saved at once.", "muted")],
         ]

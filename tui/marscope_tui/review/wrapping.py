@@ -16,6 +16,7 @@ class Row(NamedTuple):
     end: int
     margin: str = ""
     is_heading: bool = False
+    goes_on: bool = False
 
 
 @lru_cache(maxsize=8)
@@ -35,7 +36,7 @@ def _block_rows(text: str, block: Block, width: int) -> Iterator[Row]:
     start, end = block.span
     while start < end:
         stop = line_end(text, start, end, width - len(margin))
-        yield Row(start, stop, margin, block.layout is Layout.HEADING)
+        yield Row(start, stop, margin, block.layout is Layout.HEADING, stop < end)
         start, margin = stop, " " * len(margin)
         while start < end and text[start].isspace():
             start += 1

@@ -14,6 +14,7 @@ from marscope.errors import MarscopeError
 from marscope.review.session import Session
 from marscope.review.verbs import Verb, verbs_in
 from marscope.verbs.classes import Correction, VerbClass
+from marscope_tui.background import in_thread
 from marscope_tui.dialogs import Options
 from marscope_tui.lines import Line
 from marscope_tui.review.bars import InfoBar, figures, hints
@@ -67,7 +68,7 @@ class VerbsScreen(Screen[None]):
         yield self.footer
 
     def on_mount(self) -> None:
-        self.run_worker(self._train, thread=True)
+        in_thread(self, self._train)
         self.draw()
 
     def _train(self) -> None:
