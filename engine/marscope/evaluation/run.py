@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from operator import is_not
 from typing import Self
 
 import numpy as np
@@ -43,12 +44,12 @@ class Run:
         heads = self.corpus.heads(resolution)
         return type(self)(self.corpus, resolution, None, self.truths, heads, self.judged(heads))
 
-    def regraded(self, pronouns: Ints) -> Self:
-        """After the gold of these pronouns may have changed."""
+    def regraded(self) -> Self:
+        """After gold may have changed."""
         truths = self.corpus.truths
-        return replace(
-            self, truths=truths, verdicts=judge_again(self.verdicts, truths, self.heads, pronouns)
-        )
+        changed = np.flatnonzero(list(map(is_not, truths, self.truths)))
+        verdicts = judge_again(self.verdicts, truths, self.heads, changed)
+        return replace(self, truths=truths, verdicts=verdicts)
 
     def judged(self, heads: Ints) -> Verdicts:
         """The verdicts on other answers."""

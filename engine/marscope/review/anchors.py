@@ -48,6 +48,7 @@ class Flowed:
     def __init__(self, text: str) -> None:
         self._source = text
         self.text = " ".join(text.split())
+        self._find = lru_cache(maxsize=16)(self._search)  # Each search reads the whole text.
 
     @cached_property
     def _starts(self) -> tuple[list[int], list[int]]:
@@ -98,7 +99,7 @@ class Flowed:
         old, new = ("\0".join(either.sentence) for either in (anchor, here))
         return old == new or SequenceMatcher(None, old, new, autojunk=False).ratio() >= ALIKE
 
-    def _find(self, before: str, quote: str, after: str) -> list[int]:
+    def _search(self, before: str, quote: str, after: str) -> list[int]:
         """Two places are enough to know that there is not just one."""
         return [at + len(before) for at in islice(_places(before + quote + after, self.text), 2)]
 

@@ -277,13 +277,11 @@ class Session:
         """Bring gold and the classes of verbs up to date with the log."""
         if not (changed := self.log.take_changed()):
             return False
-        entries, pronouns = list(self.corpus.entries), list[int]()
-        for number, entry in enumerate(entries):
-            if entry.document in changed:
-                entries[number] = entry.reviewed(self.log)
-                pronouns += range(self.corpus.tables.pronouns)[self.corpus.pronouns_of(number)]
+        entries = [
+            e.reviewed(self.log) if e.document in changed else e for e in self.corpus.entries
+        ]
         if entries == self.corpus.entries:
-            self._show(self.run.regraded(np.array(pronouns, int)))
+            self._show(self.run.regraded())
         else:
             self._switch(Run.of(Corpus(entries), self.settings, self.run.system))
         return True
