@@ -6,21 +6,23 @@ runs have an empty cache. With WORDS, that many words are analysed too, in copie
 
 import gc
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from marscope.document import Document
+from marscope.document import Document, Prose
 from marscope.folders import cache_folder
 from marscope.inputs import Inputs
 from marscope.mars.preset_files import preset
 from marscope.neural.encoding import encoder_name, has_extra
-from marscope.pipeline import Pipeline
+from marscope.pipeline import Pipeline, _parser
 from marscope.syntax.model import find_model
 from marscope.syntax.parser import BATCH, load_pipeline
 from speed import milliseconds
@@ -65,30 +67,43 @@ def child(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def parse_alone(documents: list[Document]) -> float:
+def in_turns(
+    documents: list[Document], name: str, baseline: Callable[[Document], object]
+) -> tuple[float, float]:
+    """Seconds for the baseline and for the preset. They take turns, as a machine's speed drifts."""
+    with cold():
+        pipeline, method = Pipeline(), preset(name).method
+
+        def analyse(document: Document) -> None:
+            deque(pipeline.analyses([document], method), 0)
+
+        times = [
+            [milliseconds(partial(work, d)) for work in (baseline, analyse)] for d in documents
+        ]
+    bare, ours = map(sum, zip(*times[1:], strict=True))  # The first turn loads the models.
+    return bare / 1000, ours / 1000
+
+
+def beside_spacy(documents: list[Document], name: str) -> None:
+    """Both get plain text, and a parser that has seen none of its words."""
     nlp = load_pipeline(find_model(), ())
-    blocks = [d.prose.quote(block.span) for d in documents for block in d.prose.blocks]
-    return milliseconds(lambda: deque(nlp.pipe(blocks, batch_size=BATCH), 0)) / 1000
+    _parser.cache_clear()
 
+    def parse(document: Document) -> None:
+        blocks = (document.prose.quote(block.span) for block in document.prose.blocks)
+        deque(nlp.pipe(blocks, batch_size=BATCH), 0)
 
-def analysis(documents: list[Document], name: str) -> float:
-    with cold():
-        deque(Pipeline().analyses(documents[:1], preset(name).method), 0)  # Loads the models.
-    with cold():
-        return (
-            milliseconds(lambda: deque(Pipeline().analyses(documents, preset(name).method), 0))
-            / 1000
-        )
+    plain = [Document(d.id, Prose(d.text, d.prose.blocks)) for d in documents]
+    bare, ours = in_turns(plain, name, parse)
+    print(f"  {name:7}{ours:6.1f} s, {ours / bare:.2f} × its {bare:.1f} s")
 
 
 def presets(corpus: Path) -> None:
     gc.set_threshold(100_000)  # As the command line does, here for the baseline too.
-    documents = Inputs([corpus / "train"]).documents()[::3]
-    baseline = parse_alone(documents)
-    print(f"Cold analysis of a third of the training set. Baseline: spaCy alone, {baseline:.1f} s")
+    documents = Inputs([corpus / "train"]).documents()[::2]
+    print("Cold analysis of half the training set. Baseline: spaCy alone")
     for name in ("mars", "plus"):
-        taken = analysis(documents, name)
-        print(f"  {name:7}{taken:6.1f} s, {taken / baseline:.2f} × baseline")
+        beside_spacy(documents, name)
 
 
 def neural(corpus: Path) -> None:
@@ -97,23 +112,23 @@ def neural(corpus: Path) -> None:
 
     from marscope.neural.encoder import Encoder, windows
 
-    documents, encoder, passes = Inputs([corpus / "dev"]).documents(), Encoder(encoder_name()), []
-    for text in map(Pipeline().discourse, documents):
-        pieces = encoder.pieces(text)
-        passes += [encoder.framed(pieces.ids[start:end]) for start, end, _ in windows(text, pieces)]
+    documents, encoder, passes = Inputs([corpus / "dev"]).documents(), Encoder(encoder_name()), {}
+    for document in documents:
+        pieces = encoder.pieces(text := Pipeline().discourse(document))
+        passes[document] = [encoder.framed(pieces.ids[a:b]) for a, b, _ in windows(text, pieces)]
     model = transformers.AutoModel.from_pretrained(encoder_name(), dtype=encoder._model.dtype)
+    model.to(encoder._device)
     with torch.inference_mode():
-        model.to(encoder._device)(passes[0])
-        baseline = milliseconds(lambda: deque(map(model, passes), 0)) / 1000
-    taken = analysis(documents, "neural")
-    print(f"Cold analysis of dev. Baseline: the language model's forward passes, {baseline:.1f} s")
-    print(f"  neural {taken:6.1f} s, {baseline / taken:.2f} × its speed")
+        bare, ours = in_turns(documents, "neural", lambda d: deque(map(model, passes[d]), 0))
+    print(f"Cold analysis of dev. Baseline: the language model's forward passes, {bare:.1f} s")
+    print(f"  neural {ours:6.1f} s, {bare / ours:.2f} × its speed")
 
 
 def warm_start(corpus: Path) -> None:
     child("-c", OPEN, corpus / "dev")
-    baseline = min(child("-c", "import textual.app, numpy")[0] for _ in range(3))
-    taken = min(child("-c", OPEN, corpus / "dev")[0] for _ in range(3))
+    starts = ("import textual.app, numpy",), (OPEN, corpus / "dev")
+    rounds = [[child("-c", *start)[0] for start in starts] for _ in range(9)]
+    baseline, taken = map(statistics.median, zip(*rounds, strict=True))
     print(f"Warm start on dev. Baseline: importing Textual and NumPy, {baseline:.2f} s")
     print(f"  to the figures {taken:.2f} s, {taken / baseline:.1f} × baseline")
 
