@@ -1,6 +1,6 @@
 """Every speed figure, each beside its baseline: python benchmarks/all.py CORPORA MANUAL [WORDS]
 
-CORPORA holds gum/ and verbs/text. See scale.py for MANUAL and WORDS. It takes about 15 minutes.
+CORPORA holds gum/ and verbs/text. See scale.py for MANUAL and WORDS. It takes about 20 minutes.
 """
 
 import subprocess

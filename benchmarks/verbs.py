@@ -5,6 +5,7 @@ same passages. With --whole, memory is also measured on all of the text.
 """
 
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -48,9 +49,14 @@ def main(text: Path, whole: bool) -> None:
         print(f"Largest process, a million words: {peak_memory(sample, out)}", flush=True)
         if whole:
             print(f"Largest process, the whole text: {peak_memory(text, out)}", flush=True)
-        baseline = milliseconds(lambda: deque(Tagger(model).tag_only(passages), 0))
-        one = milliseconds(lambda: count_texts([sample], model, Workers(1), None, silent))
-        two = milliseconds(lambda: count_texts([sample], model, Workers(2), None, silent))
+        runs = (
+            lambda: deque(Tagger(model).tag_only(passages), 0),
+            lambda: count_texts([sample], model, Workers(1), None, silent),
+            lambda: count_texts([sample], model, Workers(2), None, silent),
+        )
+        # There and back, as a machine's speed drifts.
+        there, back = ([milliseconds(run) for run in order] for order in (runs, runs[::-1]))
+    baseline, one, two = map(statistics.mean, zip(there, back[::-1], strict=True))
     print(f"Baseline: the tagger alone, {baseline / 1000:.1f} s")
     print(f"  one worker  {one / 1000:6.1f} s, {baseline / one:.2f} × the baseline's speed")
     print(f"  two workers {two / 1000:6.1f} s, {one / two:.2f} × one worker's speed")
