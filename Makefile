@@ -7,7 +7,7 @@ run: .venv/installed
 	@$(BIN)/marscope $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -16,10 +16,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    find_model()  # Fetched once, before the workers start.
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    """The model comes from the user's cache, fetched if need be. All else is the run's own."""
-    find_model()
+    """The model comes from the user's cache. All else is the run's own."""
     cache = tmp_path_factory.mktemp("cache")
     (cache / "models").symlink_to(cache_folder() / "models")
     with pytest.MonkeyPatch.context() as patch:
@@ -67,8 +70,10 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch):
     """Run a command, and return its exit status, output and errors."""
+    # A slow machine would add lines of progress.
+    monkeypatch.setattr("marscope_tui.commands.output.LOG_SECONDS", float("inf"))
 
     def run(*words):
         with pytest.raises(SystemExit) as stop:
