@@ -47,7 +47,8 @@ def test_the_memory_learner_weighs_a_mismatch_by_gain_ratio():
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"junk", "damaged"), (gzip.compress(b'{"version": 9}', mtime=0), "newer")]
+    ("content", "message"),
+    [(b"junk", "damaged"), (gzip.compress(b'{"version": 9}', mtime=0), "newer")],
 )
 def test_a_bad_classifier_file(write, content, message):
     with pytest.raises(MarscopeError, match=message):

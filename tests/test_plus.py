@@ -236,6 +236,22 @@ def test_the_attention_that_is_kept_is_the_models_own(write):
     assert np.abs(ours - np.append(theirs[:, 8, 2], theirs[:, 2, 8])).max() < 0.05
 
 
+def test_each_pronoun_has_its_own_pairs():
+    keys, attention = np.array([0, 2 << 32 | 1, 2 << 32 | 4]), np.array([[7], [8], [9]], np.uint8)
+    encoded = encoding.Encoding(keys, attention, np.zeros((3, 1), np.float16))
+    pairs = [[part.tolist() for part in encoded.seen_with(pronoun)] for pronoun in range(3)]
+    assert pairs == [[[0], [[7]]], [[], []], [[1, 4], [[8], [9]]]]
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("text", "antecedent"), [("It is raining.", None), ("A cup fell. It broke.", "A cup")]
+)
+def test_the_neural_it_classifier_with_and_without_a_phrase_before(text, antecedent):
+    (answer,) = marscope.resolve_text(text, preset="neural")
+    assert answer.antecedent_text == antecedent
+
+
 @needs_extra
 def test_a_folder_that_holds_no_model_is_named(write, run, tmp_path, monkeypatch):
     monkeypatch.setenv("MARSCOPE_ENCODER", str(tmp_path))

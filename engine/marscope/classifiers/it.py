@@ -9,6 +9,7 @@ import numpy as np
 from marscope.arrays import Floats
 from marscope.classifiers.learners import Learner, Logistic
 from marscope.mars.discourse import Discourse
+from marscope.neural.encoding import FULL
 from marscope.syntax.it_features import describe
 from marscope.syntax.phrases import Phrase
 
@@ -34,9 +35,15 @@ def features(it: Phrase, text: Discourse) -> dict[str, str]:
 
 
 def vector_of(it: Phrase, text: Discourse) -> Floats | None:
-    """As a table of one row, if the language model has read the text."""
+    """As a table of one row, if the language model has read the text: its vector, and the most
+    attention that each head finds between it and a noun phrase."""
+    if not (encoding := text.encoding):
+        return None
     number = bisect_left(text.pronouns, it.head.index, key=lambda pronoun: pronoun.head.index)
-    return text.encoding.vectors[number : number + 1].astype(float) if text.encoding else None
+    phrases, attention = encoding.seen_with(number)
+    nominal = np.array([not text.phrases[phrase].is_pronoun for phrase in phrases], bool)
+    strongest = attention[nominal].max(axis=0, initial=0) / FULL
+    return np.concatenate([encoding.vectors[number], strongest])[None]
 
 
 def reads_vectors(learner: Learner) -> bool:

@@ -13,7 +13,9 @@ TELLING = [NAMES.index(name) for name in ("8-10", "9-7", "5-12")]
 def _explain(measures: Bytes) -> str:
     if measures[-1]:
         return "too far back for RoBERTa to see"
-    return f"gets {from_bytes(measures[TELLING]).mean():.0%} of RoBERTa's coreference attention"
+    share = from_bytes(measures[TELLING]).mean()
+    amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
+    return f"gets {amount} of RoBERTa's coreference attention"
 
 
 attention = MeasuredIndicator(

@@ -63,3 +63,8 @@ class Encoding:
         found = np.zeros((len(wanted), 2 * LAYERS * HEADS + 1), np.uint8)
         found[seen, :-1], found[~seen, -1] = self.attention[places[seen]], FULL
         return found
+
+    def seen_with(self, pronoun: int) -> tuple[Ints, Bytes]:
+        """The phrases that it is paired with, and the attention of each pair."""
+        start, end = np.searchsorted(self.keys, [pronoun << 32, (pronoun + 1) << 32])
+        return self.keys[start:end] - (pronoun << 32), self.attention[start:end]
