@@ -14,7 +14,7 @@ from marscope.syntax.it_features import describe
 from marscope.syntax.phrases import Phrase
 
 TASK = "it"
-# The logistic learner, given the language model's vector too.
+# The logistic learner, given the language model's vector and attention too.
 NEURAL = "neural"
 NOMINAL = "nominal anaphoric"
 # Cross-validated accuracy is level from here to 0.55, and the lowest value loses fewest anaphors.
@@ -69,5 +69,7 @@ def classify(learner: Learner, it: Phrase, text: Discourse) -> Classification:
     strongest = [n for n in np.argsort(-support, kind="stable")[:EVIDENCE] if support[n] > 0]
     evidence = [f"{list(described)[n]}: {row[n]}" for n in strongest]
     return Classification(
-        label, confidence, evidence + ["with RoBERTa's vector"] * reads_vectors(learner)
+        label,
+        confidence,
+        evidence + ["with RoBERTa's vector and attention"] * reads_vectors(learner),
     )
