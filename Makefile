@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check extras wheel
+.PHONY: run test check extras wheel pythons
 
 run: .venv/installed
 	@$(BIN)/marscope $(ARGS)
@@ -17,6 +17,9 @@ check: .venv/installed-dev
 
 wheel: .venv/installed
 	$(BIN)/python scripts/check_wheel.py
+
+pythons: .venv/installed
+	bash scripts/check_pythons.sh 3.11 3.12 3.14
 
 # With these, the tests of the preset neural and of Dask run too.
 extras: .venv/installed-dev

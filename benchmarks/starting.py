@@ -20,7 +20,7 @@ DOCUMENTS = 2000
 ROUNDS = 7
 # It notes when each stage is first painted, and quits as a user does.
 OPEN = """
-import json, os, sys, time
+import json, sys, time
 from marscope_tui import cli
 from marscope_tui.commands import review
 stages = {}
@@ -29,50 +29,40 @@ def run_app(app):
         if update is None:
             return
         update.render_segments(app.console)
+        if screen is not app.review:
+            return
         now = time.monotonic()
-        is_review = screen is app.review
-        if is_review or screen.waiting.frame:
-            stages.setdefault("a pronoun shows", now)
-        if (not app.review.work) if is_review else screen.waiting.frame:
-            stages.setdefault("the figures show", now)
-        if is_review:
-            stages.setdefault("keys act", now)
-        if is_review and not app.review.work and "all is loaded" not in stages:
+        stages.setdefault("keys act", now)
+        if not app.review.work and "all is loaded" not in stages:
             stages["all is loaded"] = now
             app.call_later(app.simulate_key, "n")
             app.set_timer(0.3, app.action_quit)
     app._display = display
-    app.run(headless=True, size=(int(os.environ["WIDTH"]), 40))
+    app.run(headless=True, size=(120, 40))
     print(json.dumps(stages))
 review.has_terminal, review.run_app = lambda: True, run_app
 cli.main(sys.argv[1:])
 """
 
 
-def stages(path: Path, width: int) -> dict[str, float]:
+def stages(path: Path) -> dict[str, float]:
     """The seconds from the start of the process to each stage."""
     start = time.monotonic()
-    output = subprocess.check_output(
-        [sys.executable, "-c", OPEN, path], env=os.environ | {"WIDTH": str(width)}
-    )
+    output = subprocess.check_output([sys.executable, "-c", OPEN, path])
     return {stage: moment - start for stage, moment in json.loads(output).items()}
 
 
 def starts(name: str, path: Path) -> None:
-    """A frame is kept for one size of terminal, so a new width gives a start without one."""
-    stages(path, 120)
-    baselines, again, resized = [], [], []
-    for number in range(ROUNDS):
+    stages(path)
+    baselines, rounds = [], []
+    for _ in range(ROUNDS):
         baselines.append(child("-c", "import textual.app, numpy")[0])
-        again.append(stages(path, 120 + number))
-        resized.append(stages(path, 121 + number))
+        rounds.append(stages(path))
     baseline = statistics.median(baselines)
     print(f"{name}. Baseline: {baseline:.2f} s")
-    for title, rounds in (("As it was left", again), ("After a change of size", resized)):
-        print(f"  {title}")
-        for stage in rounds[0]:
-            taken = statistics.median(one[stage] for one in rounds)
-            print(f"    {stage:18}{taken:6.2f} s, {taken / baseline:4.1f} × baseline")
+    for stage in rounds[0]:
+        taken = statistics.median(one[stage] for one in rounds)
+        print(f"  {stage:18}{taken:6.2f} s, {taken / baseline:4.1f} × baseline")
 
 
 def main(corpus: Path, manual: Path) -> None:

@@ -1,16 +1,10 @@
-"""The start: the frame that is kept from the last review, and the order of loading."""
-
-import threading
-from contextlib import asynccontextmanager
+"""The start: the place where the last review was left, and the order of loading."""
 
 import pytest
 
-from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import read_documents
-from marscope.rules.preset_files import preset
+from marscope.core.document import Scope
 from marscope_tui import loading
-from marscope_tui.app import Marscope
-from support.screens import LAMP, header, review, shown, type_ahead, until
+from support.screens import LAMP, review, shown, until
 
 
 @pytest.fixture
@@ -20,58 +14,9 @@ def corpus(write):
     return path.parent
 
 
-@asynccontextmanager
-async def slow_start(corpus, monkeypatch, size=(120, 40), name="mars"):
-    """The documents are not read until the test says so."""
-    may_read = threading.Event()
-
-    def read_later(*arguments):
-        may_read.wait(30)
-        return read_documents(*arguments)
-
-    monkeypatch.setattr(loading, "read_documents", read_later)
-    async with Marscope(Inputs([corpus]), preset(name)).run_test(size=size) as pilot:
-        await pilot.pause()
-        try:
-            yield pilot, may_read
-        finally:
-            may_read.set()
-
-
 async def leave(corpus, *keys):
     async with review(corpus) as pilot:
         await pilot.press(*keys, "q")
-
-
-async def test_the_last_frame_shows_at_once_and_keys_wait_for_the_review(corpus, monkeypatch):
-    await leave(corpus, "n", "x")
-    async with slow_start(corpus, monkeypatch) as (pilot, may_read):
-        kept = shown(pilot).splitlines()
-        assert "reviewed 1/12" in kept[0]
-        assert kept[-1].strip() == "Opening…"
-        type_ahead(pilot, "x")
-        may_read.set()
-        await until(pilot, "reviewed 2/12")
-        await pilot.press("u")
-        await until(pilot, "reviewed 1/12")
-        pilot.app.review.session.change = None
-        pilot.app.review.draw()
-        assert header(pilot) == kept[0]
-
-
-@pytest.mark.parametrize("change", [None, "text", "new file", "edits", "size", "preset", "switch"])
-async def test_a_frame_is_not_shown_once_it_may_be_wrong(corpus, monkeypatch, write, change):
-    await leave(corpus, "x", *(["t", "space", "t"] if change == "switch" else []))
-    if change == "text":
-        write("corpus/b.txt", "It rained.")
-    if change == "new file":
-        write("corpus/more/d.txt", "It rained.")
-    if change == "edits":
-        (corpus / "review.marscope").unlink()
-    size = (100, 30) if change == "size" else (120, 40)
-    name = "recent" if change == "preset" else "mars"
-    async with slow_start(corpus, monkeypatch, size, name) as (pilot, _):
-        assert ("reviewed" in header(pilot)) == (change is None)
 
 
 async def test_the_document_at_the_bookmark_is_analysed_first(corpus, monkeypatch):
@@ -90,9 +35,28 @@ async def test_the_document_at_the_bookmark_is_analysed_first(corpus, monkeypatc
         assert [entry.document.id for entry in pilot.app.review.session.corpus.entries] == [*"abc"]
 
 
-async def test_a_frame_is_not_shown_after_a_change_to_the_annotation_beside(write, monkeypatch):
-    text = write("a.txt", LAMP)
-    await leave(text, "n")
-    write("a.ann", "T1\tMention 0 8\tThe lamp\n")
-    async with slow_start(text, monkeypatch) as (pilot, _):
-        assert "q quits" in shown(pilot)
+async def test_the_review_returns_to_the_second_of_two_files_with_one_text(write):
+    write("twins/a.txt", LAMP)
+    twins = write("twins/b.txt", LAMP).parent
+    await leave(twins, *"nnnnn")
+    async with review(twins) as pilot:
+        await until(pilot, "b · 2/2")
+        assert pilot.app.review.session.pronoun == 1
+
+
+async def test_the_review_returns_to_a_renamed_file(corpus):
+    await leave(corpus, *"nnnnn")
+    (corpus / "b.txt").rename(corpus / "z.txt")
+    async with review(corpus) as pilot:
+        await until(pilot, "z · 3/3")
+        assert pilot.app.review.session.pronoun == 1
+
+
+@pytest.mark.parametrize(("keys", "words"), [("nN", "Ann"), ("n", "Ann and Bob")])
+async def test_the_review_returns_to_the_very_mention_of_two_with_one_head(write, keys, words):
+    path = write("a.txt", "Ann and Bob came. They sat.")
+    async with review(path, mentions=Scope.ALL) as pilot:
+        await pilot.press(*keys)
+        assert pilot.app.review.session.question.text == words
+    async with review(path, mentions=Scope.ALL) as pilot:
+        assert pilot.app.review.session.question.text == words

@@ -1,45 +1,64 @@
-"""The app in a real terminal that closes."""
+"""The app in a real terminal. CI runs these against the installed wheel on each Python."""
 
-import os
-import subprocess
-import sys
-
-import pytest
+import json
 
 from marscope.pipeline.inputs import Inputs
 from marscope.review.bookmark import load_bookmark
 from support.reviews import begin
 from support.screens import LAMP
+from support.terminal import terminal
 
-pty = pytest.importorskip("pty")
+CTRL_C = "\x03"
+
+
+def test_the_main_job(write, run):
+    path = write("a.txt", LAMP)
+    with terminal(path) as app:
+        app.until("1 of 4")
+        app.press("n")
+        app.until("2 of 4")
+        app.press("1")
+        app.until("reviewed 1/4")
+        app.press("t", " ")
+        app.until("mars*")
+        app.press("q")
+        assert app.exit_status() == 0
+
+    # Keys once failed at some starts only.
+    for quit_key in ("q", CTRL_C, "q"):
+        with terminal(path) as app:
+            app.until("3 of 4")
+            assert "reviewed 1/4" in app.shown
+            app.press("N")
+            app.until("2 of 4")
+            assert "★" in app.shown
+            app.press("n")
+            app.until("3 of 4")
+            app.press(quit_key)
+            assert app.exit_status() == 0
+    (edit,) = json.loads(run("history", path, "--format", "json")[1])
+    assert edit["edit"].startswith("it → ")
+
+
+def test_keys_that_are_typed_at_once_act_in_their_order(write, run):
+    path = write("a.txt", LAMP)
+    begin(path)  # The analysis is cached, so the app need not load the parser.
+    with terminal(path) as app:
+        app.until("1 of 4")
+        app.type("noxq next\rnq")
+        assert app.exit_status() == 0
+    (edit,) = json.loads(run("history", path, "--format", "json")[1])
+    assert edit["edit"] == "it: note “xq next”"
 
 
 def test_the_app_ends_with_its_terminal_and_keeps_the_edit_and_the_place(write):
     path = write("a.txt", LAMP)
-    begin(path)  # The analysis is cached, so the app need not load the parser.
-    keyboard, terminal = pty.openpty()
-    # It is not the app's controlling terminal, so no signal comes when it closes, as under make.
-    app = subprocess.Popen(
-        [sys.executable, "-m", "marscope_tui", "review", path],
-        stdin=terminal,
-        stdout=terminal,
-        stderr=terminal,
-        start_new_session=True,
-    )
-    os.close(terminal)
-
-    def wait_for(text):
-        output = b""
-        while text not in output:
-            output += os.read(keyboard, 65536)
-
-    try:
-        wait_for(b"no gold yet")
-        os.write(keyboard, b"x")
-        wait_for(b"2 of 4")
-        os.close(keyboard)
-        assert app.wait(timeout=60) == 129
-    finally:
-        app.kill()
+    begin(path)
+    with terminal(path) as app:
+        app.until("no gold yet")
+        app.press("x")
+        app.until("2 of 4")
+        app.close()
+        assert app.exit_status() == 129
     assert begin(path).reviewed() == 1
     assert load_bookmark(Inputs([path])).offset == LAMP.index("it,")

@@ -12,7 +12,7 @@ import marscope
 from marscope.core.folders import data_folder
 from marscope.models.storage import load_learner
 from marscope.pipeline.inputs import Inputs
-from marscope.review import moving, recording
+from marscope.review import recording
 from marscope.review.bookmark import load_bookmark
 from marscope.rules.preset_files import preset
 from marscope.verbs.counts import load_counts
@@ -101,7 +101,7 @@ def test_a_bookmark_is_found_and_leads_to_its_pronoun(texts):
     # A bookmark's name comes from the paths that were opened, and from the annotator.
     bookmark = load_bookmark(Inputs([Path("/texts/orchard.txt")], annotator="ann"))
     session = begin(texts / "orchard.txt")
-    assert moving.return_to(session, bookmark)
+    session.return_to(bookmark)
     assert session.pronoun == 6
 
 

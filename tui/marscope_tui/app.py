@@ -20,7 +20,6 @@ from marscope.review.session import Session
 from marscope.rules.own.interrupting import interrupt_rules
 from marscope.scoring.settings import Settings
 from marscope_tui.background import CancelledError, in_thread, keep_collections_short
-from marscope_tui.first_frame import FirstFrame
 from marscope_tui.keyboard import KeyboardApp, check_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead
 from marscope_tui.palette import Actions
@@ -31,7 +30,7 @@ from marscope_tui.screens.errors.screen import ErrorsScreen
 from marscope_tui.screens.help.screen import HelpEntry, HelpScreen
 from marscope_tui.screens.loading.screen import LoadingScreen
 from marscope_tui.screens.marking.screen import MarkScreen
-from marscope_tui.screens.review import messages, welcome
+from marscope_tui.screens.review import messages
 from marscope_tui.screens.review.keys import KEYS_BY_TASK, PANE_BINDINGS
 from marscope_tui.screens.review.screen import ReviewScreen
 from marscope_tui.screens.verbs.screen import VerbsScreen
@@ -86,10 +85,6 @@ class Marscope(KeyboardApp[MarscopeError]):
         self._document_count = 0
         self._edit_log = Log([])
         self._choose_theme(preferences.theme or THEMES[0].name)
-        self._first_theme = self.theme
-        self._first_frame = FirstFrame(
-            inputs, self._settings, blind, self.theme, screen is ReviewScreen
-        )
         if preferences.keys:
             _import_remaining_screens()
             check_keymap(preferences.keys)
@@ -109,7 +104,7 @@ class Marscope(KeyboardApp[MarscopeError]):
 
     def on_mount(self) -> None:
         if self.inputs.paths:
-            self._start_loading()
+            in_thread(self, self._loader.run)
         else:
             self._scratchpad.start_from(self._preset, self._settings, list(self.inputs.rules))
             self.push_screen(self._scratchpad)
@@ -128,34 +123,12 @@ class Marscope(KeyboardApp[MarscopeError]):
             notify_warning(self, notice)
             self.warnings.append(notice)
 
-    async def action_quit(self) -> None:
-        if self.review and self.screen is self.review and self._would_open_the_same(self.review):
-            self.review.keep_place()
-            watched = [*self._edit_log.review_files, welcome.marker()]
-            self._first_frame.keep(self.size, self.review.at_rest(), watched)
-        await super().action_quit()
-
-    def _would_open_the_same(self, review: ReviewScreen) -> bool:
-        """Switches, slices and the like last for one review only."""
-        session = review.session
-        now = session.settings, session.run.system, session.blind, self.theme
-        at_first = self._settings, self.inputs.first_system, self._blind, self._first_theme
-        return type(review) is ReviewScreen and now == at_first and review.is_plain
-
     def _hang_up(self) -> None:
         if self.review:
             self.review.keep_place()  # Without a terminal, closing may not get as far as that.
         self.exit(return_code=HUNG_UP)
 
     # Loading
-
-    def _start_loading(self) -> None:
-        frame = self._first_frame.load(self.size)
-        if frame:
-            self._loading_screen.waiting.frame = frame
-            self.hold_keys()
-            self._loading_screen.call_after_refresh(self._loader.first_is_drawn.set)
-        in_thread(self, partial(self._loader.run, has_kept_frame=bool(frame)))
 
     def on_progressed(self, event: Progressed) -> None:
         (self.review or self._loading_screen).post_message(event)
@@ -192,7 +165,6 @@ class Marscope(KeyboardApp[MarscopeError]):
             await self.pop_screen()
         await self.push_screen(self.review)
         self.review.call_after_refresh(self._loader.first_is_drawn.set)
-        self.review.call_after_refresh(self.release_keys)
         for warning in self.warnings[:WARNINGS_SHOWN]:
             notify_warning(self, warning)
         if len(self.warnings) > WARNINGS_SHOWN:

@@ -33,31 +33,18 @@ class KeyboardApp(App[Result]):
         self.keymap = keymap
         self._held: deque[events.Event] = deque()
         self._releasing: asyncio.Task[None] | None = None
-        self._is_holding = False
 
     def on_mount(self) -> None:
         self.set_keymap(self.keymap)
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        is_interrupt = isinstance(event, events.Key) and event.key == "ctrl+c"
-        if is_typed and (self._releasing or (self._is_holding and not is_interrupt)):
+        # The task is asked, since from Python 3.12 on it may end before `create_task` returns.
+        if is_typed and self._releasing and not self._releasing.done():
             self._held.append(event)
             return
         await super().on_event(event)
         if is_typed:
-            self._start_releasing()
-
-    def hold_keys(self) -> None:
-        """Until `release_keys`, keep what is typed for a screen that is not ready yet."""
-        self._is_holding = True
-
-    def release_keys(self) -> None:
-        self._is_holding = False
-        self._start_releasing()
-
-    def _start_releasing(self) -> None:
-        if not self._releasing and not self._is_holding:
             self._releasing = asyncio.create_task(self._release_held_keys())
 
     async def _release_held_keys(self) -> None:
@@ -68,7 +55,6 @@ class KeyboardApp(App[Result]):
                     break
                 self.call_later(super().on_event, self._held.popleft())
             await asyncio.sleep(0)
-        self._releasing = None
 
     def _has_unread_messages(self) -> bool:
         nodes = [self, *self.screen.walk_children(with_self=True)]

@@ -75,28 +75,22 @@ class Loader:
         self._ready: list[Entry] = []
         self._progress = cancellable(self._report)
 
-    def run(self, has_kept_frame: bool) -> None:
+    def run(self) -> None:
         method = self.settings.method
-        if has_kept_frame:
-            self._wait_for_first_frame()
         try:
             self._documents = self._read()
             in_turn = from_bookmark_on(self._documents, load_bookmark(self.inputs))
             entries = analyse_entries(self.inputs, in_turn, method, self._progress, self._warn)
-            # After a kept frame with all the figures, those of one document would only flicker.
-            if len(in_turn) > 1 and not has_kept_frame:
+            if len(in_turn) > 1:
                 self._ready.append(next(entries))
                 self._send(finished=False)
-                self._wait_for_first_frame()
+                # Threads take turns, so to go on at once would make that frame twice as slow.
+                self.first_is_drawn.wait(FIRST_FRAME_SECONDS)
             for entry in entries:
                 self._ready.append(entry)
             self._send(finished=True)
         except MarscopeError as error:
             self.post(Failed(error))
-
-    def _wait_for_first_frame(self) -> None:
-        """Threads take turns, so to go on at once would make that frame twice as slow."""
-        self.first_is_drawn.wait(FIRST_FRAME_SECONDS)
 
     def _read(self) -> list[Document]:
         """One bad file does not keep the user from the others."""

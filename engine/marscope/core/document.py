@@ -244,7 +244,8 @@ class Document:
     """A text with its annotation. `source` is its whole file, and `standoff` the file of
     annotation beside that, both kept so that an export drops nothing. `warnings` tell the
     user of annotation that could not be read, or that is doubtful. `part` is the name and the
-    part number that a CoNLL-2012 file gives the document."""
+    part number that a CoNLL-2012 file gives the document. One that `is_piped` came from a
+    stream."""
 
     id: str
     prose: Prose
@@ -257,6 +258,7 @@ class Document:
     standoff: bytes = field(default=b"", repr=False)
     warnings: tuple[str, ...] = field(default=(), repr=False)
     part: tuple[str, int] | None = field(default=None, repr=False)
+    is_piped: bool = field(default=False, repr=False)
 
     @property
     def text(self) -> str:

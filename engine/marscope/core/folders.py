@@ -2,9 +2,10 @@
 
 import hashlib
 import os
-import tempfile
+import uuid
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from stat import S_ISREG
 
@@ -38,13 +39,28 @@ def fingerprint_of_files(paths: Iterable[Path]) -> str:
     return hashlib.sha256(repr(sorted(files)).encode()).hexdigest()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
+def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """A reader sees the old file or the new one, never a part. The draft lies beside the file,
+    since on Windows it keeps the permissions of the folder that it was made in."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        draft = Path(scratch, path.name)
-        draft.write_bytes(content)
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            file.write(content)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_privately(path: Path, content: bytes) -> None:
+    """For marscope's own files, which quote the user's texts."""
+    make_private(path.parent)
+    write_atomically(path, content, mode=0o600)
+
+
+def make_private(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
 
 
 def write_output(path: Path, content: bytes) -> None:

@@ -105,7 +105,7 @@ class Pipeline:
                 with in_document(document.id):
                     analysis = analyse(text, stage, between(encoded, 1), known)
                 entry = cache.renewed(entry, analysis, stage)
-                cache.save(key, entry)
+                _keep(document, key, entry)
             entries[key] = entry
         return entries
 
@@ -123,7 +123,7 @@ class Pipeline:
                 tokens = parse(prose, self.model, self.workers, reached)
             else:
                 tokens = unparsed(prose)
-            cache.save(key, tokens)
+            _keep(document, key, tokens)
         return tokens
 
     def encode(
@@ -134,7 +134,7 @@ class Pipeline:
         reading = cache.load_reading(key)
         if reading is None:
             reading = language_model.read(text, request, reached, self.progress)
-            cache.save(key, reading)
+            _keep(document, key, reading)
         language_model.supply(text, reading)
 
     def _keys(self, document: Document, method: Method) -> list[str]:
@@ -169,7 +169,9 @@ class Pipeline:
         model = self.model.source if self.model else None
         work = partial(_analyse_batch, model, packed(method))
         without_gold = (
-            Document(d.id, d.prose, path=d.path, trees=() if self.model else d.trees)
+            Document(
+                d.id, d.prose, path=d.path, trees=() if self.model else d.trees, is_piped=d.is_piped
+            )
             for d in documents
         )
         results = chain.from_iterable(self.workers.map(work, in_batches(without_gold), waiting))
@@ -181,8 +183,14 @@ class Pipeline:
                 )
             if self.workers.scheduler:  # A cluster's workers have caches of their own.
                 for key, entry in entries.items():
-                    cache.save(key, entry)
+                    _keep(document, key, entry)
             yield entries
+
+
+def _keep(document: Document, key: str, entry: cache.Content) -> None:
+    """Text may have been piped so that it never touches the disk."""
+    if not document.is_piped:
+        cache.save(key, entry)
 
 
 def pipeline_for(inputs: Inputs, progress: Progress = silent) -> Pipeline:

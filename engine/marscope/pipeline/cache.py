@@ -16,7 +16,7 @@ import numpy as np
 
 from marscope.core.document import Document, Prose
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import cache_folder, write_atomically
+from marscope.core.folders import cache_folder, write_privately
 from marscope.language.outline import Outline
 from marscope.language.tree import Token
 from marscope.models.adapters import digest_of
@@ -63,12 +63,7 @@ class Stamped(NamedTuple):
         return len(self.columns_for(method)) == len(method.rules_and_ties)
 
 
-class Frame(NamedTuple):
-    """A screen as `lines` of texts with their styles, and the `state` of the `watched` files."""
-
-    lines: list[list[tuple[str, str]]]
-    watched: list[bytes]
-    state: str
+Content = list[Document] | list[Token] | Encoding | Links | Stamped
 
 
 def renewed(old: Stamped | None, analysis: Analysis, method: Method) -> Stamped:
@@ -115,10 +110,6 @@ def analysis_key(parse: str, prose: Prose, method: Method) -> str:
     return _digest(parse, repr(prose.voices), method.search_fingerprint, code) + ".analysis"
 
 
-def frame_key(*origin: str) -> str:
-    return _digest(*origin) + ".frame"
-
-
 def stamp(rule: Rule) -> str:
     if isinstance(rule, Trained):
         return _digest(rule.fingerprint, encoder_fingerprint(), digest_of(rule.source))
@@ -147,10 +138,6 @@ def _spacy_version() -> str:
 
 def load_documents(key: str) -> list[Document] | None:
     return _load(key, list, list[Document])
-
-
-def load_frame(key: str) -> Frame | None:
-    return _load(key, Frame._make, Frame)
 
 
 def load_parse(key: str) -> list[Token] | None:
@@ -182,13 +169,11 @@ def _stamped(stored: Any) -> Stamped:
     return Stamped(Analysis(Outline(**analysis["outline"]), tables), stamps)
 
 
-def save(
-    key: str, entry: list[Document] | list[Token] | Encoding | Links | Stamped | Frame
-) -> None:
+def save(key: str, entry: Content) -> None:
     # A file's name, and so a warning about it, may have a byte that is no text.
     with suppress(OSError, UnicodeEncodeError):
         content = msgspec.msgpack.encode(entry, enc_hook=_packed_array)
-        write_atomically(_folder() / key, _checksum(content) + content)
+        write_privately(_folder() / key, _checksum(content) + content)
         _room(_folder(), limit()).take(CHECKSUM_BYTES + len(content))
 
 

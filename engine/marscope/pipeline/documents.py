@@ -11,7 +11,7 @@ from marscope.pipeline import cache
 def read_cached(path: Path, encoding: str | None) -> list[Document]:
     sources = sources_of(path)
     if sources is None:
-        return read_file(path, encoding)
+        return [replace(each, is_piped=True) for each in read_file(path, encoding)]
 
     key = cache.documents_key(path, encoding, *sources)
     source, standoff = sources[0], sources[1] or b""

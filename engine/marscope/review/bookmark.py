@@ -2,45 +2,70 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
-from marscope.core.document import Document
-from marscope.core.folders import data_folder, write_atomically
+from marscope.core.document import Document, Span, Spans
+from marscope.core.folders import data_folder, write_privately
+from marscope.core.text import storable
 from marscope.pipeline.inputs import Inputs
 
 # How many characters on each side of a place are sought in a changed text, the surest first.
 CONTEXTS = (60, 20, 8)
 
 
-class Bookmark(NamedTuple):
+class Bookmark(msgspec.Struct, frozen=True, kw_only=True):
+    """The names are the keys of its file. `offset` is where the mention's head starts. Version 1
+    has only that and the `digest` of the text."""
+
+    version: Literal[1, 2]
+    file: str = ""
+    document: str = ""
     digest: str
+    spans: Spans = ()
     offset: int
 
+    @classmethod
+    def at(cls, document: Document, spans: Spans, offset: int) -> "Bookmark":
+        return cls(
+            version=2,
+            file=_file_of(document),
+            document=storable(document.id),
+            digest=document.digest,
+            spans=tuple(Span(int(start), int(end)) for start, end in spans),
+            offset=int(offset),
+        )
 
-class BookmarkJson(msgspec.Struct):
-    """The stored form. Its names are the file's keys, and must stay."""
+    def find(self, documents: Sequence[Document]) -> int | None:
+        """The number of its document. One that was renamed is known by its text."""
 
-    version: Literal[1]
-    digest: str
-    offset: int
+        def likeness(number: int) -> tuple[bool, bool]:
+            document = documents[number]
+            has_name = (_file_of(document), storable(document.id)) == (self.file, self.document)
+            return has_name, document.digest == self.digest
+
+        best = max(range(len(documents)), key=likeness)
+        return best if any(likeness(best)) else None
+
+
+def _file_of(document: Document) -> str:
+    return storable(str(document.real_path))
 
 
 def load_bookmark(inputs: Inputs) -> Bookmark | None:
     try:
-        stored = msgspec.json.decode(bookmark_file(inputs).read_bytes(), type=BookmarkJson)
+        return msgspec.json.decode(bookmark_file(inputs).read_bytes(), type=Bookmark)
     except (OSError, ValueError, msgspec.DecodeError):
         return None
-    return Bookmark(stored.digest, stored.offset)
 
 
 def save_bookmark(inputs: Inputs, bookmark: Bookmark) -> None:
-    stored = BookmarkJson(version=1, digest=bookmark.digest, offset=int(bookmark.offset))
     with suppress(OSError):
-        write_atomically(bookmark_file(inputs), msgspec.json.encode(stored))
+        write_privately(bookmark_file(inputs), msgspec.json.encode(bookmark))
 
 
 def bookmark_file(inputs: Inputs) -> Path:
@@ -55,8 +80,7 @@ def bookmark_file(inputs: Inputs) -> Path:
 
 def from_bookmark_on(documents: list[Document], bookmark: Bookmark | None) -> list[Document]:
     """The bookmark's document, those after it, and then those before it."""
-    digests = [document.digest for document in documents]
-    first = digests.index(bookmark.digest) if bookmark and bookmark.digest in digests else 0
+    first = (bookmark.find(documents) if bookmark else None) or 0
     return documents[first:] + documents[:first]
 
 
@@ -68,5 +92,8 @@ def carried_over(bookmark: Bookmark, old: Document, new: Document) -> Bookmark:
         passage = re.escape(old.text[start : offset + reach])
         places = [found.start() + offset - start for found in re.finditer(passage, new.text)]
         if places:
-            return Bookmark(new.digest, min(places, key=lambda place: abs(place - offset)))
-    return Bookmark(new.digest, offset)
+            offset = min(places, key=lambda place: abs(place - bookmark.offset))
+            break
+    shift = offset - bookmark.offset
+    spans = tuple(Span(start + shift, end + shift) for start, end in bookmark.spans)
+    return Bookmark.at(new, spans, offset)

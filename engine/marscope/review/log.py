@@ -124,10 +124,6 @@ class Log:
             *notices.about_moved_documents(self._history.standing(), self.homes),
         ]
 
-    @property
-    def review_files(self) -> list[Path]:
-        return list(self._files)
-
     def unwritable(self) -> list[Path]:
         """The review files to which an edit could not be saved."""
         return sorted(home for home in set(self.homes.values()) if not _is_writable(home))

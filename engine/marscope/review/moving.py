@@ -8,7 +8,6 @@ import numpy as np
 from marscope.core.arrays import Bools, Ints
 from marscope.core.document import Mention, Span, Spans
 from marscope.core.edits import Action
-from marscope.review.bookmark import Bookmark
 from marscope.review.session import Place, Session
 from marscope.review.steps import Step
 
@@ -97,15 +96,6 @@ def visit(session: Session, step: Step) -> None:
             session.open_mention(document, edit.mention)
         elif document != session.document:
             session.open_document(document)
-
-
-def return_to(session: Session, bookmark: Bookmark) -> bool:
-    """False if its document is not here."""
-    for document, entry in enumerate(session.corpus.entries):
-        if entry.document.digest == bookmark.digest:
-            session.open_near(document, bookmark.offset)
-            return True
-    return False
 
 
 # Among mentions

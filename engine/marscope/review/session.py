@@ -118,18 +118,18 @@ class Session:
 
     def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
         """Change to settings of another method, with the same documents analysed by it."""
-        scope, offset = self.scope, self.bookmark.offset
+        scope, here = self.scope, self.bookmark
         self._overviews.forget()
         self._switch(Run.of(self._corpus(entries), settings))
         if self.scope is not scope:
-            self.open_near(self.document, offset)
+            self.return_to(here)
 
     def change_scope(self, scope: Scope, entries: Sequence[Entry]) -> None:
         """Keep the switches and the place, with the same documents analysed in the other scope."""
-        offset = self.bookmark.offset
+        here = self.bookmark
         self.run = Run.of(self._corpus(entries), in_scope(self.settings, scope), self.run.system)
         self._overviews.forget()
-        self.open_near(self.document, offset)
+        self.return_to(here)
         self.untuned = None
         self._forget_changes()
 
@@ -173,7 +173,7 @@ class Session:
 
     def toggle_blind(self) -> None:
         """A blind review shows neither the answers, nor the file's gold, nor others' edits."""
-        offset = self.bookmark.offset
+        here = self.bookmark
         self.blind = self.hides_gold = not self.blind
         entries = [
             replace(entry, key=self._hidden_keys.pop(entry.document, entry.key))
@@ -182,7 +182,7 @@ class Session:
         self.run = Run.of(self._corpus(entries), self.settings, self.run.system)
         self._overviews.forget()
         self.narrow(None)
-        self.open_near(self.document, offset)
+        self.return_to(here)
         self._forget_changes()
 
     # What there is to show
@@ -326,6 +326,17 @@ class Session:
         pronoun = min(following, len(pronouns) - 1) if pronouns else None
         self._move_to(document, pronoun, None)
 
+    def return_to(self, bookmark: Bookmark) -> None:
+        """Go to the bookmark's mention, or near it. The place stays if its document is not here."""
+        document = bookmark.find([entry.document for entry in self.corpus.entries])
+        if document is None:
+            return
+        mention = Mention(bookmark.spans)
+        if self.scope is Scope.ALL and mention in (stops := self.overview_of(document).stops):
+            self.open_mention(document, stops.current(mention))
+        else:
+            self.open_near(document, bookmark.offset)
+
     def _move_to(self, document: int, pronoun: int | None, mention: Mention | None) -> None:
         if (document, pronoun, mention) != (self.document, self.pronoun, self.mention):
             self.is_reached_by_doubt = False
@@ -353,7 +364,9 @@ class Session:
     @property
     def bookmark(self) -> Bookmark:
         mention = self.mention or (self.case.mention if self.case else None)
-        return Bookmark(self.entry.document.digest, mention.heads[0].start if mention else 0)
+        if mention is None:
+            return Bookmark.at(self.entry.document, (), 0)
+        return Bookmark.at(self.entry.document, mention.spans, mention.heads[0].start)
 
     # Changing
 

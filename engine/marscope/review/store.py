@@ -216,7 +216,7 @@ class Store:
     def _connection(self, option: str, patience: float) -> Iterator[sqlite3.Connection]:
         """Nothing stays open between edits, so the file can be copied or shared then."""
         uri = f"{sqlite_uri(self.path.absolute())}?{option}"
-        with closing(sqlite3.connect(uri, patience, uri=True, isolation_level=None)) as db:
+        with closing(sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None)) as db:
             yield db
 
     def _has_log(self, db: sqlite3.Connection) -> bool:

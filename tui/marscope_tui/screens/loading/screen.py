@@ -1,10 +1,9 @@
-"""What shows until the review opens: the review as it was left, or else the progress of loading."""
+"""What shows until the review opens: the progress of loading."""
 
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.strip import Strip
 
 from marscope_tui.loading import Progressed
 from marscope_tui.widgets.lines import Line, Lines, bar, width_of
@@ -16,13 +15,10 @@ BAR_WIDTH = 40
 class Waiting(Lines):
     """Nothing in it is animated, because Textual would go on repainting it under the review."""
 
-    frame: Sequence[Strip] = ()
     progress = Progressed("Opening…", None)
 
     def lay_out(self, width: int) -> Sequence[Line]:
         task, done = shorten(self.progress.task, width), self.progress.done or 0
-        if self.frame:
-            return [*[()] * (len(self.frame) - 1), [(f" {task}", "muted")]]
         filled = bar(round(2 * BAR_WIDTH * done))
         lines: list[Line] = [
             [("marscope", "accent strong")],
@@ -34,10 +30,6 @@ class Waiting(Lines):
         ]
         centred = [[(" " * ((width - width_of(line)) // 2), ""), *line] for line in lines]
         return [*[()] * ((self.size.height - len(lines)) // 2), *centred]
-
-    def render_line(self, y: int) -> Strip:
-        """The frame's last line, which has the hints of keys, gives way to the progress."""
-        return self.frame[y] if y < len(self.frame) - 1 else super().render_line(y)
 
 
 class LoadingScreen(Screen[None]):

@@ -10,7 +10,6 @@ from textual.binding import BindingType
 from marscope.core.document import Document, Scope
 from marscope.evaluation.corpus import Entry
 from marscope.pipeline.inputs import Inputs
-from marscope.review import moving
 from marscope.review.bookmark import load_bookmark, save_bookmark
 from marscope.review.session import Session
 from marscope_tui.loading import Analysed, Failed, Progressed, Reanalysed
@@ -53,7 +52,7 @@ class ReviewScreen(ReviewView):
 
     def on_mount(self) -> None:
         if self._saved_bookmark:
-            moving.return_to(self.session, self._saved_bookmark)
+            self.session.return_to(self._saved_bookmark)
         self.draw()
         self._widen_scope_if_foreign()
         self.set_interval(CATCH_UP_SECONDS, self._catch_up)

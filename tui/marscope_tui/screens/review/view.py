@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
-from textual.strip import Strip
 
 from marscope.core.document import Mention, Scope
 from marscope.core.edits import Edit
@@ -125,26 +124,7 @@ class ReviewView(Screen[None]):
             return "that was the last; Z signs off"
         return "that was the last"
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether it has all the documents and the layout that it opens with, and no more."""
-        session = self.session
-        has_first_layout = session.is_by_entity == (session.scope is Scope.ALL)
-        has_extras = self.work or session.slice or session.pin
-        return has_first_layout and self.focused is self.table and not has_extras
-
     # Drawing
-
-    def at_rest(self) -> list[Strip]:
-        """The lines of the screen as the review would open at this place."""
-        self.app.clear_notifications()
-        if self.session.has_unscored_chains:
-            self.session.score_chains()
-        self.session.change = None
-        self.text.scroll_to_line(0)
-        self.message = ""
-        self.draw()
-        return self._compositor.render_strips()
 
     def draw(self, keep_cursor: bool = False) -> None:
         session = self.session

@@ -24,7 +24,7 @@ FOR_ALL_MENTIONS: Line = (
 )
 
 
-def marker() -> Path:
+def _marker() -> Path:
     """This file exists once the user has been welcomed."""
     return data_folder() / "welcomed"
 
@@ -33,13 +33,13 @@ class Welcome(Lines):
     def __init__(self, scope: Scope) -> None:
         super().__init__()
         self.scope = scope
-        self.display = not marker().exists()
+        self.display = not _marker().exists()
 
     def dismiss(self) -> None:
         if self.display:
             self.display = False
             with suppress(OSError):
-                write_atomically(marker(), b"")
+                write_atomically(_marker(), b"")
 
     def lay_out(self, width: int) -> Sequence[Line]:
         return wrapped(FOR_ALL_MENTIONS if self.scope is Scope.ALL else FOR_PRONOUNS, width)
