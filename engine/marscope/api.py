@@ -18,13 +18,13 @@ from marscope.pipeline.batches import document_of, resolve_in_batches
 from marscope.pipeline.inputs import Inputs
 from marscope.review.loading import Warn, ignore, read_documents
 from marscope.review.log import Log
-from marscope.rewriting.replacing import applied, changes_to
+from marscope.rewriting.replacing import MIN_CONFIDENCE, applied, changes_to
 from marscope.rewriting.sources import rewritten
 from marscope.rules import preset_files
 from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
 from marscope.rules.own.files import Rules, own_rules
-from marscope.rules.presets import DEFAULT_PRESET
+from marscope.rules.presets import PRESET_FOR_USE, preset_for_study
 from marscope.scoring.settings import Settings
 from marscope.studies import summary
 
@@ -40,7 +40,7 @@ def read(*paths: Place, encoding: str | None = None) -> list[Document]:
 @checked
 def resolve(
     *paths: Place,
-    preset: Place = DEFAULT_PRESET,
+    preset: Place = PRESET_FOR_USE,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     rules: Rules = (),
@@ -60,7 +60,7 @@ def resolve(
 def resolve_text(
     text: str,
     *,
-    preset: Place = DEFAULT_PRESET,
+    preset: Place = PRESET_FOR_USE,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     rules: Rules = (),
@@ -78,7 +78,7 @@ def resolve_text(
 def resolve_texts(
     texts: Iterable[str],
     *,
-    preset: Place = DEFAULT_PRESET,
+    preset: Place = PRESET_FOR_USE,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     rules: Rules = (),
@@ -96,12 +96,12 @@ def resolve_texts(
 def rewrite_text(
     text: str,
     *,
-    preset: Place = DEFAULT_PRESET,
+    preset: Place = PRESET_FOR_USE,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     rules: Rules = (),
     model: str = DEFAULT_MODEL,
-    min_confidence: float = 0.0,
+    min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
     settings = settings_for(preset, off, on, "pronouns", rules)
@@ -112,7 +112,7 @@ def rewrite_text(
 @checked
 def evaluate(
     *paths: Place,
-    preset: Place = DEFAULT_PRESET,
+    preset: Place | None = None,
     off: Iterable[str] = (),
     on: Iterable[str] = (),
     rules: Rules = (),
@@ -132,6 +132,8 @@ def evaluate(
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     if match not in list(Match):
         raise MarscopeError(f"match is “head” or “exact”, not “{match}”")
+    if preset is None:
+        preset = preset_for_study(_scope(mentions))
     settings = settings_for(preset, off, on, mentions, rules)
     file = None if isinstance(review, bool) else Path(review)
     inputs = Inputs(
@@ -209,9 +211,13 @@ def _answers_by_document(
 def settings_for(
     preset: Place, off: Iterable[str], on: Iterable[str], mentions: str, rules: Rules = ()
 ) -> Settings:
+    return preset_files.preset(preset, _scope(mentions), own_rules(rules)).switched(off, on)
+
+
+def _scope(mentions: str) -> Scope:
     if mentions not in list(Scope):
         raise MarscopeError(f"mentions is “pronouns” or “all”, not “{mentions}”")
-    return preset_files.preset(preset, Scope(mentions), own_rules(rules)).switched(off, on)
+    return Scope(mentions)
 
 
 def _paths(paths: Sequence[Place]) -> list[Path]:

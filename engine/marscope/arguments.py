@@ -45,7 +45,9 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
         except TypeError as error:
             raise ArgumentError(f"{function.__name__}() {error}") from None
         for name in bound.arguments.keys() & CHECKS.keys():
-            bound.arguments[name] = CHECKS[name](name, bound.arguments[name])
+            value = bound.arguments[name]
+            if value is not None or signature.parameters[name].default is not None:
+                bound.arguments[name] = CHECKS[name](name, value)
         return function(*bound.args, **bound.kwargs)
 
     return call
@@ -114,14 +116,7 @@ def _probability(name: str, value: object) -> float:
     return float(value)
 
 
-Check = Callable[[str, Any], object]
-
-
-def _or_none(check: Check) -> Check:
-    return lambda name, value: None if value is None else check(name, value)
-
-
-CHECKS: dict[str, Check] = {
+CHECKS: dict[str, Callable[[str, Any], object]] = {
     "text": _string,
     "texts": _texts,
     "paths": _paths,
@@ -132,9 +127,9 @@ CHECKS: dict[str, Check] = {
     "mentions": _string,
     "match": _string,
     "where": _string,
-    "encoding": _or_none(_string),
-    "gold": _or_none(_string),
-    "system": _or_none(_place),
+    "encoding": _string,
+    "gold": _string,
+    "system": _place,
     "review": lambda name, value: value if isinstance(value, bool) else _place(name, value),
     "explain": _flag,
     "gold_trees": _flag,

@@ -17,7 +17,7 @@ from marscope.language import tree
 from marscope.language.discourse import Discourse
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.batches import Parsed, document_of, resolve_parsed
-from marscope.rules.presets import DEFAULT_PRESET
+from marscope.rules.presets import PRESET_FOR_USE
 
 # As in spaCy's own component for coreference.
 PREFIX = "coref_clusters_"
@@ -30,7 +30,7 @@ BATCH = 128
 @Language.factory(
     "marscope",
     default_config={
-        "preset": DEFAULT_PRESET,
+        "preset": PRESET_FOR_USE,
         "off": [],
         "on": [],
         "rules": [],

@@ -1,4 +1,7 @@
+import json
 import re
+
+import pytest
 
 from marscope.core.document import Scope
 from support.screens import header, review, shown, until
@@ -36,3 +39,35 @@ async def test_another_preset_keeps_the_scope_and_the_cursor_skips_headings(samp
         assert screen.switches.rule is method.mentions.rules[-1]
         await pilot.press("question_mark", "left", "end")
         await until(pilot, "Head seen before.")
+
+
+async def test_each_scope_has_its_default_preset_until_one_is_chosen(samples):
+    async with review(samples / "label-printer.conllu") as pilot:
+        await pilot.press("M")
+        await until(pilot, "All mentions are in scope, with preset plus")
+        await pilot.press("M")
+        await until(pilot, "Only pronouns are in scope, with preset mars")
+    async with review(samples / "label-printer.conllu", names_preset=True) as pilot:
+        await pilot.press("M")
+        await until(pilot, "All mentions are in scope")
+        assert "preset mars " in header(pilot)
+
+
+@pytest.mark.parametrize("layout", [(), ("L",)], ids=["entities", "scores"])
+async def test_the_answer_on_show_is_that_of_the_system(write, layout):
+    words = "Ann saw a lamp and a door . The lamp fell . She left .".split()
+
+    def file(name, clusters):
+        return write(name, json.dumps({"doc_key": "a", "sentences": [words], "clusters": clusters}))
+
+    gold = file("gold.jsonlines", [[[2, 3], [8, 9]], [[0, 0], [12, 12]]])
+    theirs = file("theirs.jsonlines", [[[0, 0], [8, 9]], [[2, 3], [12, 12]]])
+    async with review(gold, mentions=Scope.ALL, systems=[theirs]) as pilot:
+        await pilot.press(*layout)
+        answers = {}
+        for _ in range(3):
+            await pilot.press("n")
+            case = pilot.app.review.session.question
+            answers[case.text] = next(row for row in case.choices if row.is_answer).text
+            assert case.confidence is None
+        assert answers == {"a lamp": "a new entity", "The lamp": "Ann", "She": "a lamp"}

@@ -31,7 +31,7 @@ def chains(pilot):
 async def press(pilot, *keys):
     type_ahead(pilot, *keys)
     await pilot.pause()
-    while pilot.app._releasing:
+    while not pilot.app._releasing.done():
         await pilot.pause()
 
 
@@ -130,3 +130,10 @@ async def test_a_cataphor_and_a_clause_show_as_links(tmp_path):
         await press(pilot, "m", "slash", *"greeted", "enter", "right_square_bracket", "c", "enter")
         assert "★ gold greeted Sue (clause anaphoric)" in shown(pilot)
         assert pilot.app.review.session.scores().N == 2
+
+
+@pytest.mark.parametrize(("keys", "message"), [("11", "signed off"), ("1", "undecided: 1 pronoun")])
+async def test_a_pick_is_not_counted_among_the_undecided_pronouns(write, keys, message):
+    async with review(write("a.txt", "Nora bought a lamp. She liked it.")) as pilot:
+        await press(pilot, *keys, "Z")
+        await until(pilot, message)

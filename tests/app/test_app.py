@@ -236,7 +236,7 @@ async def test_presets_change_in_place_and_keep_the_edits(samples, monkeypatch):
         await pilot.press("n", "x")
         for name in ("plus", "original", "recent", "random", "mars"):
             await pilot.press("p")
-            await until(pilot, f"preset {name} ")
+            await until(pilot, f"Preset {name}, with")
             assert all(f in header(pilot) for f in figures(marscope.evaluate(samples, preset=name)))
             assert "3 of 34" in shown(pilot)
 

@@ -21,7 +21,7 @@ def gold(write):
 
 
 def fresh(gold, **options):
-    return marscope.evaluate(gold, mentions="all", **options)
+    return marscope.evaluate(gold, preset="mars", mentions="all", **options)
 
 
 def all_three(evaluation):

@@ -1,5 +1,8 @@
 """The start: the place where the last review was left, and the order of loading."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from marscope.core.document import Scope
@@ -60,3 +63,19 @@ async def test_the_review_returns_to_the_very_mention_of_two_with_one_head(write
         assert pilot.app.review.session.question.text == words
     async with review(path, mentions=Scope.ALL) as pilot:
         assert pilot.app.review.session.question.text == words
+
+
+@pytest.mark.parametrize("opened", ["corpus", "corpus/b.txt"])
+@pytest.mark.parametrize("moved", ["corpus", "corpus/b.txt"])
+async def test_reloading_follows_a_renaming(corpus, tmp_path, monkeypatch, opened, moved):
+    monkeypatch.chdir(corpus if opened != moved == "corpus" else tmp_path)
+    async with review(Path(os.path.relpath(tmp_path / opened))) as pilot:
+        await pilot.press(*"nnnn" if opened == "corpus" else "", "x")
+        (tmp_path / moved).rename((tmp_path / moved).with_stem("new"))
+        await pilot.press("ctrl+l")
+        while pilot.app.successor is None:
+            assert "Not reloaded" not in shown(pilot)
+            await pilot.pause(0.05)
+    async with pilot.app.successor.run_test(size=(120, 40)) as pilot:
+        await until(pilot, "reviewed 1/12" if opened == "corpus" else "reviewed 1/4")
+        assert "Part b." in shown(pilot)

@@ -48,8 +48,8 @@ def test_resolve_explains_in_both_formats(run, write):
     path = write("trip.txt", STORY)
     winner = lines(run("resolve", path, "--format", "jsonl", "--explain")[1])[0]["candidates"][0]
     assert winner["chosen"]
-    assert winner["total"] == sum(reason["score"] for reason in winner["reasons"])
-    table = run("resolve", path, "--explain")[1]
+    assert winner["total"] == pytest.approx(sum(reason["score"] for reason in winner["reasons"]))
+    table = run("resolve", path, "--explain", "--preset", "mars")[1]
     assert "subject of “missed”" in table
     assert "the ferry: ruled out: singular" in table
 

@@ -48,3 +48,10 @@ def test_a_slice_selects_by_the_whole_lemma(pipe, run):
     pipe(b"Ann met a cook. She cooked. Ann had a cold. She recooked the soup.")
     output = run("resolve", "-", "--where", "lemma:cook", "--format", "jsonl")[1]
     assert [json.loads(line)["pronoun"] for line in output.splitlines()] == [5]
+
+
+@pytest.mark.parametrize("words", ["resolve -", "rewrite -", "resolve - --mentions all", "try -"])
+def test_nothing_of_it_is_kept(pipe, run, cold, tmp_path, words):
+    pipe(LAMP.encode())
+    assert run(*words.split())[0] == 0
+    assert not list(tmp_path.glob("cache/analyses/*"))

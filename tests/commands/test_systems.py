@@ -18,11 +18,11 @@ def _files(write, tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", ["evaluate", "errors", "report --html page.html"])
 def test_a_second_system_is_not_ignored_in_silence(run, command):
     first = [*command.split(), "gold.conll", "--system", "wrong.conll"]
-    _, alone, errors = run(*first)
+    _, _, errors = run(*first)
     assert errors == ""
     status, output, errors = run(*first, "--system", "right.conll")
-    assert (status, output) == (0, alone)
-    assert "only the first --system is measured, which is wrong.conll, and not right" in errors
+    assert (status, output) == (2, "")
+    assert "measures one --system" in errors
 
 
 def test_tables_that_a_system_cannot_have_are_not_dropped_in_silence(run):

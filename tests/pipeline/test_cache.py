@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 import marscope
 from marscope.core.folders import cache_folder
@@ -20,12 +21,12 @@ def test_an_interrupted_run_resumes_and_a_damaged_cache_is_rebuilt(cold, run, mo
     next(Pipeline().analyses(marscope.read(SAMPLES), MARS))
     parsed, parse = [], Pipeline.parse
     monkeypatch.setattr(Pipeline, "parse", lambda s, d, r: parsed.append(d.id) or parse(s, d, r))
-    wanted = marscope.resolve(SAMPLES)
+    wanted = marscope.resolve(SAMPLES, preset="mars")
     assert len(parsed) == 5
     for number, file in enumerate(sorted((cache_folder() / "analyses").iterdir())):
         whole = file.read_bytes()
         file.write_bytes([b"", whole[:-99], whole[:500] + b"7" * 9 + whole[509:]][number % 3])
-    assert marscope.resolve(SAMPLES) == wanted
+    assert marscope.resolve(SAMPLES, preset="mars") == wanted
     assert ["parses", "6"] in [line.split()[:2] for line in run("cache")[1].splitlines()]
     assert ["parses", "0"] in [line.split()[:2] for line in run("cache", "--clear")[1].splitlines()]
 
@@ -65,3 +66,13 @@ def test_a_limit_that_is_no_number_is_named(cold, run, write, monkeypatch):
     monkeypatch.setenv("MARSCOPE_CACHE_MB", "2 GB")
     status, _, message = run("resolve", write("a.txt", "The cup fell. It broke."))
     assert (status, "MARSCOPE_CACHE_MB is “2 GB”" in message) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there the user's own folders are private")
+def test_only_its_owner_can_read_the_cache(cold):
+    folder = cache_folder() / "analyses"
+    folder.mkdir(mode=0o755)
+    marscope.resolve(SAMPLES / "tent-care.md")
+    files = list(folder.iterdir())
+    assert files
+    assert not any(path.stat().st_mode & 0o077 for path in (folder, *files))

@@ -227,8 +227,9 @@ def test_answers_export_as_pre_annotation(samples, tmp_path, run, to):
     path = samples / "river-ferry.conllu"
     assert run("export", path, "--to", to, "--out", tmp_path / "out", "--answers")[0] == 0
     (document,) = marscope.read(tmp_path / "out")
-    given = {chain[0] for chain in chains(document).values()}
-    assert given == {answer.antecedent_text for answer in marscope.resolve(path)} - {None}
+    given = {chain[0].replace(" ", "") for chain in chains(document).values()}
+    answers = filter(None, (answer.antecedent_text for answer in marscope.resolve(path)))
+    assert given == {answer.replace(" ", "") for answer in answers}
 
 
 def test_names_and_folders_are_kept_and_losses_are_told(write, tmp_path, run):

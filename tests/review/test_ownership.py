@@ -53,8 +53,7 @@ def test_edits_follow_a_document_that_is_renamed_or_moved(
         old.write_text(OTHER)
     notes, warnings = notes_in(tmp_path)
     assert notes == {"b.txt": NOTES}
-    is_plain_renaming = (name, is_name_taken, text) == ("texts/b.txt", False, TEXT)
-    assert ("takes over 2 edits" in warnings) != is_plain_renaming
+    assert "takes over 2 edits" in warnings
     if name.startswith("texts"):
         assert notes_in(new)[0] == {"b.txt": NOTES}
 
@@ -173,7 +172,7 @@ def test_attached_edits_keep_their_turn_and_those_without_words_are_kept(old, wr
     old.unlink()
     new = annotate(write("elsewhere/b.txt", OPENING + "\n" + OTHER), ["newer"])
     states = [state for _, state in history(run, new, "--attach", old)]
-    assert states == ["in force", "text changed", "in force"]
+    assert states == ["superseded", "text changed", "in force"]
     assert notes_in(new)[0] == {"b.txt": ["first", "newer"]}
     assert "no document" not in notes_in(new.parent, old.parent.parent)[1]
 
@@ -198,3 +197,21 @@ def test_discarded_edits_stay_in_the_history_and_are_no_longer_reported(old, wri
     other = write("texts/b.txt", OTHER)
     assert history(run, other, "--discard", "a.txt") == [("a", "undone")] * 2
     assert notes_in(other) == ({}, "")
+
+
+def test_a_copy_never_takes_the_edits_of_a_moved_file_in_silence(old, write):
+    copy = write("texts/copy.txt", TEXT)
+    moved = write("texts/done/b.txt", TEXT)
+    old.unlink()
+    notes, warnings = notes_in(old.parent)
+    assert notes == {}
+    assert "no document that was opened matches 2 edits made in a.txt" in warnings
+    for path in (copy, moved):
+        notes, warnings = notes_in(path)
+        assert notes == {path.name: NOTES}
+        assert f"{path}: by its text, it takes over 2 edits" in warnings
+
+
+def test_to_edit_a_renamed_file_ends_the_notice(old):
+    new = annotate(old.rename(old.with_name("b.txt")), ["newer"])
+    assert notes_in(new) == ({"b.txt": [*NOTES, "newer"]}, "")

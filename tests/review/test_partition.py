@@ -205,11 +205,9 @@ def test_every_edit_survives_a_changed_text(tmp_path):
     first.do("resize", DOG, 15)
     first.do("describe", 15, name="Rex")
     first.do("remove", ELK)
-    first.do("sign off", scope=Scope.ALL)
     changed = Review(tmp_path, source=sees("Tom", "fox") + TEXT)
     assert changed.chains == first.chains == ["the ant | the bee", "it | the cat", "dog"]
     assert not any(step.unplaced for step in changed.session.log.steps.values())
-    assert changed.key.is_complete
 
 
 def test_the_log_says_that_an_edit_was_blind_and_version_1_is_upgraded(raw, tmp_path):

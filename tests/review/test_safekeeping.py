@@ -252,3 +252,53 @@ def test_resolve_warns_of_a_lost_review_only_if_it_reads_one(write, run):
     path.with_name("review.marscope").unlink()
     assert "lacks 1 edit" in run("resolve", path, "--on", "THEME")[2]
     assert run("resolve", path, "--off", "THEME")[2] == ""
+
+
+@pytest.fixture
+def renamed(write):
+    """A review whose folder has been renamed since."""
+    review = Review(write("before/a.txt", TEXT))
+    folder = review.path.parent.rename(review.path.parent.with_name("after"))
+    review.path, review.file = folder / "a.txt", folder / "review.marscope"
+    return review
+
+
+@pytest.mark.parametrize("accident", ["deleted", "damaged", "older", "deleted, text changed"])
+def test_the_spare_copy_is_found_after_the_folder_is_renamed(renamed, run, accident):
+    renamed.file.unlink()
+    if accident in ("damaged", "older"):
+        renamed.file.write_bytes(renamed.older if accident == "older" else b"not a database" * 99)
+    if "text" in accident:
+        renamed.path.write_text(TEXT + "So was the door.")
+    status, output, errors = run("history", renamed.path)
+    assert "--restore" in errors
+    status, output, errors = run("history", renamed.path, "--restore")
+    assert (status, "three" in output, "back to it" in errors) == (0, True, True)
+    assert notes_in(renamed.path) == (ALL, "")
+    assert len(list(data_folder().glob("spares/*"))) == 1
+
+
+def test_a_spare_copy_without_a_label_is_found_only_on_request(renamed, run):
+    (spare,) = data_folder().glob("spares/*")
+    lines = spare.read_bytes().splitlines()
+    spare.write_bytes(b"\n".join(line for line in lines if not line.startswith(b"{")))
+    renamed.file.unlink()
+    assert notes_in(renamed.path) == ({}, "")
+    run("history", renamed.path, "--restore")
+    assert notes_in(renamed.path) == (ALL, "")
+
+
+@pytest.mark.parametrize("is_review_deleted", [False, True])
+def test_a_copy_of_a_text_is_not_given_the_spare_copy_of_its_original(
+    review, write, run, is_review_deleted
+):
+    if is_review_deleted:
+        review.file.unlink()
+    copy = write("elsewhere/a.txt", TEXT)
+    assert "Nothing to restore" in run("history", copy, "--restore")[2]
+    assert notes_in(copy) == ({}, "")
+
+
+def test_another_review_file_is_not_given_the_spare_copy(renamed, run):
+    other = renamed.file.with_name("bob.marscope")
+    assert "Nothing to restore" in run("history", renamed.path, "--restore", "--review", other)[2]

@@ -123,7 +123,7 @@ def test_a_version_1_preset_opens_whole_and_is_written_back_the_same(write, tmp_
 def test_the_window_of_a_preset_takes_effect(write):
     text = "The lamp fell. We ran. We hid. We sat. We cried. Then we mended it."
     wide = write("wide.toml", "version = 1\n[window]\nsentences = 5")
-    assert marscope.resolve_text(text, off=["it"])[0].antecedent_text is None
+    assert marscope.resolve_text(text, off=["it"], preset="mars")[0].antecedent_text is None
     assert marscope.resolve_text(text, off=["it"], preset=wide)[0].antecedent_text == "The lamp"
 
 

@@ -1,9 +1,10 @@
 """What an annotator can say of a document. `gold` applies it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum
 
-from marscope.core.document import Category, Mention, Scope, Span
+from marscope.core.document import Category, Mention, Scope, Span, Spans
 
 
 class Action(StrEnum):
@@ -33,7 +34,8 @@ class Edit:
     """An edit names mentions, each with its head, and never an entity.
 
     `suggested` says that the decision was the system's own answer, and `blind` that it was made
-    with the answers hidden.
+    with the answers hidden. A sign-off does not cover the `unsigned` text, which has been added
+    or changed since.
     """
 
     action: Action
@@ -48,7 +50,13 @@ class Edit:
     type: str = ""
     scope: Scope | None = None
     blind: bool = False
+    unsigned: Spans = ()
 
     @property
     def place(self) -> Span:
         return self.mention.heads[0]
+
+    def covers(self, span: Span) -> bool:
+        """For a sign-off."""
+        following = bisect_left(self.unsigned, span.end, key=lambda part: part.start)
+        return not following or self.unsigned[following - 1].end <= span.start

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from marscope.core.document import (
@@ -36,10 +37,11 @@ class Description(NamedTuple):
 
 @dataclass
 class Touched:
-    """What one edit may have changed."""
+    """What one edit may have changed. `decided` has the heads of the mentions that it decided."""
 
     mentions: list[Mention] = field(default_factory=list)
     entities: set[Entity] = field(default_factory=set)
+    decided: list[Span] = field(default_factory=list)
 
 
 class Gold:
@@ -70,7 +72,7 @@ class Gold:
         self._picks: dict[Entity, Mention] = {}
         self._groups_with: dict[Entity, tuple[Entity, ...]] = {}
         self._named_at: dict[Span, tuple[Mention, ...]] = {}
-        self._signed_off_after: dict[Scope, int] = {}
+        self._sign_offs: dict[Scope, tuple[Edit, ...]] = {}
         self._in_order: dict[Entity, list[Mention]] = {}
         self._journal = Journal()
         self._touched_by_edit: list[Touched] = []
@@ -134,12 +136,22 @@ class Gold:
         pick = self._picks.get(entity)
         return None if pick is None or pick.spans in self.decisions else pick
 
-    def is_signed_off(self, scope: Scope) -> bool:
+    def sign_offs(self, scope: Scope) -> Sequence[Edit]:
         """To sign off all mentions is to sign off the pronouns too."""
-        return scope in self._signed_off_after
+        return self._sign_offs.get(scope, ())
+
+    def is_signed_off(self, scope: Scope, span: Span | None = None) -> bool:
+        """Of these words, or else of the whole text as it now is."""
+        return any(
+            edit.covers(span) if span else not edit.unsigned for edit in self.sign_offs(scope)
+        )
 
     def has_changed_since_sign_off(self, scope: Scope) -> bool:
-        since = self.history[self._signed_off_after.get(scope, len(self.history)) :]
+        """Whether gold has, or the text."""
+        if not self.is_signed_off(scope):
+            return bool(self.sign_offs(scope))
+        last = self.sign_offs(scope)[-1]
+        since = takewhile(lambda edit: edit is not last, reversed(self.history))
         return any(edit.action is not Action.SIGN_OFF for edit in since)
 
     # Editing
@@ -161,7 +173,7 @@ class Gold:
         self.changes.append(self._touched)
         if edit.action is Action.SIGN_OFF:
             for scope in {edit.scope or Scope.ALL, Scope.PRONOUNS}:
-                self._journal.put(self._signed_off_after, scope, len(self.history))
+                self._journal.put(self._sign_offs, scope, (*self.sign_offs(scope), edit))
             return
 
         for mention in (edit.mention, *edit.antecedents):
@@ -208,6 +220,7 @@ class Gold:
 
     def _record_decision(self, mention: Mention, edit: Edit) -> None:
         self._journal.put(self.decisions, mention.spans, edit)
+        self._touched.decided.append(mention.heads[0])
         if mention.form is Form.PRONOUN:
             word = mention.heads[0]
             remark = self.remarks.get(word, Remark())._replace(gold=None, category=edit.category)

@@ -165,7 +165,8 @@ def judge_again(before: Verdicts, truths: Sequence[Truth], heads: Ints, pronouns
     """Revise the verdicts on these pronouns, whose answers or gold have changed."""
     truths = [truths[pronoun] for pronoun in pronouns.tolist()]
     known, anaphoric, correct = before.known.copy(), before.anaphoric.copy(), before.correct.copy()
-    known[pronouns] = [truth.state is not State.UNKNOWN for truth in truths]
+    answers = heads[pronouns].tolist()
+    known[pronouns] = list(map(Truth.judges, truths, answers))
     anaphoric[pronouns] = [bool(truth.heads) for truth in truths]
-    correct[pronouns] = list(map(Truth.accepts, truths, heads[pronouns].tolist()))
-    return Verdicts(known, anaphoric, correct & known)
+    correct[pronouns] = list(map(Truth.accepts, truths, answers))
+    return Verdicts(known, anaphoric & known, correct & known)

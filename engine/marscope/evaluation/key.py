@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from enum import StrEnum
@@ -35,7 +35,8 @@ class State(StrEnum):
 
 
 class Truth(NamedTuple):
-    """What gold says of a pronoun. `heads` are the words that head its right antecedents."""
+    """What gold says of a pronoun. `heads` are the words that head its right antecedents.
+    `unmerged` head other noun phrases that may be of its entity, though nobody has said so."""
 
     state: State
     heads: frozenset[int] = frozenset()
@@ -44,6 +45,11 @@ class Truth(NamedTuple):
     edit: Edit | None = None
     note: str = ""
     unsure: bool = False
+    unmerged: frozenset[int] = frozenset()
+
+    def judges(self, head: int) -> bool:
+        """Whether the answer with this head word is known to be right or wrong."""
+        return self.state is not State.UNKNOWN and head not in self.unmerged
 
     def accepts(self, head: int) -> bool:
         """Whether the answer with this head word is right. NOTHING is "no antecedent"."""
@@ -62,7 +68,8 @@ class Chain(NamedTuple):
 
 
 class Key:
-    """`reviewed` has the numbers of the pronouns that an edit has decided."""
+    """`reviewed` has the numbers of the pronouns that an edit has decided. `lookalikes` has,
+    for the head of a noun phrase, the groups of heads with which it may be one entity."""
 
     def __init__(
         self, annotation: Annotation, analysis: Analysis, reading: Reading | None = None
@@ -79,6 +86,7 @@ class Key:
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
         self._chains: dict[Entity, Chain] = {}
         self._blind_edits: dict[Edit, Edit] = {}
+        self.lookalikes: dict[int, list[Collection[int]]] = {}
         for entity in annotation.entities:
             for mention, heads in map(self._place, entity.mentions):
                 for head in heads:
@@ -108,7 +116,9 @@ class Key:
             return True
         if (pronoun := self.pronoun_of(phrase)) is not None:
             return self.truths[pronoun].state is not State.UNKNOWN
-        if self.is_complete or phrase.spans in self.gold.decisions:
+        if self._source_is_complete or self.gold.is_signed_off(Scope.ALL, phrase.extent):
+            return True
+        if phrase.spans in self.gold.decisions:
             return True
         return any(self.gold.remarks.get(head, Remark()).is_no_mention for head in phrase.heads)
 
@@ -116,20 +126,31 @@ class Key:
 
     def replay(self, edits: Sequence[Edit]) -> None:
         """Put these edits in force, in place of all before."""
-        was_signed_off = self.gold.is_signed_off(Scope.PRONOUNS)
+        sign_offs = self.gold.sign_offs(Scope.PRONOUNS)
         seen = len(self.gold.changes)
         if self.gold.source.entities:
             edits = [self._over_source(edit) if edit.blind else edit for edit in edits]
         self.gold.replay(edits)
-        stale = self._pronouns_touched(self.gold.changes[seen:])
-        if self.gold.is_signed_off(Scope.PRONOUNS) != was_signed_off:
+        changes = self.gold.changes[seen:]
+        stale = self._pronouns_touched(changes) | self._pronouns_of_lookalikes(changes)
+        if self.gold.sign_offs(Scope.PRONOUNS) != sign_offs:
             stale = set(range(len(self.truths)))
-        for number in stale:
+        self._revise(stale)
+
+    def _revise(self, pronouns: Iterable[int]) -> None:
+        for number in pronouns:
             self.truths[number] = self._truth(number)
             if self.truths[number].edit:
                 self.reviewed.add(number)
             else:
                 self.reviewed.discard(number)
+
+    def set_lookalikes(self, groups: Iterable[Collection[int]]) -> None:
+        self.lookalikes = {}
+        for group in groups:
+            for head in group:
+                self.lookalikes.setdefault(head, []).append(group)
+        self._revise(n for n, truth in enumerate(self.truths) if truth.heads)
 
     def _over_source(self, edit: Edit) -> Edit:
         """A blind edit was made without the file's mentions, so it stands for those that have its
@@ -179,6 +200,16 @@ class Key:
                 spans = (mention.spans for mention in self.gold.mentions(entity))
                 touched.update(self._number_of[s] for s in spans if s in self._number_of)
         return touched
+
+    def _pronouns_of_lookalikes(self, changes: Sequence[Touched]) -> set[int]:
+        """Those whose `unmerged` may differ, since a noun phrase has got or lost a decision."""
+        decided = [word for change in changes for word in change.decided]
+        heads = [head for head in self._outline.words_in(*decided) if head in self.lookalikes]
+        if not heads:
+            return set()
+        alike = self._lookalikes_of(heads)
+        later = range(bisect_left(self._words, min(heads)), len(self.truths))
+        return {number for number in later if not alike.isdisjoint(self.truths[number].heads)}
 
     def snapshot(self) -> "Key":
         """A copy that later edits leave alone, for work in another thread."""
@@ -323,6 +354,7 @@ class Key:
         edit = self.gold.edits.get(mention.heads[0])
         remark = self.gold.remarks.get(mention.heads[0], Remark())
         entity = self.gold.entity_of(mention)
+        is_signed_off = self.gold.is_signed_off(Scope.PRONOUNS, mention.heads[0])
 
         def truth(
             state: State, category: Category | None = None, heads: frozenset[int] = frozenset()
@@ -330,7 +362,8 @@ class Key:
             return Truth(state, heads, entity, category, edit, remark.note, remark.unsure)
 
         if entity is None:
-            return truth(self._state_without_entity(edit, remark), remark.category)
+            state = State.NONE if is_signed_off else self._state_without_entity(edit, remark)
+            return truth(state, remark.category)
 
         first, heads, _, is_open = self._chain(entity)
         # What was picked as a noun phrase is one, whatever the source's tree or a new parse says.
@@ -341,11 +374,12 @@ class Key:
             if is_in_chain and self.is_nominal(antecedent) and not heads.issuperset(picked):
                 first, heads = min(first, *picked), heads.union(picked)
         if first < self._words[number]:
-            return truth(State.LINKED, heads=heads)
+            unmerged = self._unmerged(heads, first, self._words[number])
+            return truth(State.LINKED, heads=heads)._replace(unmerged=unmerged)
         if entity.parts:
             return truth(State.SPLIT)
-        is_said_open = remark.gold is Said.UNKNOWN and not self.gold.is_signed_off(Scope.PRONOUNS)
-        if is_said_open or (is_open and self.reading is Reading.PARTIAL):
+        is_open = is_open and self._source_reading is Reading.PARTIAL
+        if (is_open or remark.gold is Said.UNKNOWN) and not is_signed_off:
             return truth(State.UNKNOWN)
         if remark.category:
             return truth(State.NONE, remark.category)
@@ -353,11 +387,25 @@ class Key:
             return truth(State.NONE, Category.PLEONASTIC)
         return truth(State.NONE, Category.CATAPHORIC if heads else None)
 
+    def _unmerged(self, heads: frozenset[int], first: int, pronoun: int) -> frozenset[int]:
+        """Of two noun phrases, a decision about the later one says whether they are one entity."""
+        if not self.lookalikes:
+            return frozenset()
+        others = (head for head in self._lookalikes_of(heads) - heads if head < pronoun)
+        return frozenset(head for head in others if not self._is_decided(max(head, first)))
+
+    def _lookalikes_of(self, heads: Iterable[int]) -> set[int]:
+        groups = {id(group): group for head in heads for group in self.lookalikes.get(head, ())}
+        return set[int]().union(*groups.values())
+
+    def _is_decided(self, head: int) -> bool:
+        word = self._outline.word_span(head)
+        has_decision = any(m.spans in self.gold.decisions for m in self.gold.named_at(word))
+        return has_decision or self.gold.is_signed_off(Scope.ALL, word)
+
     def _state_without_entity(self, edit: Edit | None, remark: Remark) -> State:
-        if self.gold.is_signed_off(Scope.PRONOUNS):
-            return State.NONE
         if remark.gold:
             return State(remark.gold)
-        if edit or self.reading is Reading.COMPLETE:
+        if edit or self._source_reading is Reading.COMPLETE:
             return State.NONE
         return State.UNKNOWN

@@ -59,8 +59,8 @@ def percent(part: float, whole: float) -> float | None:
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """For each pronoun: whether it has gold, whether that is an antecedent, and whether the
-    answer is right."""
+    """For each pronoun: whether gold can judge the answer, whether that gold is an antecedent,
+    and whether the answer is right."""
 
     known: Bools
     anaphoric: Bools

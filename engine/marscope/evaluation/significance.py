@@ -54,9 +54,10 @@ def levels(verdicts: Verdicts, documents: Ints, among: Bools) -> tuple[Estimate,
 
 
 def difference(before: Verdicts, after: Verdicts, documents: Ints, among: Bools) -> Difference:
+    among = among & before.known & after.known
     gains = after.correct.astype(int) - before.correct
     sr = _estimate(gains, documents, among & after.anaphoric)
-    re = _estimate(gains, documents, among & after.known)
+    re = _estimate(gains, documents, among)
     return Difference(sr, re, int((gains[among] > 0).sum()), int((gains[among] < 0).sum()))
 
 

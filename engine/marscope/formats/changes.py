@@ -46,6 +46,21 @@ class FileWatch:
             self.changed.add(path)
 
 
+def renamed(path: Path, documents: Iterable[Document]) -> Path:
+    """The new name of a file or folder that is gone, if just one beside it holds its documents."""
+    inside = (d for d in documents if d.path and d.path.is_relative_to(path))
+    document = next(inside, None)
+    if path.exists() or not document or not document.path:
+        return path
+    found = []
+    for other in path.parent.glob("*"):
+        file = other / document.path.relative_to(path)
+        with suppress(OSError):
+            if file.stat().st_size == len(document.source) and file.read_bytes() == document.source:
+                found.append(other)
+    return found[0] if len(found) == 1 else path
+
+
 def _sources(document: Document) -> dict[Path, bytes]:
     """The document's file, and any file of annotation beside it, with what each held."""
     if document.path is None:

@@ -18,7 +18,8 @@ class Inputs:
     """`edits` says whether a review's edits apply, and `systems` are other resolvers' output.
     `system_names` are their names in order; one that is empty or absent is the file's.
     A `language` overrides that of the files.
-    `rules` are the files of rules that the app watches."""
+    `rules` are the files of rules that the app watches. Unless the user `names_preset`, the
+    app takes the default of each scope."""
 
     paths: Sequence[Path]
     _: KW_ONLY
@@ -36,6 +37,7 @@ class Inputs:
     systems: Sequence[Path] = ()
     system_names: Sequence[str] = ()
     rules: Sequence[Path] = ()
+    names_preset: bool = False
     workers: Workers = field(default_factory=Workers)
 
     def __post_init__(self) -> None:

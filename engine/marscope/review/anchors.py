@@ -56,7 +56,7 @@ class UnwrappedText:
     """A text with each run of white space as one space, so that wrapping makes no difference."""
 
     def __init__(self, source: str) -> None:
-        self._source = source
+        self.source = source
         self.text = " ".join(source.split())
         self._only_place = lru_cache(maxsize=16)(self._search)  # Each search reads the whole text.
         self.anchor = lru_cache(maxsize=1024)(self._anchor)  # An antecedent is named many times.
@@ -75,7 +75,7 @@ class UnwrappedText:
         in_source = []
         here = []
         offset = 0
-        for stretch in re.finditer(r"\S+(?: \S+)*", self._source):
+        for stretch in re.finditer(r"\S+(?: \S+)*", self.source):
             in_source.append(stretch.start())
             here.append(offset)
             offset += len(stretch.group()) + 1

@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from marscope.core.document import Document
-from marscope.core.edits import Edit
+from marscope.core.edits import Action, Edit
 from marscope.review.anchors import UnwrappedText
 from marscope.review.ownership import Ownership
 from marscope.review.records import StoredEdit
+from marscope.review.signing import in_longer_text
 from marscope.review.steps import Step
 from marscope.review.store import Content, Kind, News, Record
 from marscope.verbs.classes import Correction
@@ -109,4 +110,6 @@ class History:
         document = step.documents[0]
         if document.digest == step.record.digest:
             return stored.edit
+        if stored.edit.action is Action.SIGN_OFF and not stored.sentences:
+            return in_longer_text(stored.edit, step.record.digest, document.text)
         return stored.moved_to(self._unwrapped(document.text))

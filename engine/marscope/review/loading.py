@@ -1,7 +1,7 @@
 """From the inputs to a corpus: read the files, analyse them, and put their edits in force."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from marscope.core.clusters import Match
@@ -21,7 +21,7 @@ from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
 from marscope.pipeline.inputs import Inputs
 from marscope.review.log import Log
-from marscope.review.merges import find_chains, needs_chains
+from marscope.review.merges import find_chains, may_lack_merges, needs_chains, note_lookalikes
 from marscope.rules.mars import thematic
 from marscope.scoring.settings import Method
 
@@ -120,6 +120,8 @@ def _with_chains(entry: Entry, inputs: Inputs, systems: dict[str, System]) -> En
 def reviewed(entry: Entry, log: Log, annotator: str | None = None) -> Entry:
     """The entry with the log's edits in force, or one annotator's, and its classes of verbs."""
     entry.key.replay(log.edits(entry.document, annotator))
+    if not entry.key.lookalikes and may_lack_merges(entry):
+        note_lookalikes(entry)
     corrections = log.corrections(entry.document)
     if corrections == entry.corrections:
         return entry
@@ -136,7 +138,16 @@ def analyse_corpus(
     progress: Progress = silent,
 ) -> Corpus:
     entries = analyse_entries(inputs, documents, method, progress)
-    return Corpus([reviewed(entry, log) for entry in entries])
+    return _corpus_of(inputs, entries, log, progress)
+
+
+def _corpus_of(inputs: Inputs, entries: Iterable[Entry], log: Log, progress: Progress) -> Corpus:
+    corpus = Corpus([reviewed(entry, log) for entry in entries])
+    unmerged = list(filter(needs_chains, corpus.entries))
+    find_chains(inputs, unmerged, progress)
+    for entry in unmerged:
+        note_lookalikes(entry)
+    return corpus
 
 
 def load_gold(
@@ -147,7 +158,7 @@ def load_gold(
     log = read_log(inputs, documents)
     system_warnings: list[str] = []
     entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
-    corpus = Corpus([reviewed(entry, log) for entry in entries])
+    corpus = _corpus_of(inputs, entries, log, progress)
     warnings = log.warnings() + warnings_of(documents)
     if not inputs.systems:
         warnings += language_warnings(documents)
@@ -169,7 +180,6 @@ def load_gold(
             f"{inputs.name}: no gold to measure against; annotate with “marscope review”, "
             "or give files with coreference"
         )
-    find_chains(inputs, list(filter(needs_chains, corpus.entries)), progress)
     return corpus, warnings + system_warnings
 
 

@@ -26,6 +26,7 @@ from marscope.review.locations import (
 from marscope.review.ownership import Ownership
 from marscope.review.records import dump_correction, dump_edit
 from marscope.review.safekeeping import ReviewFile
+from marscope.review.spare import Spares
 from marscope.review.steps import Step
 from marscope.review.store import Kind, News, Record
 from marscope.verbs.classes import Correction, Corrections
@@ -52,7 +53,11 @@ class Log:
         self._unwrapped = lru_cache(maxsize=4)(UnwrappedText)
         self._ownership = Ownership(self.homes, self._unwrapped, encoding)
 
-        self._files = {home: ReviewFile(home) for home in dict.fromkeys(self.homes.values())}
+        spares = Spares()
+        self._files = {
+            home: ReviewFile(home, spares.of(home, self._ownership.users(home)))
+            for home in dict.fromkeys(self.homes.values())
+        }
         for home in self._files.values():
             home.open()
         above: set[Path] = set()

@@ -26,8 +26,6 @@ class MentionCase:
     """The screen draws it as it draws a pronoun's `Case`. Its rows are the entities if
     `is_by_entity`, and else the resolver's candidates with their terms."""
 
-    system = None
-
     def __init__(
         self, overview: Overview, mention: Mention, preset: str, blind: bool, is_by_entity: bool
     ) -> None:
@@ -42,6 +40,7 @@ class MentionCase:
         self.span = mention.extent
         self.text = overview.quote(*mention.spans)
         self.preset = preset
+        self.system = overview.proposals.system if overview.proposals else None
         self.remark = self._gold.remarks.get(mention.heads[0], Remark())
         self.entity = self._gold.entity_of(mention)
         self.is_open = overview.stops.is_open(mention)
@@ -70,7 +69,7 @@ class MentionCase:
     @property
     def confidence(self) -> float | None:
         proposals = self._overview.proposals
-        if proposals is None or self._phrase is None or self.hidden:
+        if proposals is None or self._phrase is None or self.hidden or self.system:
             return None
         return float(proposals.confidences[self._phrase])
 
@@ -105,7 +104,10 @@ class MentionCase:
         ranked = self.breakdown.ranked[:CANDIDATES]
         candidates = ranked if self._is_by_entity else [*ranked, *self.breakdown.ruled_out]
         rows = [row for row in map(self._row_for, candidates) if row]
-        rows = with_shares(rows, self._explanation.temperature)
+        if not self.system:
+            rows = with_shares(rows, self._explanation.temperature)
+        elif self._proposal and not any(row.is_answer for row in rows):
+            rows.insert(0, self._row_for_system(self._proposal))
         no_entity = next((row for row in rows if not row.mention), None)
         if no_entity is None:
             no_entity = self._row_for_none(None)
@@ -152,6 +154,18 @@ class MentionCase:
             candidate=candidate,
             is_gold=not (self.is_open or self.is_removed or self._continues_a_chain),
             is_answer=self._has_answer and self._proposal is None,
+        )
+
+    def _row_for_system(self, answer: Mention) -> Choice:
+        referent = self._overview.referent(answer)
+        return Choice(
+            self._overview.quote(*answer.spans),
+            answer.spans,
+            mention=answer,
+            remark=f"The answer in {self.system}.",
+            referent=referent,
+            is_gold=self._continues_a_chain and referent.entity is self.entity,
+            is_answer=True,
         )
 
     def _row_for_gold(self) -> Choice:

@@ -1,19 +1,21 @@
-"""Wrong answers that may only name another mention of the right entity.
+"""Answers that may only name another mention of the right entity.
 
-On raw text, each pick makes an entity of its own until it is merged with the others. So "the boy"
-counts as wrong where "Dick" was picked. The resolver of all mentions can point such pairs out.
+Where only pronouns are annotated, each pick makes an entity of its own until it is merged with the
+others. So where "Dick" was picked, nobody has said whether the answer "the boy" is right. Such an
+answer counts in no figure, if the two have the same head word or the resolver joins them.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools
-from marscope.core.document import Scope
+from marscope.core.document import Coverage, Form, Scope
 from marscope.core.edits import Action, Edit
 from marscope.core.progress import Progress, silent
+from marscope.evaluation.chains.decided import links_more_than_pronouns
 from marscope.evaluation.corpus import Entry
-from marscope.evaluation.key import State
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.chains import ChainResolver, same_phrases
@@ -21,12 +23,37 @@ from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
 from marscope.scoring.resolver import resolve
 
+# These tools leave it to the project which mentions are linked.
+ANNOTATION_TOOLS = ("brat", "doccano", "label-studio")
+
+
+def may_lack_merges(entry: Entry) -> bool:
+    """Whether it has gold for some pronouns, but its noun phrases may not all be linked."""
+    key, document = entry.key, entry.document
+    source = document.annotation
+    if key.is_complete or not (key.reviewed or source.entities):
+        return False
+    if not source.entities or source.coverage is Coverage.PARTIAL:
+        return True
+    links_nouns = (links_more_than_pronouns(entity, document) for entity in source.entities)
+    return document.format in ANNOTATION_TOOLS and not any(links_nouns)
+
 
 def needs_chains(entry: Entry) -> bool:
-    """Whether someone is annotating it from raw text, and its chains have yet to be found."""
-    key = entry.key
-    is_begun = bool(key.reviewed) and not key.gold.source.complete
-    return is_begun and not entry.proposed_chains
+    return not entry.proposed_chains and may_lack_merges(entry)
+
+
+def note_lookalikes(entry: Entry) -> None:
+    """Tell the key which noun phrases may be one entity."""
+    outline = entry.analysis.outline
+    groups: dict[str | int, set[int]] = defaultdict(set)
+    for phrase, head in enumerate(outline.phrase_head.tolist()):
+        mention = outline.mention(phrase)
+        if mention.form is not Form.PRONOUN:
+            groups[entry.document.prose.quote(*mention.heads).lower()].add(head)
+            groups[entry.proposed_chains.get(head, NOTHING)].add(head)
+    groups.pop(NOTHING, None)
+    entry.key.set_lookalikes(groups.values())
 
 
 def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = silent) -> None:
@@ -47,15 +74,11 @@ def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = s
 
 
 def likely_merge(run: Run, place: int) -> Edit | None:
-    """The merge that would make a wrong answer right, if the resolver would make it too."""
-    truth = run.truths[place]
-    if truth.state is not State.LINKED or not truth.edit or run.verdicts.correct[place]:
+    """The merge that would make the answer right, if the two look like one entity."""
+    if run.heads[place] not in run.truths[place].unmerged:
         return None
     document, pronoun = run.corpus.locate(place)
     entry = run.corpus.entries[document]
-    chain = entry.proposed_chains.get(int(run.heads[place]), NOTHING)
-    if chain == NOTHING or chain not in map(entry.proposed_chains.get, truth.heads):
-        return None
     answer, picked = run.answer(place), entry.key.antecedents(pronoun)
     if answer is None or not picked:
         return None
@@ -63,7 +86,5 @@ def likely_merge(run: Run, place: int) -> Edit | None:
 
 
 def awaiting_merge(run: Run) -> Bools:
-    found = np.zeros(len(run.heads), bool)
-    for place in np.flatnonzero(run.verdicts.wrong).tolist():
-        found[place] = likely_merge(run, place) is not None
-    return found
+    pairs = zip(run.heads.tolist(), run.truths, strict=True)
+    return np.array([head in truth.unmerged for head, truth in pairs], bool)

@@ -55,22 +55,23 @@ def about_lost_documents(steps: Iterable[Step]) -> list[str]:
 
 
 def about_moved_documents(steps: Iterable[Step], homes: Mapping[Document, Path]) -> list[str]:
-    """A line for each document that got edits by a guess. A plain renaming needs no word."""
-    names_in_use = {(home, stored_file_name(document)) for document, home in homes.items()}
+    """A line for each document that got edits by a guess. A renamed file cannot be told from a
+    copy, so it has its line too, until it is edited under its new name."""
+    steps = [step for step in steps if step.edits]
+
+    def has_moved(step: Step) -> bool:
+        document = step.documents[0]
+        return homes[document] != step.review or stored_file_name(document) != step.record.file
+
+    edited = {step.documents[0] for step in steps if not has_moved(step)}
 
     def is_guess(step: Step, document: Document) -> bool:
-        record = step.record
-        if homes[document] != step.review:
-            return True
-        if stored_file_name(document) == record.file:
-            return False
-        if document.digest != record.digest:
-            return True
-        return document.id != record.document and (step.review, record.file) in names_in_use
+        is_accepted = document in edited and homes[document] == step.review
+        return has_moved(step) and not (is_accepted and document.digest == step.record.digest)
 
     counts: Counter[tuple[Path | None, Path]] = Counter()
     for step in steps:
-        if step.edits and is_guess(step, step.documents[0]):
+        if is_guess(step, step.documents[0]):
             counts[step.documents[0].path, step.review.parent / step.record.file] += len(step.edits)
     return [
         f"{new}: by its text, it takes over {counted_edits(count)} made in {old}. "

@@ -179,11 +179,10 @@ class Ownership:
             versions = (d for d in self._homes if likeness.is_version(origin, d))
             found = [d for d in versions if could_succeed(d) and self._fits_any(edits, d)]
 
-        def rank(document: Document) -> tuple[bool, bool, bool, float]:
+        def rank(document: Document) -> tuple[bool, bool, float]:
             has_name = self._names[document] == origin.file
             was_edited = bool(self._own_records[document])
-            is_in_folder = self._homes[document] == origin.review
-            return has_name, was_edited, is_in_folder, likeness.share(origin, document)
+            return has_name, was_edited, likeness.share(origin, document)
 
         found.sort(key=rank, reverse=True)
         if not found or (len(found) > 1 and rank(found[0]) == rank(found[1])):

@@ -15,6 +15,7 @@ from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.core.text import storable
 from marscope.review.anchors import Anchor, Context, UnwrappedText
 from marscope.review.excerpts import excerpts_of
+from marscope.review.signing import in_changed_text, signed_sentences
 from marscope.verbs.classes import Correction, VerbClass
 
 # The characters shown on each side of a mention.
@@ -35,7 +36,8 @@ class MentionJson(msgspec.Struct):
 
 
 class EditJson(msgspec.Struct):
-    """`pronoun` is the edit's mention, of whatever kind. A sign-off has none."""
+    """`pronoun` is the edit's mention, of whatever kind. A sign-off has none, but has the
+    checksums of the `sentences` that it covers."""
 
     action: Action
     pronoun: MentionJson | None
@@ -50,6 +52,7 @@ class EditJson(msgspec.Struct):
     type: str = ""
     scope: Scope | None = None
     blind: bool = False
+    sentences: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if (self.pronoun is None) != (self.action is Action.SIGN_OFF):
@@ -87,9 +90,12 @@ class StoredEdit:
     edit: Edit
     mentions: tuple[AnchoredMention, ...]
     excerpts: tuple[str, ...]
+    sentences: tuple[str, ...]
 
     def moved_to(self, text: UnwrappedText) -> Edit | None:
         """The same edit in a changed text, if all its words are still there."""
+        if self.edit.action is Action.SIGN_OFF:
+            return in_changed_text(self.edit, self.sentences, text)
         moved = []
         for anchored in self.mentions:
             mention = anchored.moved_to(text)
@@ -164,6 +170,7 @@ def dump_edit(edit: Edit, text: UnwrappedText) -> str:
         type=storable(edit.type),
         scope=edit.scope,
         blind=edit.blind,
+        sentences=signed_sentences(text) if edit.action is Action.SIGN_OFF else (),
     )
     return _as_json(stored)
 
@@ -185,7 +192,7 @@ def load_edit(source: str) -> StoredEdit:
         blind=stored.blind,
     )
     edit = _with_mentions(edit, [each.mention for each in anchored])
-    return StoredEdit(edit, anchored, stored.excerpts)
+    return StoredEdit(edit, anchored, stored.excerpts, stored.sentences)
 
 
 def dump_correction(correction: Correction) -> str:

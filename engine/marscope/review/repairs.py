@@ -17,14 +17,19 @@ from marscope.review.anchors import UnwrappedText
 from marscope.review.locations import review_file, stored_file_name
 from marscope.review.log import Log
 from marscope.review.safekeeping import ReviewFile, counted_edits
+from marscope.review.spare import Spares
 from marscope.review.steps import Step
 
 
 def restore(inputs: Inputs, documents: Sequence[Document]) -> list[str]:
     """Write back to the documents' review files all that their spare copies have."""
+    users: dict[Path, list[Document]] = defaultdict(list)
+    for document in documents:
+        users[inputs.review or review_file(document)].append(document)
+    spares = Spares(on_request=True)
     notices = []
-    for path in dict.fromkeys(inputs.review or review_file(document) for document in documents):
-        file = ReviewFile(path)
+    for path in users:
+        file = ReviewFile(path, spares.of(path, users[path]))
         file.restore()
         notices += file.notices
     return notices or ["Nothing to restore: no edit that was saved on this computer is missing."]

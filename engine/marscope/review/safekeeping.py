@@ -8,7 +8,7 @@ from pathlib import Path
 
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import data_folder
-from marscope.review.spare import Spare
+from marscope.review.spare import Spare, spare_file
 from marscope.review.store import DamagedError, LockedError, News, Record, Store
 
 # In seconds: long enough for another marscope to finish a save, and too short to be noticed.
@@ -19,11 +19,11 @@ RESTORE = "“marscope history PATH --restore”"
 class ReviewFile:
     """A store with its spare copy. `notices` gathers what the user must be told."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, spare: Spare | None = None) -> None:
         self.path = path
         self.store = Store(path)
         # It is read first, or a save by another terminal might seem to be missing from the file.
-        self.spare = Spare(path)
+        self.spare = spare or Spare(spare_file(path))
         self.notices: list[str] = []
         self._copied_to_spare = 0
         self._last_trouble = ""
@@ -141,7 +141,7 @@ class ReviewFile:
 
     def _update_spare(self) -> None:
         if len(self.store.known) > self._copied_to_spare:
-            self.spare.keep(islice(self.store.known, self._copied_to_spare, None))
+            self.spare.keep(islice(self.store.known, self._copied_to_spare, None), self.path)
             self._copied_to_spare = len(self.store.known)
 
     def _report(self, error: MarscopeError) -> None:

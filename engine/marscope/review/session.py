@@ -23,7 +23,7 @@ from marscope.review.entities.overview import Overview, Overviews
 from marscope.review.loading import reviewed
 from marscope.review.log import Log
 from marscope.review.mention_case import AnyCase, MentionCase, PronounByEntity
-from marscope.review.merges import likely_merge
+from marscope.review.merges import likely_merge, note_lookalikes
 from marscope.rules.preset_files import in_scope
 from marscope.scoring.settings import Settings
 
@@ -123,6 +123,7 @@ class Session:
         self._switch(Run.of(self._corpus(entries), settings))
         if self.scope is not scope:
             self.return_to(here)
+            self._forget_changes()
 
     def change_scope(self, scope: Scope, entries: Sequence[Entry]) -> None:
         """Keep the switches and the place, with the same documents analysed in the other scope."""
@@ -418,6 +419,13 @@ class Session:
         """Bring the figures for whole chains up to date with the edits."""
         self.has_unscored_chains = False
         self.run = self.run.regraded()
+
+    def follow_chains(self, entries: Sequence[Entry]) -> None:
+        """Judge again, now that these documents have their `proposed_chains`."""
+        for entry in entries:
+            note_lookalikes(entry)
+        self.run = self.run.regraded(with_chains=False)
+        self._case = self._question = None
 
     def follow_log(self) -> bool:
         """Bring gold and the classes of verbs up to date with the log."""

@@ -89,7 +89,7 @@ def _standing(annotator: str, work: Work, disputed: int, settings: Settings) -> 
     flagged = {edit.place for edit in edits if edit.action is Action.REMARK and edit.unsure}
     signed_off = None
     if any(edit.action is Action.SIGN_OFF for edit in edits):
-        signed_off = Scope.ALL if gold.is_signed_off(Scope.ALL) else Scope.PRONOUNS
+        signed_off = Scope.ALL if gold.sign_offs(Scope.ALL) else Scope.PRONOUNS
     return Standing(
         annotator,
         work.review,

@@ -15,6 +15,8 @@ from marscope.rewriting.capitals import cased_like, is_shouted
 from marscope.rewriting.names import Name, Namer
 from marscope.rewriting.verbs import agreeing_verbs, contractions_on, singular, written_out
 
+# A wrong name does more harm than a pronoun, so an answer must be more likely right than wrong.
+MIN_CONFIDENCE = 0.5
 FLOATING = frozenset("all both each two three".split())
 # The parser may take these for nouns, as in "call her first".
 ADVERBS = frozenset("first last again today tomorrow yesterday".split())

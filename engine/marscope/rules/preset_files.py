@@ -95,6 +95,16 @@ def preset(
     return in_scope(_load(path, built_in), scope)
 
 
+def rules_needed(name: str) -> Collection[str]:
+    """The ids of the user's rules that a preset file was made with."""
+    path = Path(name)
+    if name.lower() in PRESETS or not path.is_file():
+        return ()
+    with naming(path):
+        rules = read_toml(path.read_bytes()).get("rules")
+    return rules if isinstance(rules, dict) else ()
+
+
 def in_scope(settings: Settings, scope: Scope) -> Settings:
     """With all mentions, their rules are added, and the shipped scores for any that has none."""
     if scope is Scope.PRONOUNS:

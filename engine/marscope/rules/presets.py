@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 
+from marscope.core.document import Scope
 from marscope.language.discourse import Discourse, Window
 from marscope.language.mentions import Kind
 from marscope.language.phrases import Phrase
@@ -107,3 +108,10 @@ UNFITTED = {
 }
 PRESETS = tuple(UNFITTED)
 DEFAULT_PRESET = "mars"
+# The default wherever answers are used and not studied. It needs no extra.
+PRESET_FOR_USE = "plus"
+
+
+def preset_for_study(scope: Scope) -> str:
+    """The paper's resolver is the one to study, but it knows only pronouns."""
+    return DEFAULT_PRESET if scope is Scope.PRONOUNS else PRESET_FOR_USE

@@ -7,7 +7,6 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.document import Entity
 from marscope.evaluation.corpus import Entry
-from marscope.evaluation.key import State
 from marscope.language.outline import Outline
 from marscope.pipeline.chains import ChainResolver
 from marscope.scoring.resolution import Resolution
@@ -120,7 +119,7 @@ def _gold_for_pronouns(entry: Entry, heads: Ints, resolution: Resolution) -> lis
     found: list[Value] = []
     for anaphor, head in zip(resolution.tables.row_anaphor.tolist(), heads.tolist(), strict=True):
         truth = entry.key.truths[anaphor]
-        found.append(None if truth.state is State.UNKNOWN else truth.accepts(head))
+        found.append(truth.accepts(head) if truth.judges(head) else None)
     return found
 
 

@@ -30,8 +30,8 @@ class Review:
     """What the edits did to the pronouns' gold. A merge or a sign-off may have `changed` many.
 
     Accepting suggestions flatters the system, so `suggested` counts the changes that took its
-    answer. `unmerged` counts the wrong answers that the resolver has in one chain with the mention
-    that was picked.
+    answer. `unmerged` counts the answers that are in no figure, since they may be another mention
+    of the entity that was picked.
     """
 
     confirmed: int

@@ -1,14 +1,12 @@
 """Checks on what was asked for, which several commands make before they start work."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from marscope.core.errors import MarscopeError
 from marscope.formats.reading import find_documents
 from marscope.formats.recognising import ENDINGS
 from marscope.pipeline.inputs import Inputs
-from marscope_tui.commands.output import remark
 
 
 def refuse_to_overwrite(out: Path, inputs: Inputs, replaceable: Collection[str] = ()) -> None:
@@ -26,13 +24,8 @@ def refuse_to_overwrite(out: Path, inputs: Inputs, replaceable: Collection[str] 
         raise MarscopeError(f"{out}: this would overwrite a document or review; name another file")
 
 
-def first_system_only(inputs: Inputs) -> Inputs:
-    """For a command that measures one system. It says so if more were given."""
-    if len(inputs.systems) <= 1:
-        return inputs
-    first, *others = inputs.systems
-    remark(
-        f"only the first --system is measured, which is {first}, and not "
-        f"{', '.join(map(str, others))}; “marscope compare” sets several side by side"
-    )
-    return replace(inputs, systems=[first])
+def refuse_several_systems(inputs: Inputs) -> None:
+    if len(inputs.systems) > 1:
+        raise MarscopeError(
+            "this command measures one --system; “marscope compare” sets several side by side"
+        )

@@ -1,17 +1,22 @@
 """marscope compare"""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from typer import Context, Option
 
 from marscope.core.arrays import Bools
+from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference, levels
 from marscope.review.loading import load_gold
-from marscope.rules.presets import DEFAULT_PRESET, PRESETS
+from marscope.rules import preset_files
+from marscope.rules.own.files import own_rules
+from marscope.rules.presets import PRESETS, preset_for_study
+from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import Settings
 from marscope.studies.diagnosis import chain_tables, tables
 from marscope.studies.diagnosis.query import Query
@@ -47,14 +52,13 @@ def compare(
             "name what to compare, with --preset NAME, --system FILE or --rules FILE.py"
         )
     is_alone = len(names) + len(inputs.systems) <= 1
-    if is_alone:
-        names = [DEFAULT_PRESET, *names]
-    presets = []
-    for shown_as, name in map(options.with_name, names):
-        settings = options.settings(name, mentions=inputs.mentions, rules=rules)
-        presets.append(replace(settings, name=shown_as or settings.name))
-    if rules and is_alone and not inputs.systems:
-        presets = _without_and_with_rules(presets[-1])
+    own = own_rules(rules or ())
+    scope = inputs.mentions
+    default = preset_for_study(scope)
+    if own and is_alone and not inputs.systems:
+        presets = _without_and_with(own, *options.with_name(names[0] if names else default), scope)
+    else:
+        presets = _presets([default, *names] if is_alone else names, own, scope)
 
     of_presets, of_systems = [], []
     with progress_bar() as progress:
@@ -62,9 +66,9 @@ def compare(
             corpus, warnings = load_gold(replace(inputs, systems=()), settings.method, progress)
             of_presets.append(Run.of(corpus, settings))
         if inputs.systems:
-            default = options.settings()
-            corpus, warnings = load_gold(inputs, default.method, progress)
-            of_systems = [Run.of(corpus, default, name) for name in inputs.named_systems]
+            quickest = options.settings()
+            corpus, warnings = load_gold(inputs, quickest.method, progress)
+            of_systems = [Run.of(corpus, quickest, name) for name in inputs.named_systems]
     remark(*warnings)
     for settings in presets:
         if settings.was_tuned_on(entry.document for entry in corpus.entries):
@@ -86,10 +90,29 @@ def compare(
         print_results(results, format)
 
 
-def _without_and_with_rules(settings: Settings) -> list[Settings]:
-    ids = [own.id for own in settings.own]
-    without = replace(settings, off=settings.off.union(ids))
-    return [without, replace(settings, name=" + ".join([settings.name, *ids]))]
+def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Settings]:
+    """A rule that some preset file needs goes only to the files that need it. Any other rule goes
+    to every preset, and its label says so."""
+    labelled = [options.with_name(name) for name in names]
+    needed = [preset_files.rules_needed(name) for _, name in labelled]
+    added = [rule for rule in own if not any(rule.id in ids for ids in needed)]
+    presets = []
+    for (label, name), ids in zip(labelled, needed, strict=True):
+        wanted = [rule for rule in own if rule.id in ids or rule in added]
+        settings = options.with_rules(name, scope, wanted)
+        in_play = [rule.id for rule in added if rule.id in settings.own_ids]
+        presets.append(replace(settings, name=" + ".join([label or settings.name, *in_play])))
+    return presets
+
+
+def _without_and_with(
+    own: Sequence[OwnRule], label: str, name: str, scope: Scope
+) -> list[Settings]:
+    settings = options.with_rules(name, scope, own)
+    label = label or settings.name
+    ids = [rule.id for rule in own]
+    without = replace(settings, name=label, off=settings.off.union(ids))
+    return [without, replace(settings, name=" + ".join([label, *ids]))]
 
 
 def _system_came_first(context: Context) -> bool:

@@ -16,7 +16,7 @@ from marscope.studies.diagnosis import chain_errors, chain_tables, listing, tabl
 from marscope.studies.diagnosis.chain_cases import ChainCase, case_of
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
-from marscope_tui.commands.checks import first_system_only
+from marscope_tui.commands.checks import refuse_several_systems
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
     ListFormat,
@@ -56,7 +56,7 @@ def errors(
     query = Query(where)
     fields = [field.strip().lower() for field in (by or "").split(",") if field]
     is_of_chains = _are_of_chains(fields, inputs.mentions)
-    inputs = first_system_only(inputs)
+    refuse_several_systems(inputs)
     with progress_bar() as progress:
         corpus, warnings = load_gold(inputs, settings.method, progress)
     remark(*warnings)

@@ -7,7 +7,7 @@ from marscope.core.table import Cell, Table
 from marscope.studies import summary
 from marscope.studies.diagnosis.chain_tables import figures_of
 from marscope_tui.commands import options
-from marscope_tui.commands.checks import first_system_only
+from marscope_tui.commands.checks import refuse_several_systems
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
     TableFormat,
@@ -29,7 +29,7 @@ def evaluate(
     inputs: options.SystemInputs,
 ) -> None:
     """Measure success rate, resolution etiquette and whole chains. Gold includes your edits."""
-    inputs = first_system_only(inputs)
+    refuse_several_systems(inputs)
     with progress_bar() as progress:
         result = summary.evaluate(inputs, settings, progress, where)
     remark(*result.review.warnings)
@@ -89,8 +89,8 @@ def _notes(result: summary.Evaluation) -> Iterator[str]:
             f"{rate(gap.masculine)}, feminine {rate(gap.feminine)}, bias {bias}. SR is lower: it "
             "accepts only the one mention of the name."
         )
-    if result.unknown:
-        yield f"Without gold, and in no figure: {counted(result.unknown, 'pronoun')}."
+    if undecided := result.unknown - result.review.unmerged:
+        yield f"Without gold, and in no figure: {counted(undecided, 'pronoun')}."
     review = result.review
     if review.changed or review.confirmed:
         before = review.before
@@ -101,7 +101,7 @@ def _notes(result: summary.Evaluation) -> Iterator[str]:
         )
     if review.unmerged:
         yield (
-            f"Counted as wrong, but perhaps another mention of the right entity: "
+            "In no figure, since it may name another mention of the right entity: "
             f"{counted(review.unmerged, 'answer')}. In the review, the slice “unmerged” lists "
             "them, and = merges the two."
         )

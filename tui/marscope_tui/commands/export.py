@@ -22,7 +22,7 @@ def export(
     answers: Annotated[
         bool, Option("--answers", help="Write the system's answers in place of gold.")
     ] = False,
-    settings: options.ChosenSettings,
+    settings: options.SettingsForUse,
     inputs: Annotated[Inputs, options.inputs_from("paths", *options.GOLD, *options.PARSING)],
 ) -> None:
     """Write gold with the edits applied, or the system's answers."""

@@ -12,7 +12,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.review import repairs
 from marscope.review.loading import read_documents, read_log
 from marscope.review.records import StoredEdit
-from marscope.review.steps import IN_FORCE, SUPERSEDED, Step, states_of
+from marscope.review.steps import SUPERSEDED, Step, states_of
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, remark
@@ -85,10 +85,7 @@ def _row(step: Step, stored: StoredEdit | None, state: str) -> Row:
 
 
 def _as_json(row: Row) -> dict[str, object]:
-    # Programs rely on the values that `state` has had from the first release.
-    is_superseded = row.state == SUPERSEDED
-    state = IN_FORCE if is_superseded else row.state
-    return row._asdict() | {"state": state, "superseded": is_superseded}
+    return row._asdict() | {"superseded": row.state == SUPERSEDED}
 
 
 def _table(rows: list[Row]) -> Table:

@@ -2,10 +2,11 @@
 
 import os
 import sys
+from collections import Counter
 from difflib import get_close_matches
 from importlib import import_module
 from keyword import iskeyword
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,7 +26,11 @@ def run(words: list[str]) -> int:
         words = _with_command(words)
         lists_commands = words[0] in OWN_OPTIONS or "_MARSCOPE_COMPLETE" in os.environ
         app = application(COMMANDS if lists_commands else [words[0]])
-        status = app(words, prog_name="marscope", standalone_mode=False, default_map=_defaults())
+        command = typer.main.get_command(app)
+        _refuse_repeats(command, words)
+        status = command(
+            words, prog_name="marscope", standalone_mode=False, default_map=_defaults()
+        )
         sys.stdout.flush()
     except BrokenPipeError:
         raise
@@ -71,6 +76,17 @@ def _with_command(words: list[str]) -> list[str]:
             f"no command, file or folder is called “{first}”; did you mean {meant[0]}?"
         )
     return ["review", *words]
+
+
+def _refuse_repeats(command: Any, words: list[str]) -> None:
+    """Of an option that takes one value, Typer would silently keep the last."""
+    while words and words[0] in getattr(command, "commands", ()):
+        command, words = command.commands[words[0]], words[1:]
+    context = command.context_class(command, resilient_parsing=True)
+    _, _, given = command.make_parser(context).parse_args(list(words))
+    for option, times in Counter(given).items():
+        if times > 1 and not (option.multiple or option.is_flag):
+            raise MarscopeError(f"{option.opts[0]} is given {times} times, but takes one value")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,6 +1,7 @@
 """The arguments and options that several commands take: first each alone, and then in groups."""
 
 import os.path
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,8 @@ from marscope.pipeline.inputs import Inputs
 from marscope.review.guidelines import read_guidelines
 from marscope.rules import preset_files
 from marscope.rules.own.files import EXAMPLES, own_rules
-from marscope.rules.presets import DEFAULT_PRESET, PRESETS, UNFITTED
+from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED, preset_for_study
+from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import Settings
 from marscope_tui.commands.groups import Group
 from marscope_tui.commands.output import ListFormat, TableFormat, remark
@@ -31,6 +33,15 @@ Paths = Annotated[
     Argument(metavar="PATH...", help="Files or folders; - is standard input.", readable=False),
 ]
 Preset = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE",
+        help=f"{', '.join(PRESETS)}, or a TOML file.",
+        show_default="mars, or plus for all mentions",
+        autocompletion=lambda: PRESETS,
+    ),
+]
+PresetForUse = Annotated[
     str,
     Option(
         metavar="NAME|FILE",
@@ -124,16 +135,31 @@ Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to writ
 
 
 def settings(
-    preset: Preset = DEFAULT_PRESET,
+    preset: Preset = None,
     off: Off = None,
     on: On = None,
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
 ) -> Settings:
-    chosen = preset_files.preset(preset, mentions, own_rules(rules or ()))
+    name = preset or preset_for_study(mentions)
+    return with_rules(name, mentions, own_rules(rules or ())).switched(off or (), on or ())
+
+
+def with_rules(preset: str, scope: Scope, rules: Sequence[OwnRule]) -> Settings:
+    chosen = preset_files.preset(preset, scope, rules)
     if idle := [own.id for own in chosen.own if own.id not in chosen.own_ids]:
         remark(f"without --mentions all, these rules play no part: {', '.join(idle)}")
-    return chosen.switched(off or (), on or ())
+    return chosen
+
+
+def settings_for_use(
+    preset: PresetForUse = PRESET_FOR_USE,
+    off: Off = None,
+    on: On = None,
+    mentions: Mentions = Scope.PRONOUNS,
+    rules: Rules = None,
+) -> Settings:
+    return settings(preset, off, on, mentions, rules)
 
 
 def with_name(given: str) -> tuple[str, str]:
@@ -191,11 +217,14 @@ def inputs_from(*names: str) -> Group:
 
 
 GOLD = ("gold", "review", "no_review")
+FOR_PRONOUNS = ("preset", "off", "on", "rules")
 CHAINS = ("mentions", "match", "singletons")
 PARSING = ("model", "gold_trees", "encoding", "language")
 
 ChosenSettings = Annotated[Settings, Group(settings)]
-PronounSettings = Annotated[Settings, Group(settings, only=("preset", "off", "on", "rules"))]
+PronounSettings = Annotated[Settings, Group(settings, only=FOR_PRONOUNS)]
+SettingsForUse = Annotated[Settings, Group(settings_for_use)]
+PronounSettingsForUse = Annotated[Settings, Group(settings_for_use, only=FOR_PRONOUNS)]
 GoldInputs = Annotated[Inputs, inputs_from("paths", *GOLD, *PARSING, "jobs")]
 MeasuredInputs = Annotated[Inputs, inputs_from("paths", *CHAINS, *GOLD, *PARSING, "jobs")]
 SystemInputs = Annotated[Inputs, inputs_from("paths", "system", *CHAINS, *GOLD, *PARSING, "jobs")]

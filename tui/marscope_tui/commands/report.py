@@ -19,7 +19,7 @@ from marscope.studies.diagnosis.query import Query
 from marscope.studies.experiments import paper
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope_tui.commands import options
-from marscope_tui.commands.checks import first_system_only, refuse_to_overwrite
+from marscope_tui.commands.checks import refuse_several_systems, refuse_to_overwrite
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_results, progress_bar, remark, say
 
@@ -52,7 +52,7 @@ def report(
     query = Query(where)
     if html:
         refuse_to_overwrite(html, inputs, replaceable=(".html", ".htm"))
-    inputs = first_system_only(inputs)
+    refuse_several_systems(inputs)
     with progress_bar() as progress:
         corpus, warnings = load_gold(inputs, settings.method, progress)
         parser = pipeline_for(inputs).parser_name

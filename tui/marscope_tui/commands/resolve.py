@@ -35,7 +35,7 @@ def resolve(
     format: Annotated[Format, options.HOW_TO_PRINT] = Format.TABLE,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
     where: options.Where = "",
-    settings: options.ChosenSettings,
+    settings: options.SettingsForUse,
     inputs: Annotated[
         Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs", "scheduler")
     ],

@@ -19,7 +19,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.review.loading import read_documents
 from marscope.rules import preset_files
 from marscope.rules.own.files import rule_file, rules_in
-from marscope.rules.presets import DEFAULT_PRESET
+from marscope.rules.presets import preset_for_study
 from marscope.scoring.rules import OwnRule
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
@@ -39,7 +39,7 @@ def review(
             metavar="[PATH...]", help="Files or folders; the samples if none.", readable=False
         ),
     ] = None,
-    preset: options.Preset = DEFAULT_PRESET,
+    preset: options.Preset = None,
     off: options.Off = None,
     on: options.On = None,
     rules: options.Rules = None,
@@ -56,8 +56,10 @@ def review(
 ) -> None:
     """Step through pronouns, see their scores and correct gold."""
     files, own = watched_rules(rules)
-    inputs = replace(inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files)
-    chosen = preset_files.preset(preset, mentions, own)
+    inputs = replace(
+        inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
+    )
+    chosen = preset_files.preset(preset or preset_for_study(mentions), mentions, own)
     settings = chosen.switched(off or (), on or ())
     # A large folder takes time to search, so that waits for the app.
     if STANDARD_INPUT in find_documents(filterfalse(os.path.isdir, inputs.paths)):

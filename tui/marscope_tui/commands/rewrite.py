@@ -15,6 +15,7 @@ from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.review.loading import read_documents
+from marscope.rewriting.replacing import MIN_CONFIDENCE
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import progress_bar, remark
@@ -31,11 +32,11 @@ def rewrite(
     format: Annotated[Format, options.HOW_TO_PRINT] = Format.TEXT,
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave a pronoun whose answer is less sure, from 0 to 1.")
-    ] = 0,
-    settings: options.PronounSettings,
+    ] = MIN_CONFIDENCE,
+    settings: options.PronounSettingsForUse,
     inputs: Annotated[Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs")],
 ) -> None:
-    """Print the text with names in place of its pronouns. --preset plus makes fewer mistakes."""
+    """Print the text with names in place of its pronouns."""
     if not 0 <= min_confidence <= 1:
         raise MarscopeError(f"--min-confidence must be from 0 to 1, not {min_confidence:g}")
     with progress_bar() as progress:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,12 +21,12 @@ from marscope.pipeline.language_model import Request
 from marscope.review.loading import load_gold
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import BARE
-from marscope.scoring.settings import Method, Settings
+from marscope.scoring.settings import Method
 from marscope.studies.training import it as it_training
 from marscope.studies.tuning.validation import FOLDS
 from marscope_tui.commands import options
 from marscope_tui.commands.checks import refuse_to_overwrite
-from marscope_tui.commands.groups import Group, with_groups
+from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import print_scores, print_table, progress_bar, remark, say
 from marscope_tui.wording import counted, rate
 
@@ -93,7 +92,7 @@ def train_scores(
         bool, Option("--hold-out-it", help="The it classifier has learned from these documents.")
     ] = False,
     folds: options.Folds = FOLDS,
-    start: Annotated[Settings, Group(partial(options.settings, preset="plus"))],
+    start: options.SettingsForUse,
     inputs: options.GoldInputs,
 ) -> None:
     """Fit a preset's scores to these documents, and write them as a preset."""

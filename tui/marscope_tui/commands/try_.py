@@ -33,7 +33,7 @@ def try_(
         Argument(metavar="[TEXT [VARIANT]]", help="In quotation marks; - is standard input."),
     ] = None,
     format: Annotated[Format, options.HOW_TO_PRINT] = Format.TABLE,
-    preset: options.Preset = DEFAULT_PRESET,
+    preset: options.Preset = None,
     off: options.Off = None,
     on: options.On = None,
     rules: options.Rules = None,
@@ -46,7 +46,7 @@ def try_(
         from marscope_tui.app import Marscope  # Printing starts faster without Textual.
 
         files, own = watched_rules(rules)
-        chosen = preset_files.preset(preset, own=own)
+        chosen = preset_files.preset(preset or DEFAULT_PRESET, own=own)
         inputs = Inputs([], model=model, rules=files)
         settings = chosen.switched(off or (), on or ())
         run_app(Marscope(inputs, chosen, settings, preferences=load_preferences()))

@@ -26,7 +26,7 @@ def decided(document: Document, key: Key) -> Decided | None:
     has_unknown = any(remark.gold is Said.UNKNOWN for remark in gold.remarks.values())
     if entities and key.is_complete and (gold.is_signed_off(Scope.ALL) or not has_unknown):
         return Decided(entities)
-    if not any(_links_more_than_pronouns(entity, document) for entity in entities):
+    if not any(links_more_than_pronouns(entity, document) for entity in entities):
         return None
     known = [Mention(spans) for spans in gold.decisions]
     known += [Mention((word,)) for word, remark in gold.remarks.items() if remark.is_no_mention]
@@ -37,6 +37,6 @@ def decided(document: Document, key: Key) -> Decided | None:
     return Decided(entities, non_mentions, is_complete=False)
 
 
-def _links_more_than_pronouns(entity: Entity, document: Document) -> bool:
+def links_more_than_pronouns(entity: Entity, document: Document) -> bool:
     texts = (document.prose.quote(*mention.spans).lower() for mention in entity.mentions)
     return sum(text not in PRONOUNS for text in texts) > 1

@@ -242,7 +242,7 @@ class Overviews:
         overview = self._by_key[entry.key]
         proposals = None
         if entry.analysis.mentions and overview.stops.phrases:
-            proposals = run.resolution.derived(Proposals, run.corpus, document)
+            proposals = run.resolution.derived(Proposals, run.corpus, document, run.system)
         overview.follow(proposals, blind)
         return overview
 

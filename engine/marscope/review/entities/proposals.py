@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Floats, Ints
-from marscope.evaluation.corpus import Corpus
+from marscope.evaluation.corpus import Corpus, Entry
 from marscope.pipeline.chains import Chains, same_phrases
 from marscope.scoring.breakdown import Breakdown, Candidate, break_down
 from marscope.scoring.confidence import confidences
@@ -26,9 +26,13 @@ class Explanation(NamedTuple):
 
 class Proposals:
     """Phrases are numbered as in the document's analysis of all mentions. `links` has the phrase
-    that each was resolved to, or NOTHING, and `is_mention` is False for a doubtful word."""
+    that each was resolved to, or NOTHING, and `is_mention` is False for a doubtful word. If a
+    `system` is named, the links are that system's, and only the scores are our resolver's."""
 
-    def __init__(self, resolution: Resolution, corpus: Corpus, document: int) -> None:
+    def __init__(
+        self, resolution: Resolution, corpus: Corpus, document: int, system: str | None
+    ) -> None:
+        self.system = system
         self._resolution = resolution
         self._corpus = corpus
         self._document = document
@@ -37,6 +41,8 @@ class Proposals:
         links = self._chains.links[self._own]
         self.links: Ints = np.where(links == NOTHING, NOTHING, links - self._own.start)
         self.is_mention = self._chains.entities[self._own] != NOTHING
+        if system:
+            self.links = _links_of(system, corpus.entries[document])
 
     @cached_property
     def confidences(self) -> Floats:
@@ -46,6 +52,18 @@ class Proposals:
         return found
 
     def explain(self, phrase: int, pronoun: int | None, with_terms: bool) -> Explanation:
+        explanation = self._explain(phrase, pronoun, with_terms)
+        if self.system is None:
+            return explanation
+
+        def judged(candidates: list[Candidate]) -> list[Candidate]:
+            return [replace(c, chosen=bool(c.phrase == self.links[phrase])) for c in candidates]
+
+        ours = explanation.breakdown
+        theirs = Breakdown(judged(ours.ranked), judged(ours.ruled_out), (), ())
+        return explanation._replace(breakdown=theirs)
+
+    def _explain(self, phrase: int, pronoun: int | None, with_terms: bool) -> Explanation:
         """A third-person `pronoun` is the preset's to explain, unless it is a cataphor."""
         explained = break_down if with_terms else _totals_only
         if pronoun is None or self.links[phrase] > phrase:
@@ -78,6 +96,28 @@ class Proposals:
     def _pronoun_phrases(self) -> Ints:
         tables = self._corpus.entries[self._document].analysis.tables
         return np.asarray(self._same_phrase[tables.anaphor_phrase])
+
+
+def _links_of(system: str, entry: Entry) -> Ints:
+    """Each phrase is linked to the one before it in the system's chain. A mention of the system's
+    stands for the phrase with its words, or else for the one with its head."""
+    with_words = {mention.spans: phrase for phrase, mention in enumerate(entry.mentions)}
+    with_head = {(m.heads[0], m.form): phrase for phrase, m in enumerate(entry.mentions)}
+    clusters = entry.system_clusters[system]
+    entity_of: dict[int, int] = {}
+    for mention, entity in zip(clusters.mentions, clusters.entity.tolist(), strict=True):
+        placed = entry.key.placed(mention)
+        alike = (with_head.get((head, placed.form)) for head in placed.heads)
+        phrase = with_words.get(mention.spans, next((p for p in alike if p is not None), None))
+        if phrase is not None and entity != NOTHING and not mention.zero:
+            entity_of.setdefault(phrase, entity)
+
+    links = np.full(len(entry.mentions), NOTHING)
+    last: dict[int, int] = {}
+    for phrase, entity in sorted(entity_of.items()):
+        links[phrase] = last.get(entity, NOTHING)
+        last[entity] = phrase
+    return links
 
 
 def _totals_only(resolution: Resolution, anaphor: int) -> Breakdown:

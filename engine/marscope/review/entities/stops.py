@@ -43,7 +43,7 @@ class Stops:
     def _start_again(self) -> None:
         gold = self._key.gold
         self._changes_seen = len(gold.changes)
-        self._sign_offs = list(map(gold.is_signed_off, Scope))
+        self._sign_offs = list(map(gold.sign_offs, Scope))
         self.in_gold: list[Mention | None] = [None] * len(self.phrases)
         self.is_unknown = np.full(len(self.phrases), not self._key.is_complete)
         self.is_stop = np.zeros(len(self.phrases), bool)
@@ -52,6 +52,8 @@ class Stops:
         self._in_order: list[Spans] = []
         mentions = [mention for entity in gold.all_entities for mention in gold.mentions(entity)]
         mentions += [edit.mention for edit in gold.decisions.values()]
+        if gold.sign_offs(Scope.ALL) and not self._key.is_complete:
+            mentions += self.phrases  # Gold is complete for some of them.
         self._revise(sorted([*mentions, *self._key.pronouns], key=lambda mention: mention.spans))
         self._revise_stops(np.flatnonzero(self._is_proposed).tolist())
 
@@ -129,7 +131,7 @@ class Stops:
         gold = self._key.gold
         changes = gold.changes[self._changes_seen :]
         self._changes_seen = len(gold.changes)
-        if self._sign_offs != list(map(gold.is_signed_off, Scope)):
+        if self._sign_offs != list(map(gold.sign_offs, Scope)):
             self._start_again()
             return list(range(len(self.phrases)))
         return self._revise([mention for change in changes for mention in change.mentions])

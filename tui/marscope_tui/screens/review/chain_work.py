@@ -3,15 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
+from marscope.evaluation.corpus import Entry
 from marscope.review.merges import find_chains, needs_chains
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.screens.review.view import ReviewView
 
 GROUP = "chains"
-# In characters. Finding the chains of a longer text would slow the keys for many seconds.
-LONGEST_TEXT = 200_000
 
 
 class ChainWork:
@@ -19,6 +17,7 @@ class ChainWork:
         self._screen = screen
         self._session = screen.session
         self._sought: set[object] = set()
+        self._found: list[Entry] = []
         self._last_revision = 0
         self._scored_revision: int | None = None
 
@@ -27,11 +26,15 @@ class ChainWork:
         workers = self._screen.workers
         if self._screen.work or any(w.group == GROUP and not w.is_finished for w in workers):
             return
+        if self._found:
+            self._session.follow_chains(self._found)
+            self._found = []
+            self._screen.draw(keep_cursor=True)
         revision = sum(len(entry.key.gold.changes) for entry in self._session.corpus.entries)
         has_paused, self._last_revision = revision == self._last_revision, revision
         if has_paused and self._session.has_unscored_chains:
             self._score_chains(revision)
-        elif has_paused and self._session.scope is Scope.PRONOUNS:
+        elif has_paused:
             self._find_chains()
 
     def _score_chains(self, revision: int) -> None:
@@ -52,15 +55,15 @@ class ChainWork:
             in_thread(self._screen, count, GROUP)
 
     def _find_chains(self) -> None:
-        """With them, the review can offer to merge a pick with the answer."""
+        """They show which answers may be another mention of the right entity."""
         entries = filter(needs_chains, self._session.corpus.entries)
-        short = (entry for entry in entries if len(entry.document.text) <= LONGEST_TEXT)
-        wanted = [entry for entry in short if entry.key not in self._sought]
+        wanted = [entry for entry in entries if entry.key not in self._sought]
         self._sought.update(entry.key for entry in wanted)
 
         def find() -> None:
-            with suppress(MarscopeError):  # The offer is only a convenience.
+            with suppress(MarscopeError):  # The documents were analysed once, so this is rare.
                 find_chains(self._screen.inputs, wanted, cancellable())
+                self._found = wanted
 
         if wanted:
             in_thread(self._screen, find, GROUP)

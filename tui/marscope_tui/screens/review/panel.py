@@ -90,6 +90,8 @@ def _verdict(session: Session, case: Case) -> Part:
         return "blind", "$text-muted"
     if case.truth.state is State.UNKNOWN:
         return "? no gold", "$text-muted"
+    if not session.verdicts.known[session.place]:
+        return "? right if they are one entity: = merges", "$text-muted"
     if case.correct:
         return "✓ correct", "$text-success"
     diagnosis = diagnose(session.run, session.place)

@@ -28,11 +28,6 @@ class Presets:
         self.chosen = preset_files.in_scope(with_own(preset, self.own), self.scope)
         return self.chosen
 
-    def change_scope(self, name: str) -> Settings:
-        """Choose this preset in the other scope."""
-        self.scope = Scope.PRONOUNS if self.scope is Scope.ALL else Scope.ALL
-        return self.choose(name)
-
     def following(self, system: str | None) -> str:
         """The name after the system on show, or else after the chosen preset."""
         order: list[str] = []

@@ -200,7 +200,7 @@ class ChainEditing(Actions):
         sign_off = Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=session.scope)
         whole = Span(0, len(session.entry.document.text))
         stops = session.overview.stops
-        left = sum(map(stops.is_open, stops.starting_in(whole)))
+        left = [m for m in stops.starting_in(whole) if stops.is_open(m) and session.has_in_scope(m)]
         if not left:
             self._record(sign_off)
             return
@@ -208,13 +208,12 @@ class ChainEditing(Actions):
         def accept_and_sign_off() -> None:
             self._record(*chain_edits.accepting(session, whole), sign_off)
 
-        def go_to_first() -> None:
-            self.screen.go_to_mention(next(filter(stops.is_open, stops.starting_in(whole))))
-
-        answers = {"Go to the first of them": go_to_first}
+        answers: dict[str, Callable[[], None]] = {}
+        answers["Go to the first of them"] = partial(self.screen.go_to_mention, left[0])
         if not session.blind:
             answers["Accept their proposals, and sign off"] = accept_and_sign_off
         fate = "they are no mentions" if session.scope is Scope.ALL else "they have no antecedent"
         answers[f"Sign off as it is, which says that {fate}"] = partial(self._record, sign_off)
-        question = f"Sign the document off? Still undecided: {counted(left, self.screen.unit)}"
+        undecided = counted(len(left), "mention" if session.scope is Scope.ALL else "pronoun")
+        question = f"Sign the document off? Still undecided: {undecided}"
         self.screen.open_dialog(ChoiceDialog(question, answers))

@@ -6,6 +6,7 @@ from functools import partial
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.rules.preset_files import save_preset
+from marscope.rules.presets import preset_for_study
 from marscope.scoring.settings import Settings
 from marscope_tui.background import in_thread, keep_collections_short
 from marscope_tui.loading import Failed, Reanalysed, reanalyse
@@ -79,6 +80,7 @@ class Scoring(Actions):
         except MarscopeError as error:  # One of its rules has the id of one of the user's.
             notify_error(self.screen, error)
             return
+        self.screen.inputs = replace(self.screen.inputs, names_preset=True)
         if preset.method == self.session.settings.method:
             self._cancel_analysis()
             self.session.preset = preset
@@ -92,7 +94,12 @@ class Scoring(Actions):
             self.screen.say("The scope can change once every document is analysed")
             return
         wanted = self.screen.presets.chosen if self.screen.work else self.session.preset
-        preset = self.screen.presets.change_scope(wanted.name)
+        presets = self.screen.presets
+        is_default = wanted.name == preset_for_study(presets.scope)
+        is_chosen = self.screen.inputs.names_preset or self.session.settings != self.session.preset
+        presets.scope = Scope.PRONOUNS if presets.scope is Scope.ALL else Scope.ALL
+        follows_scope = is_default and not is_chosen and not self.session.run.system
+        preset = presets.choose(preset_for_study(presets.scope) if follows_scope else wanted.name)
         if preset.method == self.session.settings.method and self._is_in_use(preset):
             self._cancel_analysis()
             self.screen.done(SCOPES[self.session.scope])
@@ -124,8 +131,12 @@ class Scoring(Actions):
             self.session.change_scope(self.screen.presets.scope, event.entries)
             self.screen.message = SCOPES[self.session.scope]
         else:
+            scope = self.session.scope
             self.session.adopt(event.preset, event.entries)
-            self.screen.message = f"Preset {event.preset.name}, with its own switches"
+            name = event.preset.name
+            self.screen.message = f"Preset {name}, with its own switches"
+            if self.session.scope is not scope:
+                self.screen.message = f"{SCOPES[self.session.scope]}, with preset {name}"
         self.session.preset = event.preset
         self.screen.inputs = replace(self.screen.inputs, mentions=self.session.scope)
         self.screen.work = ""

@@ -1,9 +1,11 @@
 """The user's own rules and what they change, the scratchpad, and reloading."""
 
+from dataclasses import replace
 from functools import partial
 
 from marscope.core.document import Document, Prose, Span
 from marscope.core.errors import MarscopeError
+from marscope.formats.changes import renamed
 from marscope.formats.reading import find_documents, read_file
 from marscope.review.bookmark import Bookmark, carried_over
 from marscope_tui.background import in_thread
@@ -48,16 +50,20 @@ class Trying(Actions):
 
     def _reload(self, document: Document, bookmark: Bookmark) -> None:
         """If the open document can no longer be read, the review stays as it is."""
-        inputs = self.screen.inputs
+        documents = [entry.document for entry in self.session.corpus.entries]
+        paths = [renamed(path, documents) for path in self.screen.inputs.paths]
+        inputs = replace(self.screen.inputs, paths=paths)
         try:
-            find_documents(inputs.paths)
-            versions = read_file(document.path, inputs.encoding) if document.path else [document]
+            find_documents(paths)
+            # Under a new name, the bookmark finds the document by its text.
+            if document.path and document.path.exists():
+                versions = read_file(document.path, inputs.encoding)
+                new = next((each for each in versions if each.id == document.id), versions[0])
+                bookmark = carried_over(bookmark, document, new)
         except MarscopeError as error:
             notify_error(self.screen, f"Not reloaded: {error}")
             return
-        new = next((version for version in versions if version.id == document.id), versions[0])
-        place = carried_over(bookmark, document, new)
-        self.screen.post_message(messages.OpeningWanted(inputs, place))
+        self.screen.post_message(messages.OpeningWanted(inputs, bookmark))
 
 
 def _in_paragraphs(prose: Prose, passage: Span) -> str:
