@@ -1,4 +1,4 @@
-"""CoNLL-2012: a word a line, with coreference in the last column."""
+"""CoNLL-2012: a word a line, with a column of coreference, which is usually the last."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,11 +17,15 @@ from marscope.formats.layout import at_stops, from_words, with_voices
 BEGIN = re.compile(
     r"#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part (\d{1,9}))?.*", re.IGNORECASE
 )
+END = re.compile(r"#\s*end document", re.IGNORECASE)
 # "(3", "(3)" or "3)". The look behind keeps a long label from being tried at each character.
 BRACKET = re.compile(r"\(([^()|]+)(\))?|(?<![^()|])([^()|]+)\)")
+# Some corpora put this between two brackets in place of a bar. It may also be part of a label.
+UNDERSCORE = re.compile(r"(?<=\))_|_(?=\()")
 NO_BRACKETS = ("", "-", "_")
-OPENING = re.compile(r"\([\w-]*\d")
-WHOLE_MENTION = re.compile(r"\(\d+\)")
+# Only the columns of parses, named entities and semantic roles have these.
+STARS = ("*", "*)")
+DIGIT = re.compile(r"\d")
 # Where words come first, one may begin as a comment does.
 COMMENT = re.compile(r"\s*#(?!\S*\t(?:[-_]|[^\s()]*[()]\S*)\s*$)")
 # As in CoNLL-U, "2-3" numbers a token of several words, and "2.1" an empty node.
@@ -32,7 +36,10 @@ SPEAKER_COLUMN = 9
 
 
 class Word(NamedTuple):
+    """`column` is where its line has the `brackets`, counted from 0."""
+
     line: int
+    column: int
     form: str
     brackets: str
     speaker: str = ""
@@ -40,13 +47,11 @@ class Word(NamedTuple):
 
 @dataclass
 class Part:
-    """What follows one "#begin document". `stray_brackets` is a line that seems to have
-    coreference in another column than the last."""
+    """What follows one "#begin document"."""
 
     name: str = ""
     number: int = 0
     sentences: list[list[Word]] = field(default_factory=lambda: [[]])
-    stray_brackets: int | None = None
 
     @property
     def words(self) -> list[Word]:
@@ -78,13 +83,7 @@ def _document(part: Part, id_: str) -> Document:
     prose = with_voices(from_words(sentences), (Voice(speakers[first]) for first in first_words))
     chains = defaultdict(list)
     for label, first, last in mentions_in(part.words):
-        chains[label].append((first, last))
-    warnings = []
-    if part.stray_brackets and not chains:
-        warnings.append(
-            f"no chains were read, but line {part.stray_brackets} has brackets in another column "
-            "than the last; if they are coreference, move that column to the end"
-        )
+        chains[chain_of(label)].append((first, last))
     annotation = from_numbers(prose, chains)
     entities = tuple(
         replace(entity, type=type_in_label(entity.id)) for entity in annotation.entities
@@ -93,15 +92,13 @@ def _document(part: Part, id_: str) -> Document:
         id_,
         prose,
         replace(annotation, entities=entities),
-        warnings=tuple(warnings),
         part=(part.name, part.number) if part.name else None,
     )
 
 
 def parts_of(text: str) -> list[Part]:
     lines = list(numbered_lines(text))
-    rows = {n: _cells(line) for n, line in lines if line.strip() and not COMMENT.match(line)}
-    _check_last_column(rows)
+    rows = _up_to_coreference(_rows(lines))
     word_is_second = _word_is_second(list(rows.values()))
     parts = [Part()]
     for number, line in lines:
@@ -116,13 +113,70 @@ def parts_of(text: str) -> list[Part]:
                 continue
             column = 1 if word_is_second else WORD_COLUMN.get(len(cells), 3)
             part.sentences[-1].append(_word(cells, column, number))
-            if not part.stray_brackets and WHOLE_MENTION.search("\t".join(cells[column + 1 : -1])):
-                part.stray_brackets = number
     return [part for part in parts if any(part.sentences)]
+
+
+def _rows(lines: list[tuple[int, str]]) -> dict[int, list[str]]:
+    """The cells of each line. Between documents, a line that has no coreference is passed over."""
+    rows = {}
+    is_outside = any(BEGIN.match(line.strip()) for _, line in lines)
+    for number, line in lines:
+        if COMMENT.match(line):
+            is_outside = bool(END.search(line)) or (is_outside and not BEGIN.search(line))
+        elif line.strip():
+            cells = _cells(line)
+            if not is_outside or any(c in ("-", "_") or _is_coreference(c) for c in cells[1:]):
+                rows[number] = cells
+    return rows
 
 
 def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+
+
+def _up_to_coreference(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """The rows without the cells that follow their coreference."""
+    columns = _columns_of_coreference(list(rows.values()))
+    if not columns and all(cells[-2:] in (["-", ""], ["_", ""]) for cells in rows.values()):
+        columns = [-2]  # There is no mention, and a tab ends each line.
+    if not columns or -1 in columns:
+        return rows
+    column, *others = columns
+    for number, cells in rows.items():
+        if not -len(cells) <= column < len(cells):
+            raise FormatError(number, "the column of coreference is missing; write - in it")
+        if others and _is_coreference(cells[column]):
+            raise FormatError(
+                number, "several columns hold coreference; move the one to be read to the end"
+            )
+    return {number: cells[: column + 1] for number, cells in rows.items()}
+
+
+def _columns_of_coreference(rows: list[list[str]]) -> list[int]:
+    """Those that mostly hold numbered brackets. Rows may differ in length, so a column is counted
+    from the right, or from the left if it then has more of the brackets."""
+    places: dict[int, set[tuple[int, int]]] = defaultdict(set)
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells[1:], 1):
+            if ("(" in cell or ")" in cell) and _is_coreference(cell):
+                places[column - len(cells)].add((row, column))
+                places[column].add((row, column))
+    columns: list[int] = []
+    for column in sorted(places, key=lambda column: (-len(places[column]), column)):
+        cells = [cells[column] for cells in rows if -len(cells) <= column < len(cells)]
+        filled = [cell for cell in cells if cell not in NO_BRACKETS]
+        is_new = all(places[column].isdisjoint(places[other]) for other in columns)
+        if is_new and len(places[column]) > len(filled) / 2 and set(STARS).isdisjoint(filled):
+            columns.append(column)
+    return columns
+
+
+def _is_coreference(cell: str) -> bool:
+    return _has_only_brackets(cell) and bool(DIGIT.search(cell))
+
+
+def _has_only_brackets(cell: str) -> bool:
+    return not BRACKET.sub("", UNDERSCORE.sub("|", cell)).strip("|")
 
 
 def _word_is_second(rows: list[list[str]]) -> bool:
@@ -130,14 +184,6 @@ def _word_is_second(rows: list[list[str]]) -> bool:
     word's number."""
     are_numbered = all(len(cells) > 2 and NUMBER.fullmatch(cells[0]) for cells in rows)
     return are_numbered and not all(cells[1].isdecimal() for cells in rows)
-
-
-def _check_last_column(rows: dict[int, list[str]]) -> None:
-    """An empty cell means no mention, so a tab at the end of every line would hide them all."""
-    if not any(cells[-1] for cells in rows.values()):
-        for number, cells in rows.items():
-            if OPENING.match(" ".join(cells).split()[-1]):
-                raise FormatError(number, "a tab follows the coreference; remove it from each line")
 
 
 def _check_has_no_brackets(cells: list[str], number: int) -> None:
@@ -149,30 +195,38 @@ def _word(cells: list[str], column: int, number: int) -> Word:
     if len(cells) < 2 or not cells[column]:
         raise FormatError(number, "CoNLL-2012 needs a word and its coreference on each line")
     brackets = "" if cells[-1] in NO_BRACKETS else cells[-1]
-    if brackets and BRACKET.sub("", brackets).strip("|"):
+    if brackets and not _has_only_brackets(brackets):
         raise FormatError(
-            number, f"the last column should be coreference, as in (3 or 3) or -, not “{brackets}”"
+            number,
+            f"column {len(cells)} should be coreference, as in (3 or 3) or -, not “{brackets}”",
         )
     has_speaker = column == 3 and len(cells) > SPEAKER_COLUMN + 1
-    return Word(number, cells[column], brackets, cells[SPEAKER_COLUMN] if has_speaker else "")
+    speaker = cells[SPEAKER_COLUMN] if has_speaker else ""
+    return Word(number, len(cells) - 1, cells[column], brackets, speaker)
+
+
+def chain_of(label: str) -> str:
+    """A star after the label, as in "(1*)", says something of the mention and not of its chain."""
+    return label.rstrip("*") or label
 
 
 def mentions_in(words: list[Word]) -> Iterator[tuple[str, int, int]]:
     """Each mention's label, first word and last word."""
-    opened: dict[str, list[int]] = defaultdict(list)
+    opened: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for index, word in enumerate(words):
-        for opening, closes_at_once, closing in BRACKET.findall(word.brackets):
-            label = opening or closing
+        for opening, closes_at_once, closing in BRACKET.findall(UNDERSCORE.sub("|", word.brackets)):
+            chain = chain_of(opening or closing)
             if opening:
-                opened[label].append(index)
+                opened[chain].append((opening, index))
             if closing or closes_at_once:
-                if not opened[label]:
+                if not opened[chain]:
                     raise FormatError(
-                        word.line, f"a mention of {label} closes but never opened; add “({label}”"
+                        word.line, f"a mention of {chain} closes but never opened; add “({chain}”"
                     )
-                yield label, opened[label].pop(), index
-    for label, unclosed in opened.items():
+                yield *opened[chain].pop(), index
+    for chain, unclosed in opened.items():
         if unclosed:
+            _, first = unclosed[0]
             raise FormatError(
-                words[unclosed[0]].line, f"a mention of {label} is not closed; add “{label})”"
+                words[first].line, f"a mention of {chain} is not closed; add “{chain})”"
             )

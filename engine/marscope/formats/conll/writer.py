@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from marscope.formats.conll.reader import Word, mentions_in, parts_of
+from marscope.formats.conll.reader import UNDERSCORE, Word, chain_of, mentions_in, parts_of
 from marscope.formats.lines import Lines
 from marscope.formats.names import names_and_parts
 from marscope.formats.patching import Labels, Revision, fresh_labels, ordered_brackets
@@ -53,7 +53,8 @@ def _patch_document(lines: Lines, words: list[Word], revision: Revision) -> Labe
         Bracketed(labels[entity.id], *revision.continuous_range(mention))
         for entity, mention in revision.added
     }
-    mentions = [mention for mention in old if mention not in removed] + sorted(added)
+    kept = [each for each in old if each._replace(label=chain_of(each.label)) not in removed]
+    mentions = kept + sorted(added)
 
     with_edge_at: dict[int, list[Bracketed]] = defaultdict(list)
     for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.last)):
@@ -63,9 +64,8 @@ def _patch_document(lines: Lines, words: list[Word], revision: Revision) -> Labe
     separator, empty_cell = _conventions(lines, words)
     for index in {edge for mention in removed | added for edge in (mention.first, mention.last)}:
         cell = separator.join(_brackets(index, with_edge_at[index])) or empty_cell
-        line = words[index].line
-        other_cells, _ = _split_off_last_cell(lines[line])
-        lines[line] = other_cells + cell
+        before, _, after = _around_brackets(lines, words[index])
+        lines[words[index].line] = before + cell + after
     return labels
 
 
@@ -76,9 +76,11 @@ def _conventions(lines: Lines, words: list[Word]) -> tuple[str, str]:
     """
     has_no_bars = any(BRACKET_WITHOUT_BAR.search(word.brackets) for word in words)
     separator = "" if has_no_bars else "|"
+    if any(UNDERSCORE.search(word.brackets) for word in words):
+        separator = "_"
     for word in words:
         if not word.brackets:
-            _, empty_cell = _split_off_last_cell(lines[word.line])
+            _, empty_cell, _ = _around_brackets(lines, word)
             return separator, empty_cell
     return separator, "-"
 
@@ -92,9 +94,9 @@ def _brackets(index: int, mentions: list[Bracketed]) -> list[str]:
     )
 
 
-def _split_off_last_cell(line: str) -> tuple[str, str]:
-    if "\t" in line:
-        before, gap, cell = line.rpartition("\t")
-    else:
-        before, gap, cell = line.rstrip().rpartition(" ")
-    return before + gap, cell
+def _around_brackets(lines: Lines, word: Word) -> tuple[str, str, str]:
+    """The word's line before its cell of coreference, that cell, and the rest."""
+    line = lines[word.line]
+    cells = re.finditer(r"(?<![^\t])[^\t]*" if "\t" in line else r"\S+", line)
+    cell = list(cells)[word.column]
+    return line[: cell.start()], cell[0], line[cell.end() :]
