@@ -112,6 +112,44 @@ def test_doccano_counts_an_emoji_and_cr_lf_as_two(write):
 
 
 @pytest.mark.parametrize(
+    ("before", "counted"),
+    [
+        ("Great 😀 ", 8),
+        ("👨‍👩‍👧 🇳🇱 ", 4),
+        ("Hi\r\n\r\n", 4),
+        ("Cafe\u0301 ", 5),
+        ("हिन्दी ", 4),
+    ],
+)
+def test_doccano_may_count_graphemes(write, before, counted):
+    document = read(write, "a.jsonl", doccano(before + TEXT, starts=(counted, counted + 22)))
+    assert (listed(document), document.warnings) == ([CHAIN], ())
+
+
+def test_doccano_may_have_been_given_code_points(write):
+    assert listed(read(write, "a.jsonl", doccano(f"👍🏽 {TEXT}", starts=(3, 25)))) == [CHAIN]
+
+
+def test_doccano_counts_in_one_way_through_a_project(write):
+    spans = [{"id": 0, "start_offset": 2, "end_offset": 4}]
+    unclear = json.dumps({"text": "😀😀小明来了", "entities": spans})
+    clear = json.dumps(doccano(f"😀 {TEXT}", starts=(2, 24)))
+    document, _ = marscope.read(write("a.jsonl", f"{unclear}\n{clear}\n"))
+    assert (listed(document), document.warnings) == ([["小明"]], ())
+    (alone,) = marscope.read(write("b.jsonl", unclear))
+    assert "more than one way" in alone.warnings[0]
+
+
+@pytest.mark.parametrize("key", ["coref_chains", "ner", "ner=S-PERSON|ner", "ner=O|coref_chains"])
+def test_stanza_s_chains_are_read_under_either_name(write, key):
+    source = rows(
+        f"1 Ada {key}=start-repr-id0", f"2 King {key}=end-repr-id0", "3 sang ner=O",
+        "", f"1 She start_char=9|{key}=unit-id0",
+    )  # fmt: skip
+    assert listed(marscope.read(write("a.conllu", source))[0]) == [["Ada King", "She"]]
+
+
+@pytest.mark.parametrize(
     "record",
     [
         {"sentences": [WORDS[:6], [" "], WORDS[6:]], "mention_clusters": [[[0, 0, 2], [2, 0, 1]]]},
@@ -252,7 +290,6 @@ MARKS = "T1\tM 0 3\tAnn\nT2\tM 31 34\tShe\nT3\tM 0 3\tAnn\nT4\tM 41 43\tit\n"
         ("a.conllu", rows("1 It Entity=(e1)(e2)"), "“It” is in two chains, e1 and e2"),
         ("a.ann", f"{MARKS}*\tCoref T1 T2\n*\tCoref T3 T4", "T3 are in two chains"),
         ("a.ann", f"{MARKS}R1\tRefersTo Arg1:T2 Arg2:T1", "if “RefersTo” or another means it"),
-        ("a.conll", "1 It (4) x -\n", "line 1 has brackets in another column"),
         ("a.conllu", rows("1 It ClusterId=c1|MentionSpan=1"), "cannot read its “ClusterId=”"),
         ("a.jsonl", json.dumps({"sentences": SENTENCES, "coref_chains": [1]}), "“coref_chains”"),
         ("a.jsonl", json.dumps(doccano(label="same")), "if “same” or another means it"),

@@ -1,7 +1,6 @@
 """Annotation that points into a raw text by offsets, as the JSON of several tools does."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from marscope.formats import plain
 from marscope.formats.chains import joined, names_coreference, unread_relations
 from marscope.formats.layout import trimmed
 
-TWO_UNITS_LONG = re.compile("[\U00010000-\U0010ffff]")
 # Only for the Latin alphabet, since other scripts may have no spaces.
 INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[a-z]")
 
@@ -21,18 +19,13 @@ INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[a-z]")
 class RawText:
     """A text as a tool saved it, with the way from the tool's offsets to the document's."""
 
-    def __init__(self, saved: str, counts_utf_16: bool = False) -> None:
+    def __init__(self, saved: str) -> None:
         self.prose = plain.prose_of(unify_line_ends(saved))
         self._line_ends = LineEnds(saved)
-        # In UTF-16 units, where each character starts that takes two of them.
-        self._pairs = []
-        if counts_utf_16:
-            found = TWO_UNITS_LONG.finditer(saved)
-            self._pairs = [pair.start() + before for before, pair in enumerate(found)]
 
     def span(self, start: int, end: int) -> Span:
         """The document's span for two of the tool's offsets, with no white space at its edges."""
-        first, after = self._offset(start), self._offset(end)
+        first, after = self._line_ends.to_unified(start), self._line_ends.to_unified(end)
         if not 0 <= first <= after <= len(self.prose.text):
             raise MarscopeError(f"the offsets {start} to {end} are not in the text; mend them")
         span = trimmed(self.prose.text, Span(first, after))
@@ -50,10 +43,6 @@ class RawText:
             f"many mentions begin or end inside a word, such as “{self.prose.quote(cut[0])}”; "
             "check that the offsets count the characters of this very text",
         )
-
-    def _offset(self, offset: int) -> int:
-        in_saved_text = offset - bisect_left(self._pairs, offset)
-        return self._line_ends.to_unified(in_saved_text)
 
 
 class Relation(NamedTuple):

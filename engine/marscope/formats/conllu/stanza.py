@@ -8,7 +8,8 @@ from marscope.core.document import Annotation, Entity, Mention
 from marscope.core.errors import FormatError
 from marscope.formats.conllu.corefud import Bracket, Node, mention_of
 
-CHAINS = re.compile(r"(?:^|\|)coref_chains=([^|]*)")
+# Stanza 1.11 to 1.13 write the chains as "ner=", after the word's real "ner=" if it has one.
+CHAINS = re.compile(r"(?:^|\|)(?:coref_chains=|ner=(?=(?:unit|start|middle|end)-))([^|]*)")
 # Where a word stands in a mention. "repr" marks the mention that represents its chain.
 PLACE = re.compile(r"(unit|start|middle|end)-(?:repr-)?id(\d+)")
 
