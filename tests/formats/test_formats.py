@@ -102,6 +102,27 @@ def test_another_encoding_can_be_named(write):
     assert layout(write("a.txt", "Лампа.".encode("koi8-r")), encoding="koi8-r")[0][1] == "Лампа."
 
 
+@pytest.mark.parametrize(
+    ("head", "saved_as", "text"),
+    [
+        ('<meta charset="windows-1251">', "cp1251", "Лампа упала."),
+        ("<META http-equiv=Content-Type content='text/html; charset=KOI8-R'>", "koi8-r", "Лампа."),
+        ('<?xml version="1.0" encoding="ISO-8859-2"?>', "iso8859-2", "Łódź"),
+        ("<meta charset=Shift_JIS>", "cp932", "①日本の猫"),
+        ("<meta charset=gb2312>", "gbk", "朱镕基"),
+        ("<meta charset=iso-8859-1>", "cp1252", "“Zoë”"),
+        ("<!-- <meta charset=koi8-r> --><meta charset=iso-8859-7>", "iso8859-7", "γάτα"),
+        ("<meta charset=windows-1251>", "utf-8", "Лампа упала."),
+        ("<meta charset=windows-1251>", "utf-16", "Лампа упала."),
+        ("<meta charset=utf-8>", "cp1252", "Zoë"),
+        ("<meta charset=nonsense>", "cp1252", "Zoë"),
+        ("", "cp1252", "Zoë wrote charset=koi8-r"),
+    ],
+)
+def test_a_page_may_declare_its_encoding(write, head, saved_as, text):
+    assert marscope.read(write("a.html", f"{head}<p>{text}".encode(saved_as)))[0].text == text
+
+
 def test_markdown_keeps_layout_and_drops_markup(write):
     text = (
         "---\ntitle: it\n---\n# The *lamp*\n\nTurn [it](http://example.org/it)\non with `up` "

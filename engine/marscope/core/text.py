@@ -6,11 +6,26 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 
 from marscope.core.errors import MarscopeError
 
 # Among all encodings, the library misreads short Western texts.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+UNICODE, WESTERN = ("utf_8", "utf_16"), "cp1252"
+MARKUP = re.compile(rb"\s*<")
+COMMENT_OR_DECLARATION = re.compile(rb"<!--.*?-->|(<(?:meta|\?xml)\s[^<>]*)", re.I | re.S)
+HEAD_OF_PAGE = 8192
+# What a browser takes each of these declarations to mean.
+WIDER = {
+    "ascii": WESTERN,
+    "latin_1": WESTERN,
+    "iso8859_9": "cp1254",
+    "tis_620": "cp874",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
 NOT_TEXT = "not text in UTF-8, UTF-16 or Windows-1252; save it as text, or name its --encoding"
 LAST_UTF_8_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
 
@@ -33,11 +48,23 @@ def _encoding(source: bytes) -> str:
     # Given one byte to judge by, the library takes the first encoding that fits the whole source.
     # Given its usual sample, it takes UTF-8 with a few Greek letters for Windows-1252.
     found = from_bytes(
-        source, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf
+        source,
+        cp_isolation=[*UNICODE, _declared(source) or WESTERN],
+        preemptive_behaviour=False,  # An editor that saves as UTF-8 leaves an old declaration.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
     ).best()
     if found is None or "\0" in str(found):
         raise MarscopeError(NOT_TEXT)
     return found.encoding
+
+
+def _declared(source: bytes) -> str | None:
+    """The encoding that an HTML page names, unless it is one of Unicode's, which need no name."""
+    tags = COMMENT_OR_DECLARATION.findall(source, 0, HEAD_OF_PAGE) if MARKUP.match(source) else []
+    name = any_specified_encoding(b" ".join(tags))
+    return WIDER.get(name, name) if name and not name.startswith("utf") else None
 
 
 def unify_line_ends(text: str) -> str:
