@@ -5,8 +5,10 @@ import json
 import pytest
 
 import marscope
+from marscope.core.document import Prose
 from support.exports import assert_valid_corefud
-from support.reviews import exported
+from support.files import chains
+from support.reviews import begin, do, exported
 from support.screens import header, review, until
 
 DUTCH = "Her en der ligt de kat. Ze slaapt, en he, it is laat."
@@ -40,10 +42,64 @@ def test_no_answers_are_offered(run, write, scope):
     assert "the resolver is for English" in errors
 
 
-def test_a_text_that_does_not_look_like_english_is_pointed_out(run, write):
-    text = write("kat.txt", "De kat ligt op de mat en slaapt. " * 15)
-    assert "--language" in run("resolve", text)[2]
-    assert "--language" not in run("resolve", text, "--language", "en")[2]
+FOREIGN = [
+    "Jan kocht een fiets. Hij was blij.",
+    "De kat ligt her en der. Ze slaapt op de mat en het is laat.",
+    "Anna kaufte eine Lampe. Sie war teuer.",
+    "Marie a un chat. Il dort.",
+    "L’enfant voit l’oiseau. Il s’envole.",
+    "Ana compró una casa. Yo no la he visto.",
+    "Maria ha comprato una casa. Lei è felice.",
+    "Анна купила лампу. Она упала.",
+    "小明买了一本书。他很喜欢。",
+    " ".join(f"Mtoto ali{a}{b}a kitabu wa{b}{a}i." for a in "bdfgkl" for b in "aeiou" * 2),
+]
+ENGLISH = [
+    "",
+    "It rains.",
+    "Ann fell. Bob laughed.",
+    "José met Zoë. He smiled.",
+    "Mies van der Rohe met Leonardo da Vinci.",
+    "She ordered a café au lait à la carte. It was cold.",
+    "He said “je ne sais pas” and left.",
+    "Brady et al. (1998); Salzer et al. (2001)",
+    "Li Bai (李白, 太白, 青莲居士) was a poet.",
+    "Flour\nSugar\nEggs\n" * 100,
+    "for el in os.listdir(de):\n    y = os.path.join(la, el)\n" * 50,
+    "Il pleure dans mon cœur comme il pleut sur la ville.\n\n" + "Ann lost her keys. " * 9,
+]
+
+
+@pytest.mark.parametrize("text", FOREIGN + ENGLISH, ids=lambda text: text[:20])
+def test_only_a_clearly_foreign_text_is_not_taken_for_english(text):
+    assert Prose(text, ()).is_english == (text in ENGLISH)
+
+
+def test_the_corpora_are_taken_for_their_languages(corpora):
+    english = marscope.read(corpora / "gum/dev", corpora / "gap/gap-validation.tsv")
+    assert all(document.prose.is_english for document in english)
+    assert not any(d.prose.is_english for d in marscope.read(corpora / "other-languages"))
+
+
+def test_an_unmarked_foreign_text_is_left_alone_unless_it_is_called_english(run, write):
+    words = "De kat ligt op de mat en het is laat. Ze slaapt niet. Ann lost her keys."
+    text = write("kat.txt", words)
+    _, output, errors = run("rewrite", text)
+    assert output == words
+    assert "does not seem to be English" in errors
+    assert "--language en" in errors
+    assert (marscope.resolve_text(words), marscope.rewrite_text(words)) == ([], words)
+    _, output, errors = run("resolve", text, "--language", "en")
+    assert ("her" in output, errors) == (True, "")
+
+
+@pytest.mark.parametrize("to", ["conllu", "conll", "jsonlines", "brat"])
+def test_edits_made_on_a_text_as_english_hold_without_that(write, to):
+    text = write("kat.txt", FOREIGN[1])
+    do(begin(text, language="en"), "link", "Ze", "De kat")
+    (copy,) = marscope.read(exported(text, to))
+    assert list(chains(copy).values()) == [["De kat", "Ze"]]
+    assert (copy.prose.language, copy.prose.is_english) == ("", False)
 
 
 def test_an_export_keeps_the_chains_and_the_language_and_invents_no_syntax(run, write, tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from marscope.core.document import Document, Span
+from marscope.core.document import Document, Prose, Span
 from marscope.core.errors import MarscopeError
 
 EXCERPT = 30
@@ -70,9 +70,26 @@ def _without_spaces(document: Document) -> str:
 
 def _ways_to_compare(document: Document) -> Iterator[Characters]:
     """The whole text, and then its prose alone, since bullets and rules are words in one format
-    and layout in another."""
+    and layout in another. A file of words alone has "de le" where the text has "du"."""
     yield _characters(document.text, [Span(0, len(document.text))])
     yield _characters(document.text, [block.span for block in document.prose.blocks])
+    if document.prose.spellings:
+        text, offsets = spelled_out(document.prose)
+        visible = _characters(text, [Span(0, len(text))])
+        yield Characters(visible.text, [offsets[offset] for offset in visible.offsets])
+
+
+def spelled_out(prose: Prose) -> tuple[str, list[int]]:
+    """The text with "dele" for "du", and the offset in the prose of each of its characters."""
+    pieces: list[str] = []
+    offsets: list[int] = []
+    done = 0
+    for (start, end), form, _ in prose.spellings:
+        letters = form.replace(" ", "")
+        pieces += prose.text[done:start], letters
+        offsets += [*range(done, start), start, *[end - 1] * (len(letters) - 1)]
+        done = end
+    return "".join(pieces) + prose.text[done:], [*offsets, *range(done, len(prose.text))]
 
 
 def _characters(text: str, spans: Iterable[Span]) -> Characters:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from marscope.core.languages import ENGLISH, language_named
+from marscope.core.languages import ENGLISH, is_clearly_foreign, language_named
 
 
 class Span(NamedTuple):
@@ -41,13 +41,21 @@ class Voice(NamedTuple):
     addressee: str = ""
 
 
+class Spelling(NamedTuple):
+    """A word that the text has only inside a `token`: French "le" stands at the "u" of "du"."""
+
+    span: Span
+    form: str
+    token: Span
+
+
 @dataclass(frozen=True)
 class Prose:
     """All that the resolver may see of a document.
 
     `sentences` holds the words of an input that came tokenised, and is otherwise empty.
     `voices` has one for each of those sentences, if the file names any speaker. Text that names
-    no `language` is taken for English.
+    no `language` is taken for English, unless it clearly is not.
     """
 
     text: str = field(repr=False)
@@ -55,10 +63,11 @@ class Prose:
     sentences: tuple[Spans, ...] = field(default=(), repr=False)
     voices: tuple[Voice, ...] = field(default=(), repr=False)
     language: str = ""
+    spellings: tuple[Spelling, ...] = field(default=(), repr=False)
 
-    @property
+    @cached_property
     def is_english(self) -> bool:
-        return self.language in ("", ENGLISH)
+        return self.language == ENGLISH if self.language else not is_clearly_foreign(self.text)
 
     @cached_property
     def words(self) -> Spans:
@@ -71,7 +80,21 @@ class Prose:
 
     def quote(self, *spans: Span) -> str:
         """The words of the spans, on one line."""
-        return " … ".join(" ".join(self.text[start:end].split()) for start, end in spans)
+        return " … ".join(" ".join(self._words_in(span).split()) for span in spans)
+
+    def spellings_in(self, span: Span) -> tuple[Spelling, ...]:
+        first = bisect_left(self.spellings, span.start, key=lambda word: word.span.start)
+        end = bisect_right(self.spellings, span.end, key=lambda word: word.span.end)
+        return self.spellings[first:end]
+
+    def _words_in(self, span: Span) -> str:
+        """A word is spelled out where the span has it without the rest of its token."""
+        words = self.text[span.start : span.end]
+        for (start, end), form, token in reversed(self.spellings_in(span)):
+            if token.start < span.start or span.end < token.end or span == (start, end):
+                gap = " " if start > token.start else ""
+                words = words[: start - span.start] + gap + form + words[end - span.start :]
+        return words
 
 
 class Form(StrEnum):
@@ -150,9 +173,10 @@ class Said(StrEnum):
 
 
 class Coverage(StrEnum):
-    """Whether a document's gold has every mention."""
+    """Whether a document's gold has every mention. If `SELECTIVE`, it has all of some kinds."""
 
     COMPLETE = "complete"
+    SELECTIVE = "selective"
     PARTIAL = "partial"
 
 
@@ -180,6 +204,8 @@ class Question(NamedTuple):
 @dataclass(frozen=True)
 class Annotation:
     """A file's own coreference. If `complete`, a pronoun that it leaves out has no antecedent.
+    If it is `selective` too, it is complete only for some kinds of entity, such as people, and
+    such a pronoun may refer to another kind.
 
     `zeros` has each entity's mentions without text, which count only in the scores of chains.
     """
@@ -189,6 +215,7 @@ class Annotation:
     remarks: Mapping[Span, Remark] = field(default_factory=dict)
     question: Question | None = None
     zeros: tuple[Entity, ...] = ()
+    selective: bool = False
 
     @cached_property
     def entity_at(self) -> dict[Spans, Entity]:
@@ -201,8 +228,10 @@ class Annotation:
 
     def remarked(self, remarks: Mapping[Span, Remark]) -> "Annotation":
         """With these remarks, and with the heads that they give to mentions."""
-        says_complete = any(remark.coverage is Coverage.COMPLETE for remark in remarks.values())
-        remarked = replace(self, remarks=remarks, complete=self.complete or says_complete)
+        said = {remark.coverage for remark in remarks.values()}
+        selective = Coverage.SELECTIVE in said
+        complete = self.complete or selective or Coverage.COMPLETE in said
+        remarked = replace(self, remarks=remarks, complete=complete, selective=selective)
         heads = sorted(word for word, remark in remarks.items() if remark.is_head)
         if not heads:
             return remarked

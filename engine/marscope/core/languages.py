@@ -1,6 +1,9 @@
-"""The language of a text, as a file or the user names it."""
+"""The language of a text, as a file or the user names it, or as its words show."""
 
 import re
+import unicodedata
+
+from marscope.core.pronouns import PRONOUNS
 
 ENGLISH = "en"
 NAMES_OF_ENGLISH = ("en", "eng", "english")
@@ -9,6 +12,41 @@ UNDETERMINED = ("und", "mul", "mis", "zxx", "unknown")
 # A code or a name, and then perhaps a region or a script, as in "pt-BR".
 TAG = re.compile(r"([a-z]{2,20})(?:[-_][\w-]+)?")
 
+# Frequent in English and rare in its neighbours. "In", "is" and "was" are Dutch too.
+ENGLISH_WORDS = frozenset(
+    """the and that with you your this these those from have has been be are were not would should
+    could can which what when who how there to or if by at our about""".split()
+).union(PRONOUNS)
+# Frequent in each language, and no common word or abbreviation of English.
+FREQUENT_WORDS = {
+    "Danish, Norwegian and Swedish": """och og att det jag jeg han hun hon hans hennes hendes
+        inte ikke ett som har var av af til från fra sig seg sin""",
+    "Dutch": """de het een en van dat niet hij zij ze ik je hem haar zijn op te voor naar ook maar
+        aan bij uit er nog dan wel heeft hebben wordt werd deze dit zich mijn om geen toen""",
+    "Finnish": "ja ei oli se sen ovat mutta kun ole kanssa niin",
+    "French": """le la les un une des du et est il elle ils elles ne pas que qui dans pour sur avec
+        sa ses au aux ce cette nous vous lui mais sont mon leur l' d' qu' n' s' c' j'""",
+    "German": """der das dem den ein eine einen einem einer und ist nicht sie es ich wir ihr ihn ihm
+        ihre sein seine sich mit zu auf von im aus nach auch aber sind wird hatte dass sehr""",
+    "Indonesian": "yang dia itu ini tidak dengan untuk dari ke adalah mereka saya",
+    "Italian": """di che non una gli della nel con lei sono ha suo sua anche questo molto alla""",
+    "Polish and Czech": "nie na jest jego jej jak ale tak jako nebo byl byla jsem oraz",
+    "Portuguese": "uma os ao da dos ele ela eles com em seu foi muito mais",
+    "Spanish": """el los las y del lo su sus por para ella ellos muy pero como esta este fue
+        tiene yo""",
+    "Turkish": "bir ve bu ile ama onu daha",
+}
+FOREIGN_WORDS = frozenset(" ".join(FREQUENT_WORDS.values()).split())
+NAME_PARTICLES = frozenset(
+    "da de del della den der des di dos du el la las le los van von y d'".split()
+)
+# A French "l'" is a word of its own. What has digits, dots or slashes in it is code.
+WORD = re.compile(r"(?<![\w./@$%-])(?:(?i:qu|[cdjlns])'|[^\W\d_]+(?:'[a-z]+)?(?![\w/(-]|\.\w| ?=))")
+SENTENCE_END = re.compile(r"[a-z][.!?]\s+[A-Z]")
+# English has names in other scripts between brackets, and Greek letters as symbols.
+ASIDE = re.compile(r"\([^()]*\)|\b[α-ωµ]\w?\b")
+SAMPLES, SAMPLE_LENGTH = 10, 1000
+
 
 def language_named(tag: object) -> str:
     """In lower case and without a region. It is empty if the tag names no language."""
@@ -16,3 +54,37 @@ def language_named(tag: object) -> str:
     if not found or found[1] in UNDETERMINED:
         return ""
     return ENGLISH if found[1] in NAMES_OF_ENGLISH else found[1]
+
+
+def is_clearly_foreign(text: str) -> bool:
+    """It takes words of another language, since lists and code lack English words too."""
+    sample = _sample(text)
+    words = WORD.findall(ASIDE.sub(" ", sample))
+    english = sum(word.lower().partition("'")[0] in ENGLISH_WORDS for word in words)
+    foreign = _foreign_words(words)
+    if len(set(foreign)) > 1 and len(foreign) >= max(len(words) / 8, 3 * english + 1):
+        return True
+    # Running prose in a language that has neither accents nor a list above.
+    vocabulary = {word for word in words if word.islower()}
+    is_prose = len(vocabulary) >= 60 and len(SENTENCE_END.findall(sample)) >= len(words) / 40
+    return is_prose and english < len(words) / 100
+
+
+def _sample(text: str) -> str:
+    """From all over a long text, whose title page or motto may be in another language."""
+    step = max(len(text) // SAMPLES, SAMPLE_LENGTH)
+    pieces = (text[start : start + SAMPLE_LENGTH] for start in range(0, len(text), step))
+    return unicodedata.normalize("NFC", "".join(pieces)).replace("’", "'")
+
+
+def _foreign_words(words: list[str]) -> list[str]:
+    """Names are passed over: "José", and the "van der" of "Mies van der Rohe"."""
+    found = []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        lower = word.lower()
+        is_in_name = lower in NAME_PARTICLES and following.istitle()
+        is_acronym = word.isupper() and word[1:].isalpha()
+        is_listed = lower in FOREIGN_WORDS and not is_in_name and not is_acronym
+        if is_listed or (not word.isascii() and not word[0].isupper()):
+            found.append(lower)
+    return found

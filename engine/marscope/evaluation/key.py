@@ -69,11 +69,12 @@ class Key:
     ) -> None:
         self.gold = Gold(annotation)
         self.reviewed: set[int] = set()
+        has_all_pronouns = annotation.complete and not annotation.selective
+        has_all_mentions = annotation.complete and annotation.coverage is not Coverage.PARTIAL
         self._source_reading = reading or (
-            Reading.COMPLETE if annotation.complete else Reading.PARTIAL
+            Reading.COMPLETE if has_all_pronouns else Reading.PARTIAL
         )
-        is_unfinished = reading is None and annotation.coverage is Coverage.PARTIAL
-        self._source_is_complete = self._source_reading is Reading.COMPLETE and not is_unfinished
+        self._source_is_complete = reading is Reading.COMPLETE if reading else has_all_mentions
         self._outline = analysis.outline
         self._placed: dict[Mention, tuple[Mention, list[int]]] = {}
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
@@ -101,6 +102,12 @@ class Key:
     def is_complete(self) -> bool:
         """Whether a span that gold does not have is known to be no mention."""
         return self._source_is_complete or self.gold.is_signed_off(Scope.ALL)
+
+    @property
+    def coverage(self) -> Coverage:
+        if not self.is_complete:
+            return Coverage.PARTIAL
+        return Coverage.COMPLETE if self.reading is Reading.COMPLETE else Coverage.SELECTIVE
 
     def is_known(self, phrase: Mention) -> bool:
         """Whether gold says anything of a phrase. One that is unknown counts in no figure."""

@@ -26,6 +26,7 @@ from marscope.formats.recognising import (
     is_document,
     required_format,
 )
+from marscope.formats.selective import seems_selective
 from marscope.formats.webanno import reader as webanno
 
 # From a file's text, and its name without the ending, to its documents.
@@ -92,6 +93,7 @@ def read_file(
         documents = [_with_brat(documents[0], text, brat_file, encoding)]
     elif format_ in ("conll", "jsonlines") and sidecar.beside(path).is_file():
         documents = _with_sidecar(documents, sidecar.beside(path))
+    documents = list(map(_with_coverage, documents))
     return [_with_warnings(document, is_alone=len(documents) == 1) for document in documents]
 
 
@@ -171,6 +173,14 @@ def _with_sidecar(documents: list[Document], path: Path) -> list[Document]:
         source = path.read_bytes()
         documents = sidecar.applied(decode(source), documents)
     return [replace(document, standoff=source) for document in documents]
+
+
+def _with_coverage(document: Document) -> Document:
+    """Few files say which kinds of entity they annotate."""
+    gold = document.annotation
+    if gold.complete and not gold.coverage and seems_selective(document.text, gold.entities):
+        return replace(document, annotation=replace(gold, selective=True))
+    return document
 
 
 def _with_warnings(document: Document, is_alone: bool) -> Document:

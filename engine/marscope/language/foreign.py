@@ -1,6 +1,5 @@
 """Text that is not English. It gets words and sentences, but no parse, and so no answers."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -11,11 +10,6 @@ from marscope.language.tree import Token
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-WORD = re.compile(r"\w+")
-# Frequent in every kind of English, and rare in its neighbours.
-ENGLISH_WORDS = frozenset("the and that with you it this to from have are be not his she".split())
-FEWEST_WORDS, LEAST_SHARE, SAMPLE_LENGTH = 100, 0.02, 20_000
 
 
 def unparsed(prose: Prose) -> list[Token]:
@@ -43,7 +37,7 @@ def _tokeniser(language: str) -> "Language":
     import spacy  # Takes seconds, and a warm start never gets here.
 
     try:
-        nlp = spacy.blank(language)
+        nlp = spacy.blank(language or "xx")
     except (ImportError, AttributeError):  # spaCy lacks the language, or a library for it.
         nlp = spacy.blank("xx")
     nlp.add_pipe("sentencizer")
@@ -51,31 +45,17 @@ def _tokeniser(language: str) -> "Language":
 
 
 def language_warnings(documents: Iterable[Document]) -> list[str]:
-    """For whoever expects answers: which documents get none, and which should get none."""
-    foreign, doubtful = [], []
-    for document in documents:
-        if not document.prose.is_english:
-            foreign.append(document)
-        elif not document.prose.language and not _looks_english(document.text):
-            doubtful.append(document)
-    warnings = []
-    if foreign:
-        warnings.append(
-            f"{_named(foreign)}: the language is “{foreign[0].prose.language}” and the resolver is "
-            "for English, so it offers no answers. If the text is English, give --language en."
-        )
-    if doubtful:
-        warnings.append(
-            f"{_named(doubtful)}: the text does not look like English, which the resolver is for. "
-            "Name its language, as in --language fr, to work on it without answers."
-        )
-    return warnings
-
-
-def _looks_english(text: str) -> bool:
-    words = WORD.findall(text[:SAMPLE_LENGTH].lower())
-    english = sum(word in ENGLISH_WORDS for word in words)
-    return len(words) < FEWEST_WORDS or english >= LEAST_SHARE * len(words)
+    """For whoever expects answers: which documents get none."""
+    foreign = [document for document in documents if not document.prose.is_english]
+    if not foreign:
+        return []
+    languages = {document.prose.language for document in foreign}
+    language = foreign[0].prose.language if len(languages) == 1 else ""
+    cause = f"the language is “{language}”" if language else "the text does not seem to be English,"
+    return [
+        f"{_named(foreign)}: {cause} and the resolver is for English, so it offers no answers. "
+        "If the text is English, give --language en."
+    ]
 
 
 def _named(documents: list[Document]) -> str:

@@ -10,6 +10,7 @@ from marscope.core.edits import Edit
 from marscope.review.anchors import UnwrappedText
 from marscope.review.ownership import Ownership
 from marscope.review.records import StoredEdit
+from marscope.review.respelling import respelled
 from marscope.review.steps import Step
 from marscope.review.store import Content, Kind, News, Record
 from marscope.verbs.classes import Correction
@@ -109,4 +110,5 @@ class History:
         document = step.documents[0]
         if document.digest == step.record.digest:
             return stored.edit
-        return stored.moved_to(self._unwrapped(document.text))
+        edit = respelled(stored.edit, step.record.digest, document)
+        return edit or stored.moved_to(self._unwrapped(document.text))

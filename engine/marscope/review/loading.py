@@ -32,6 +32,10 @@ PARTIAL_CHAINS = (
     "gold is partial, so the mentions that it lacks count in no figure; "
     "--gold complete counts them as errors"
 )
+SELECTIVE = (
+    "gold seems to annotate only some kinds of entity, so a pronoun that it leaves out is "
+    "unknown; --gold complete gives such a pronoun no antecedent"
+)
 NO_HEADS = "gold gives no heads and the text is not English, so mentions match only exactly there"
 
 
@@ -55,7 +59,19 @@ def read_documents(
             if skip is None:
                 raise
             skip(error)
-    return [document.in_language(inputs.language) for document in documents]
+    documents = [document.in_language(inputs.language) for document in documents]
+    return documents if inputs.reading else _with_word_of_reading(documents)
+
+
+def _with_word_of_reading(documents: list[Document]) -> list[Document]:
+    """One warning stands for all the documents with selective gold. The first of them has it."""
+    selective = [document for document in documents if document.annotation.selective]
+    if not selective:
+        return documents
+    first = selective[0]
+    warning = f"{_some([document.id for document in selective])}: {SELECTIVE}"
+    warned = replace(first, warnings=(warning, *first.warnings))
+    return [warned if document is first else document for document in documents]
 
 
 def check_has_documents(inputs: Inputs) -> None:

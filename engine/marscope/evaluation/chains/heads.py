@@ -9,13 +9,6 @@ from marscope.core.document import Document, Form, Mention, Span, Spans, TreeWor
 from marscope.core.pronouns import PRONOUNS
 from marscope.language.outline import Outline
 
-# These are frequent in English and rare elsewhere. "Of", "is" and "was" are Dutch too.
-COMMON_ENGLISH = frozenset(
-    "the and that with you your this it its have has they their them his him she her from not "
-    "were are be been would which what when who at by".split()
-)
-# They make up about a fifth of an English text.
-LEAST_ENGLISH_SHARE = 0.05
 ENGLISH_PRONOUNS = frozenset(
     "i me my mine myself we us our ours ourselves you your yours yourself yourselves "
     "this that these those".split()
@@ -153,13 +146,10 @@ class Placer:
     def _vocabulary(self) -> frozenset[str]:
         return frozenset(self._words)
 
-    @cached_property
+    @property
     def _is_english(self) -> bool:
         """The parser knows only English, and its heads for another language are arbitrary."""
-        if self._document.prose.language:
-            return self._document.prose.is_english
-        common = sum(word.lower() in COMMON_ENGLISH for word in self._words)
-        return common >= LEAST_ENGLISH_SHARE * len(self._words)
+        return self._document.prose.is_english
 
 
 def _without_spaces(spans: Spans, text: str) -> Spans:

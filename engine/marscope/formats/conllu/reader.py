@@ -1,14 +1,25 @@
 """CoNLL-U: words, sentences and layout. `corefud` reads the coreference in its MISC column."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from marscope.core.document import Block, Document, Layout, Prose, Span, Spans, TreeWord, Voice
+from marscope.core.document import (
+    Block,
+    Document,
+    Layout,
+    Prose,
+    Span,
+    Spans,
+    Spelling,
+    TreeWord,
+    Voice,
+)
 from marscope.core.errors import FormatError
 from marscope.core.text import is_count, numbered_lines
-from marscope.formats.conllu import corefud, stanza
+from marscope.formats.conllu import corefud, multiword, stanza
 from marscope.formats.conllu.corefud import ENTITY, Node
 from marscope.formats.finding import default_id
 from marscope.formats.layout import BLANK_LINE, TextBuilder, with_voices
@@ -91,8 +102,17 @@ def parts_of(text: str) -> list[Part]:
 
 def _trees(sentences: list[Sentence]) -> tuple[tuple[TreeWord, ...], ...]:
     """The file's own trees, if every word is in one."""
-    trees = tuple(tuple(node.tree for node in s.nodes if node.is_word) for s in sentences)
+    trees = tuple(_tree(sentence.nodes) for sentence in sentences)
     return () if any(word.deprel == "_" for tree in trees for word in tree) else trees
+
+
+def _tree(nodes: list[Node]) -> tuple[TreeWord, ...]:
+    """A word that got no characters of its token is left out, so the heads are counted anew."""
+    words = [node for node in nodes if node.is_word]
+    if words[-1].position == len(words):
+        return tuple(word.tree for word in words)
+    positions = [0, *(word.position for word in words)]
+    return tuple(word.tree._replace(head=bisect_left(positions, word.tree.head)) for word in words)
 
 
 def _sentences(text: str) -> Iterator[Sentence]:
@@ -162,6 +182,7 @@ def _lay_out(sentences: list[Sentence]) -> Prose:
     text = TextBuilder()
     blocks: list[Block] = []
     words: list[Spans] = []
+    spellings: list[Spelling] = []
     # How many sentences of a heading are still to come.
     heading_left = 0
     for sentence in sentences:
@@ -175,7 +196,11 @@ def _lay_out(sentences: list[Sentence]) -> Prose:
         ends_heading = bool(blocks) and blocks[-1].layout is Layout.HEADING and not heading_left
         starts_block = not blocks or bool(heading) or has_newpar or ends_heading
 
-        spans = _add_words(text, sentence, BLANK_LINE if starts_block else " ")
+        separator = BLANK_LINE if starts_block else " "
+        for token, parts in _tokens(sentence.nodes):
+            spellings += _add_token(text, separator, token, parts)
+            separator = "" if "SpaceAfter=No" in token.misc else " "
+        spans = tuple(node.span for node in sentence.nodes if node.is_word)
         words.append(spans)
         span = Span(spans[0].start, spans[-1].end)
         if not starts_block:
@@ -191,25 +216,40 @@ def _lay_out(sentences: list[Sentence]) -> Prose:
         Voice(sentence.comment("speaker") or "", sentence.comment("addressee") or "")
         for sentence in sentences
     )
-    return with_voices(Prose(str(text), tuple(blocks), tuple(words)), voices)
+    prose = Prose(str(text), tuple(blocks), tuple(words), spellings=tuple(spellings))
+    return with_voices(prose, voices)
 
 
-def _add_words(text: TextBuilder, sentence: Sentence, separator: str) -> Spans:
-    spans = []
-    for node, has_space_after in _spacing(sentence.nodes):
-        node.span = text.add(separator, node.form)
-        spans.append(node.span)
-        separator = " " if has_space_after else ""
-    return tuple(spans)
-
-
-def _spacing(nodes: list[Node]) -> Iterator[tuple[Node, bool]]:
-    """Each word, and whether a space follows it."""
-    token = None
+def _tokens(nodes: list[Node]) -> list[tuple[Node, list[Node]]]:
+    """Each token with its words. Most are their own only word."""
+    tokens: list[tuple[Node, list[Node]]] = []
     for node in nodes:
         if node.covers:
-            token = node
-        elif node.is_word and token and node.position <= token.covers:
-            yield node, node.position == token.covers and "SpaceAfter=No" not in token.misc
+            tokens.append((node, []))
+        elif node.is_word and tokens and node.position <= tokens[-1][0].covers:
+            tokens[-1][1].append(node)
         elif node.is_word:
-            yield node, "SpaceAfter=No" not in node.misc
+            tokens.append((node, [node]))
+    return [(token, words) for token, words in tokens if words]
+
+
+def _add_token(text: TextBuilder, separator: str, token: Node, words: list[Node]) -> list[Spelling]:
+    """Returns how its words are spelled, if the token is not just one after the other."""
+    forms = [word.form for word in words]
+    if token.form in ("".join(forms), "_"):
+        for word in words:
+            word.span = text.add(separator if word is words[0] else "", word.form)
+        return []
+    surface = "".join(token.form.split())
+    whole = text.add(separator, surface)
+    spellings = []
+    start, unplaced = whole.start, ""
+    for word, length in zip(words, multiword.lengths_in(surface, forms), strict=True):
+        if length:
+            word.span = Span(start, start + length)
+            spellings.append(Spelling(word.span, unplaced + word.form, whole))
+            start, unplaced = word.span.end, ""
+        else:
+            word.is_empty = True
+            unplaced += f"{word.form} "
+    return spellings

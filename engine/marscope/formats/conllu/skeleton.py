@@ -29,7 +29,7 @@ def _document(revision: Revision, id_: str, id_prefix: str) -> Iterator[str]:
     yield f"# global.Entity = {DEFAULT_HEADER}"
     if document.genre:
         yield f"# meta::genre = {document.genre}"
-    if not document.prose.is_english:
+    if document.prose.language and not document.prose.is_english:
         yield f"# meta::language = {document.prose.language}"
 
     word_starts = {word.start for word in revision.words}
@@ -52,17 +52,22 @@ def _sentences_by_block(revision: Revision) -> dict[Block, list[int]]:
 
 
 def _sentence(revision: Revision, number: int, word_starts: set[int]) -> list[str]:
+    prose = revision.document.prose
     words = zip(revision.sentences[number], revision.trees[number], strict=True)
     text = ""
     rows = []
     for position, (word, parse) in enumerate(words, 1):
-        form = revision.document.prose.quote(word)
-        if word.end in word_starts:
-            text += form
-            misc = "SpaceAfter=No"
-        else:
-            text += form + " "
-            misc = "_"
+        token = next((spelling.token for spelling in prose.spellings_in(word)), word)
+        surface = " ".join(prose.text[token.start : token.end].split())
+        is_spaced = token.end not in word_starts
+        form, misc = surface, "_" if is_spaced else "SpaceAfter=No"
+        if word.start == token.start:
+            text += f"{surface} " if is_spaced else surface
+        if word != token:
+            if word.start == token.start:
+                last = position + len(prose.spellings_in(token)) - 1
+                rows.append("\t".join([f"{position}-{last}", surface, *"_" * 7, misc]))
+            form, misc = prose.quote(word), "_"
         tags = f"{parse.lemma}\t{parse.upos}\t{parse.xpos}\t{parse.feats}"
         rows.append(f"{position}\t{form}\t{tags}\t{parse.head}\t{parse.deprel}\t_\t{misc}")
     return [f"# text = {text.rstrip()}", *rows]

@@ -21,7 +21,7 @@ def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
             "speakers": [["-"] * len(sentence) for sentence in sentences],
             "clusters": [],
         }
-        if not revision.document.prose.is_english:
+        if revision.document.prose.language and not revision.document.prose.is_english:
             stored["language"] = revision.document.prose.language
         yield json.dumps(stored)
 

@@ -10,6 +10,7 @@ from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key, State
 from marscope.formats.conllu.corefud import mention_in_tree
+from marscope.formats.selective import seems_selective
 
 Remarks = defaultdict[Span, Remark]
 
@@ -25,18 +26,25 @@ def remarks_for(entry: Entry, entities: Sequence[Entity], to: str) -> dict[Span,
             coverage=None,
         )
 
-    # Without a word to the contrary, a file with chains is complete, unless it is brat's.
-    seems_complete = bool(entities) and to != "brat"
-    if len(entry.analysis.outline.word_start) and key.is_complete != seems_complete:
+    seeming = _seeming_coverage(entry.document.text, entities, to)
+    if len(entry.analysis.outline.word_start) and key.coverage is not seeming:
         first_word = entry.analysis.outline.word_span(0)
-        coverage = Coverage.COMPLETE if key.is_complete else Coverage.PARTIAL
-        remarks[first_word] = remarks[first_word]._replace(coverage=coverage)
+        remarks[first_word] = remarks[first_word]._replace(coverage=key.coverage)
 
-    _remark_on_pronouns(remarks, key, entities, seems_complete or key.is_complete)
+    seems_complete = seeming is not Coverage.PARTIAL or key.is_complete
+    is_read_as_complete = seems_complete and key.coverage is not Coverage.SELECTIVE
+    _remark_on_pronouns(remarks, key, entities, is_read_as_complete)
     _remark_on_picked_heads(remarks, entry, to)
     if not key.is_complete:
         _remark_on_removed(remarks, key, heads)
     return {word: remark for word, remark in remarks.items() if remark != Remark()}
+
+
+def _seeming_coverage(text: str, entities: Sequence[Entity], to: str) -> Coverage:
+    """What a reader takes the file for, without a word to the contrary."""
+    if not entities or to == "brat":
+        return Coverage.PARTIAL
+    return Coverage.SELECTIVE if seems_selective(text, entities) else Coverage.COMPLETE
 
 
 def _remark_on_pronouns(

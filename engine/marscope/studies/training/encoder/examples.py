@@ -13,6 +13,7 @@ from marscope.core.document import Category
 from marscope.core.folders import write_output
 from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
 from marscope.language.mentions import Kind
 from marscope.language.outline import outline
@@ -60,8 +61,10 @@ def example_of(
     is_linked = _has_antecedent(entities)
 
     is_partial = entry.key.reading is Reading.PARTIAL
-    if is_own and not is_partial:
+    if is_own and (entry.key.is_complete or not is_partial):
         is_taught = may_be_new = np.ones(len(kinds), bool)
+        if is_partial:
+            is_taught[is_pronoun] = [t.state is not State.UNKNOWN for t in entry.key.truths]
     else:
         is_pleonastic = np.zeros(len(kinds), bool)
         is_pleonastic[is_pronoun] = [t.category is Category.PLEONASTIC for t in entry.key.truths]
