@@ -8,6 +8,7 @@ from marscope.core.samples import SAMPLES
 from marscope.core.text import decode
 from marscope.formats.conllu import reader as conllu
 from support.files import BRAT, BRAT_TEXT, assert_same_as_udapi, chains, layout, rows
+from support.reviews import begin, do, exported
 
 FIRST = (
     "Leave the café’s battery inside the printer until you need to charge it. It keeps its "
@@ -78,6 +79,26 @@ def test_brat_links_marks_and_line_ends(write, tmp_path, line_end, shift):
     assert chains(document) == {"T1": ["Ann", "She"], "T2": ["a red … lamp", "it"], "T5": ["It"]}
     result = marscope.evaluate(standoff)
     assert (result.A, result.N, result.unknown) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "counted"), [("\ufeff", 0), ("\ufeff", 1), ("🙂🙂\r\n", 6), ("\ufeff🙂\r\n", 4)]
+)
+def test_brat_is_read_and_patched_in_its_own_way_of_counting(write, before, counted):
+    def mark(id_, start, words):
+        return f"{id_}\tMention {counted + start} {counted + start + len(words)}\t{words}\n"
+
+    path = write("a.txt", (before + "Ann has a lamp. She lit it.").encode())
+    write("a.ann", mark("T1", 0, "Ann") + mark("T2", 16, "She") + "*\tCoref T1 T2\n")
+    assert chains(marscope.read(path)[0]) == {"T1": ["Ann", "She"]}
+    do(begin(path), "add", "a lamp")
+    assert mark("T3", 8, "a lamp") in exported(path, "brat").with_suffix(".ann").read_text()
+
+
+def test_brackets_that_put_the_type_first_need_no_header():
+    source = rows("1 Ann Entity=(person-1)", "2 her Entity=(person-2(person-1)", "3 aunt Entity=2)")
+    (document,) = conllu.read(source, "a")
+    assert chains(document) == {"1": ["Ann", "her"], "2": ["her aunt"]}
 
 
 @pytest.mark.parametrize(
@@ -216,10 +237,8 @@ def test_gold_trees_give_heads_and_forms():
         ("a.conllu", rows("1 a Entity=e1)"), "line 1: a mention of e1 closes but never"),
         ("a.conllu", rows("1 a Entity=e1"), "line 1: “Entity=e1” should be brackets"),
         ("a.conllu", rows("1 a Entity=(e1[1/2])"), r"line 1: e1\[1/2\] lacks the part after"),
-        ("a.conllu", rows("1 a Entity=(person-1)"), "line 1: “person-1” has its type before"),
         ("a.conllu", rows("1-2 ab Entity=(e1)", "1 a", "2 b"), "line 1: “Entity=” cannot stand"),
         ("a.conllu", rows("1 a Entity=(e2)|SplitAnte=e1"), "line 1: the split antecedent “e1”"),
-        ("a.conllu.txt", rows("# newdoc", "1 a"), r"not plain text; give it the ending \.conllu"),
     ],
 )
 def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):

@@ -6,7 +6,7 @@ import pytest
 
 import marscope
 from marscope.formats.reading import PREDICTED_FIRST, read_file, warnings_of
-from support.files import BRAT_TEXT, chains, rows
+from support.files import BRAT_TEXT, CONLL, GAP_HEADER, WEBANNO, chains, gap_row, rows
 
 TEXT = "The barge hit a pier. It sank."
 WORDS = "The barge hit a pier . It sank .".split()
@@ -126,6 +126,24 @@ def test_doccano_may_count_graphemes(write, before, counted):
     assert (listed(document), document.warnings) == ([CHAIN], ())
 
 
+@pytest.mark.parametrize(
+    ("ending", "content"),
+    [
+        ("conllu", rows("# newdoc", "1 Ann Entity=(e1)")),
+        ("conll", CONLL),
+        ("tsv", WEBANNO),
+        ("tsv", GAP_HEADER + gap_row("1", "Ann met Bob and he ran.", "he", "Ann", "Bob", "Bob")),
+        ("jsonlines", json.dumps({"sentences": SENTENCES, "clusters": [[[0, 1], [6, 6]]]})),
+        ("jsonl", json.dumps(doccano())),
+        ("json", json.dumps(label_studio())),
+    ],
+)
+def test_annotation_that_was_saved_as_txt_is_read_as_annotation(write, ending, content):
+    proper, saved = marscope.read(write(f"a.{ending}", content), write(f"b.{ending}.txt", content))
+    assert (saved.text, listed(saved)) == (proper.text, listed(proper))
+    assert listed(saved)
+
+
 def test_doccano_may_have_been_given_code_points(write):
     assert listed(read(write, "a.jsonl", doccano(f"👍🏽 {TEXT}", starts=(3, 25)))) == [CHAIN]
 
@@ -189,8 +207,6 @@ def test_a_systems_own_clusters_come_before_the_gold_in_its_file(write):
         ("a.json", label_studio(start=1), "document 1: the text at 1 to 10 is not “The barge”"),
         ("a.json", label_studio({"a": "x", "b": "y"}), "which of its “data” is the text"),
         ("a.json", {"title": "settings"}, "finds no coreference in this JSON"),
-        ("a.txt", label_studio(), r"give it the ending \.json$"),
-        ("a.txt", doccano(), r"give it the ending \.jsonlines$"),
     ],
 )
 def test_bad_json_gets_its_place_and_cause(write, name, stored, message):

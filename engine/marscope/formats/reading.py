@@ -12,6 +12,7 @@ from marscope.core.document import Block, Document, Prose, Span
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.text import decode, storable, unify_line_ends
 from marscope.formats import doccano, gap, html, label_studio, markdown, plain, sidecar, wino
+from marscope.formats.brat.counting import with_mark
 from marscope.formats.brat.reader import Standoff
 from marscope.formats.chains import shared_mentions
 from marscope.formats.conll import reader as conll
@@ -21,7 +22,7 @@ from marscope.formats.jsonlines import reader as jsonlines
 from marscope.formats.layout import trimmed
 from marscope.formats.recognising import (
     ENDINGS,
-    check_is_prose,
+    format_of_annotation,
     format_of_content,
     is_document,
     required_format,
@@ -76,7 +77,7 @@ def read_file(
         text = decode(source, encoding)
         format_ = format_of_content(text) if is_piped else required_format(path)
         if format_ == "text" and not brat_file:
-            check_is_prose(text)
+            format_ = format_of_annotation(text) or format_
         name = "stdin" if is_piped else storable(path.stem)
         documents = readers[format_](unify_line_ends(text), name)
         if brat_file and not documents[0].prose.blocks:
@@ -90,7 +91,7 @@ def read_file(
     format_ = next((document.format for document in documents if document.format), format_)
     documents = [replace(each, path=path, source=source, format=format_) for each in documents]
     if brat_file:
-        documents = [_with_brat(documents[0], text, brat_file, encoding)]
+        documents = [_with_brat(documents[0], with_mark(text, source), brat_file, encoding)]
     elif format_ in ("conll", "jsonlines") and sidecar.beside(path).is_file():
         documents = _with_sidecar(documents, sidecar.beside(path))
     documents = list(map(_with_coverage, documents))

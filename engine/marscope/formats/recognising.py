@@ -64,10 +64,17 @@ def format_of(path: Path) -> str | None:
 
 def format_of_content(text: str) -> str:
     """For text that has no name. It is prose, unless it begins as some annotation or HTML does."""
+    is_html = re.match(r"\s*<(!doctype html|html)", text, re.IGNORECASE)
+    return format_of_annotation(text) or ("html" if is_html else "text")
+
+
+def format_of_annotation(text: str) -> str | None:
+    """The format that a text begins as, unless it is prose."""
     beginning = unify_line_ends(text[:BEGINNING])
-    if ending := _ending_of_annotation(beginning):
-        return _format(ending, lambda: beginning) or "text"
-    return "html" if re.match(r"\s*<(!doctype html|html)", beginning, re.IGNORECASE) else "text"
+    for ending, signature in NOT_PROSE.items():
+        if re.match(signature, beginning):
+            return _format(ending, lambda: beginning)
+    return None
 
 
 def _format(ending: str, read_beginning: Callable[[], str]) -> str | None:
@@ -106,19 +113,6 @@ def is_document(path: Path) -> bool:
         return False
     is_our_report = b'<meta name="generator" content="marscope">' in _first_bytes(path, 1024)
     return not is_our_report
-
-
-def check_is_prose(text: str) -> None:
-    if ending := _ending_of_annotation(unify_line_ends(text[:BEGINNING])):
-        raise MarscopeError(f"annotation, not plain text; give it the ending {ending}")
-
-
-def _ending_of_annotation(beginning: str) -> str | None:
-    """The ending that a file with this beginning should have, unless it is prose."""
-    for ending, signature in NOT_PROSE.items():
-        if re.match(signature, beginning):
-            return ending
-    return None
 
 
 def _beginning_of(path: Path) -> str:

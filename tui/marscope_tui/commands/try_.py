@@ -14,7 +14,7 @@ from marscope.core.text import decode
 from marscope.formats.reading import standard_input
 from marscope.language.model import DEFAULT_MODEL, find_model
 from marscope.pipeline.answers import Answer, answers
-from marscope.pipeline.batches import analyse_text
+from marscope.pipeline.batches import analyse_text, document_of
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
 from marscope.rules.presets import DEFAULT_PRESET
@@ -62,7 +62,9 @@ def try_(
         explained = answers(*analysed, settings, explain=True)
         found.append([replace(answer, doc=name) for answer in explained])
 
-    if not any(found):
+    if not all(document_of(text).prose.is_english for text in texts):
+        remark("the text does not seem to be English, and the resolver is for English")
+    elif not any(found):
         remark("no third-person pronouns, so nothing to resolve")
     elif format is Format.JSONL:
         for answer in chain.from_iterable(found):

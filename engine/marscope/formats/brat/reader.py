@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from marscope.core.document import NONREFERENTIAL, Annotation, Entity, Mention, Remark, Span, Spans
 from marscope.core.errors import FormatError
 from marscope.core.pronouns import PRONOUNS
-from marscope.core.text import LineEnds
 from marscope.formats import remarks
+from marscope.formats.brat.counting import MARK, countings
 from marscope.formats.chains import entity_type, joined, names_coreference, unread_relations
 from marscope.formats.layout import trimmed
 
@@ -52,13 +52,13 @@ class Link(NamedTuple):
 
 
 class Standoff:
-    """The lines that matter here. `saved_text` still has its own line ends."""
+    """The lines that matter here. `saved_text` still has its line ends and byte-order mark."""
 
     def __init__(self, source: str, saved_text: str) -> None:
-        self.line_ends = LineEnds(saved_text)
-        self.text = saved_text.replace("\r\n", "\n")
-        # Tools disagree on whether CR LF is one character, so the quoted text decides.
-        self.counts_returns = True
+        self.text = saved_text.removeprefix(MARK).replace("\r\n", "\n")
+        self._countings = countings(saved_text)
+        # Tools count in different ways, so the quoted text decides.
+        self.counting = self._countings[0]
         self.marks: dict[str, Mark] = {}
         self.links: list[Link] = []
         self.splits: list[Link] = []
@@ -92,11 +92,7 @@ class Standoff:
         fragments = tuple(Span(*map(int, pair.split())) for pair in offsets.split(";"))
         spans = self._place(fragments, quote)
         if not spans:
-            raise FormatError(
-                number,
-                f"the text at {offsets} is not “{quote}”; has it changed, or do the offsets "
-                "count a byte-order mark, or an emoji as two?",
-            )
+            raise FormatError(number, f"the text at {offsets} is not “{quote}”; has it changed?")
         if id_ in self.marks:
             raise FormatError(number, f"{id_} is defined twice; give each mark its own id")
         self.marks[id_] = Mark(number, id_, label, spans)
@@ -121,14 +117,12 @@ class Standoff:
                     )
 
     def _place(self, fragments: Spans, quote: str) -> Spans | None:
-        """Where the quote stands in the text, whichever way the offsets count CR LF."""
-        unified = self.line_ends.to_unified
-        shifted = tuple(Span(unified(start), unified(end)) for start, end in fragments)
-        if self._has_quote(shifted, quote):
-            return self._tidied(shifted)
-        if self._has_quote(fragments, quote):
-            self.counts_returns = False
-            return self._tidied(fragments)
+        """Where the quote stands in the text, whichever way the offsets count."""
+        for counting in (self.counting, *self._countings):
+            spans = tuple(Span(*map(counting.to_text, fragment)) for fragment in fragments)
+            if self._has_quote(spans, quote):
+                self.counting = counting
+                return self._tidied(spans)
         return None
 
     def _has_quote(self, fragments: Spans, quote: str) -> bool:

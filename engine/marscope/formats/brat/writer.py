@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from marscope.core.document import Annotation, Entity, Span, Spans
 from marscope.formats import remarks
+from marscope.formats.brat.counting import with_mark
 from marscope.formats.brat.reader import (
     CHAIN_LABEL,
     NO_TYPE,
@@ -31,6 +32,8 @@ FRAGMENT = re.compile(r"\S([^\n]*\S)?")
 
 def patch(lines: Lines, revision: Revision, saved_text: str) -> None:
     """`saved_text` is the text as its file has it, with its own line ends."""
+    if revision.document.format == "brat":
+        saved_text = with_mark(saved_text, revision.document.source)
     writer = Writer(lines, saved_text)
     writer.resize(revision.resized)
     writer.detach(revision)
@@ -238,10 +241,7 @@ class Writer:
         return f"{';'.join(offsets)}\t{' '.join(quotes)}"
 
     def _saved_offset(self, offset: int) -> int:
-        """The offset as the file counts it, where each CR LF before it may be two characters."""
-        if not self._original.counts_returns:
-            return offset
-        return self._original.line_ends.to_saved(offset)
+        return self._original.counting.to_file(offset)
 
     def _relabel(self, mark: Mark, label: str) -> None:
         _, _, offsets_and_quote = self._lines[mark.line].partition(" ")

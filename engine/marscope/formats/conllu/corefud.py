@@ -136,7 +136,7 @@ def _brackets(nodes: list[Node], field_names: list[str]) -> Iterator[Bracket]:
         if "Entity=" not in node.misc:
             continue
         for opening, closes_at_once, closing in _brackets_on(node):
-            label, fields = _label_and_fields(opening or closing, field_names, node.line)
+            label, fields = _label_and_fields(opening or closing, field_names)
             if opening:
                 opened[label].append(Opened(index, opening, fields))
             if closing or closes_at_once:
@@ -163,19 +163,11 @@ def _brackets_on(node: Node) -> list[tuple[str, str, str]]:
     return BRACKET.findall(value[1])
 
 
-def _label_and_fields(
-    bracket: str, field_names: list[str], line: int
-) -> tuple[str, dict[str, str]]:
+def _label_and_fields(bracket: str, field_names: list[str]) -> tuple[str, dict[str, str]]:
     """Older GUM repeats the fields in the closing bracket, and puts the type first."""
     values = bracket.split("-")
     fields = dict(zip(field_names, values, strict=False))
     label = fields.get("eid") or fields.get("GRP") or values[0]
-    if fields.get("etype", "").isdecimal() and label.isalpha():
-        raise FormatError(
-            line,
-            f"“{bracket}” has its type before its id; "
-            "begin the file with “# global.Entity = entity-GRP”",
-        )
     return label, fields
 
 

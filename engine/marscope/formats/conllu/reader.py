@@ -25,6 +25,9 @@ from marscope.formats.finding import default_id
 from marscope.formats.layout import BLANK_LINE, TextBuilder, with_voices
 
 DEFAULT_HEADER = "eid-etype-head-other"
+# For a file without a header whose brackets read as in "(person-1".
+TYPE_FIRST_HEADER = "etype-GRP"
+TYPE_FIRST = re.compile(r"[\t|]Entity=\([^\W\d_]+-\d")
 ID = re.compile(r"(?P<position>\d{1,9})(?:-(?P<covers>\d{1,9})|(?P<empty>\.\d{1,9}))?")
 HEADING = re.compile(r"(?:^|\| )head\b[^|]*\((\d{1,9}) s\)")
 ITEM = re.compile(r"(?:^|\| )item\b")
@@ -93,7 +96,7 @@ def parts_of(text: str) -> list[Part]:
             groups.append([])
         groups[-1].append(sentence)
     parts = []
-    header = DEFAULT_HEADER
+    header = TYPE_FIRST_HEADER if TYPE_FIRST.search(text) else DEFAULT_HEADER
     for sentences in groups:
         header = sentences[0].comment("global.entity") or header
         parts.append(Part(sentences, header, _lay_out(sentences)))

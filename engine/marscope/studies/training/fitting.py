@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints, look_up
+from marscope.core.document import Coverage
 from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import State
@@ -35,14 +36,18 @@ def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
     """
     corpus = Corpus([*own.entries, *also]) if also else own
     shares = np.where(np.arange(corpus.tables.anaphors) < own.tables.anaphors, 1, ALSO)
+    # Whole chains are to follow gold's guidelines, and so to leave alone the pronouns that it does.
+    is_whole = np.zeros(len(corpus.entries), bool)
+    if start.method.mentions:
+        is_whole[: len(own.entries)] = [e.key.coverage is Coverage.SELECTIVE for e in own.entries]
     unfiltered = start.switched(off=[rule.id for rule in start.method.anaphor_filters])
     readers = [rule.id for rule in start.method.indicators if rule.reads_answers]
 
     without_readers = unfiltered.switched(off=readers)
-    examples = _examples(corpus, without_readers, shares, worth=1)
+    examples = _examples(corpus, without_readers, shares, is_whole, worth=1)
     fitted = fit_scores(without_readers, examples, FIRST_ROUND if readers else ITERATIONS)
     if readers:
-        examples = _examples(corpus, fitted, shares, WRONGLY_RESOLVED, HOPELESS)
+        examples = _examples(corpus, fitted, shares, is_whole, WRONGLY_RESOLVED, HOPELESS)
         fitted = fit_scores(unfiltered, examples)
     if start.method.mentions:
         fitted = fit_mentions(own.entries, fitted)
@@ -51,30 +56,38 @@ def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
 
 
 def _examples(
-    corpus: Corpus, settings: Settings, shares: Floats, worth: float, hopeless: float = 0
+    corpus: Corpus,
+    settings: Settings,
+    shares: Floats,
+    is_whole: Bools,
+    worth: float,
+    hopeless: float = 0,
 ) -> Examples:
     """A right candidate is any phrase of the pronoun's gold chain. One that is a pronoun with a
     wrong answer under the settings has only this `worth`. Where the chain has no earlier noun
-    phrase, "no antecedent" is right too. Wrong rows with a share below `hopeless` are left out."""
+    phrase, "no antecedent" is right too. Wrong rows with a share below `hopeless` are left out.
+    In a document that `is_whole`, a pronoun without gold has no antecedent."""
     resolution = corpus.resolve(settings)
     rows, verdicts = resolution.sets.rows, corpus.judge(resolution)
     in_chain = _in_chain(corpus, rows)
     leads_astray = look_up(verdicts.wrong, corpus.tables.candidate_anaphor[rows], missing=False)
     right = np.where(in_chain, np.where(leads_astray, worth, 1.0), 0)
     is_none = corpus.tables.row_phrase[rows] == NOTHING
-    has_none = (verdicts.known & ~verdicts.anaphoric)[resolution.sets.row_anaphor]
+    is_decided = verdicts.known | is_whole[corpus.tables.anaphor_document]
+    has_none = (is_decided & ~verdicts.anaphoric)[resolution.sets.row_anaphor]
     right[is_none & has_none] = 1
-    usable = in_chain | ~_doubtful(corpus, rows, in_chain)
+    usable = in_chain | ~_doubtful(corpus, rows, in_chain, is_whole)
     usable &= in_chain | is_none | (softmax(resolution, temperature=1) >= hopeless)
     margins = np.where(is_none, NO_ANTECEDENT_MARGIN, 0.0)
     return Examples(resolution.decisions, rows[usable], right[usable], shares, margins[usable])
 
 
-def _doubtful(corpus: Corpus, rows: Ints, in_chain: Bools) -> Bools:
+def _doubtful(corpus: Corpus, rows: Ints, in_chain: Bools, is_whole: Bools) -> Bools:
     """Where gold is partial, a pronoun without any or another phrase with the antecedent's noun may
     well be of the chain, and must not be learned as wrong."""
     tables = corpus.tables
     is_partial = np.array([entry.key.reading is Reading.PARTIAL for entry in corpus.entries])
+    is_partial &= ~is_whole
     is_unknown = np.array([truth.state is State.UNKNOWN for truth in corpus.truths])
     anaphors, earlier = tables.row_anaphor[rows], tables.candidate_anaphor[rows]
     anaphor_and_noun = anaphors * len(tables.nouns) + tables.row_noun[rows]
