@@ -3,10 +3,11 @@
 import pytest
 
 import marscope
-from marscope.core.document import Coverage
+from marscope.core.document import Coverage, Scope
 from marscope.core.gold import Reading
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
+from marscope.rules.preset_files import preset
 from support.reviews import begin, do, exported
 
 PEOPLE = "A (a|cook a)|met -|the (b|guest b)|. -|He (b)|took -|a {}|cup {}|and -|broke -|it {}|. -"
@@ -81,3 +82,14 @@ def test_an_export_is_read_as_its_source_was(write, to):
         assert begin(exported(path, to, reading=reading)).entry.key.coverage == reading
     do(begin(path), "sign off")
     assert states(exported(path, to)) == [State.LINKED, State.NONE] * 20
+
+
+def test_a_fit_for_all_mentions_learns_to_leave_alone_what_gold_does(run, write, tmp_path):
+    path = write("a.conll", story(ONLY_PEOPLE))
+
+    def fitted(*options):
+        out = tmp_path / f"{len(options)}.toml"
+        run("train", "scores", path, "--mentions", "all", "--out", out, *options)
+        return preset(out, Scope.ALL).rescored
+
+    assert fitted() == fitted("--gold", "complete") != preset("plus", Scope.ALL).rescored

@@ -78,15 +78,14 @@ def _code_points(text: str) -> list[int]:
 
 
 def _offsets(example: Example, counting: Counting) -> list[tuple[int, int]]:
-    """Of each span, in code points. Those that lie outside the text still do."""
-    places = counting(example.text)
-
-    def place(offset: int) -> int:
-        if offset >= len(places):
-            return max(offset, len(example.text) + 1)
-        return places[offset] if offset >= 0 else offset
-
-    return [(place(span.start_offset), place(span.end_offset)) for span in example.entities]
+    """Of each span, in code points. One that lies outside the text still does."""
+    places, length = counting(example.text), len(example.text)
+    return [
+        (places[start], places[end])
+        if 0 <= start <= end < len(places)
+        else (start, max(end, length + 1))
+        for start, end in ((span.start_offset, span.end_offset) for span in example.entities)
+    ]
 
 
 def _misfits(example: Example, counting: Counting) -> int:
