@@ -8,6 +8,7 @@ from marscope.core.samples import SAMPLES
 from marscope.core.text import decode
 from marscope.formats.conllu import reader as conllu
 from support.files import BRAT, BRAT_TEXT, assert_same_as_udapi, chains, layout, rows
+from support.reviews import begin, do, exported
 
 FIRST = (
     "Leave the café’s battery inside the printer until you need to charge it. It keeps its "
@@ -81,6 +82,26 @@ def test_brat_links_marks_and_line_ends(write, tmp_path, line_end, shift):
 
 
 @pytest.mark.parametrize(
+    ("before", "counted"), [("\ufeff", 0), ("\ufeff", 1), ("🙂🙂\r\n", 6), ("\ufeff🙂\r\n", 4)]
+)
+def test_brat_is_read_and_patched_in_its_own_way_of_counting(write, before, counted):
+    def mark(id_, start, words):
+        return f"{id_}\tMention {counted + start} {counted + start + len(words)}\t{words}\n"
+
+    path = write("a.txt", (before + "Ann has a lamp. She lit it.").encode())
+    write("a.ann", mark("T1", 0, "Ann") + mark("T2", 16, "She") + "*\tCoref T1 T2\n")
+    assert chains(marscope.read(path)[0]) == {"T1": ["Ann", "She"]}
+    do(begin(path), "add", "a lamp")
+    assert mark("T3", 8, "a lamp") in exported(path, "brat").with_suffix(".ann").read_text()
+
+
+def test_brackets_that_put_the_type_first_need_no_header():
+    source = rows("1 Ann Entity=(person-1)", "2 her Entity=(person-2(person-1)", "3 aunt Entity=2)")
+    (document,) = conllu.read(source, "a")
+    assert chains(document) == {"1": ["Ann", "her"], "2": ["her aunt"]}
+
+
+@pytest.mark.parametrize(
     ("standoff", "message"),
     [
         ("T1\tMention 1 4\tAnn", "a.ann, line 1: the text at 1 4 is not “Ann”"),
@@ -100,6 +121,27 @@ def test_bad_brat(write, standoff, message):
 
 def test_another_encoding_can_be_named(write):
     assert layout(write("a.txt", "Лампа.".encode("koi8-r")), encoding="koi8-r")[0][1] == "Лампа."
+
+
+@pytest.mark.parametrize(
+    ("head", "saved_as", "text"),
+    [
+        ('<meta charset="windows-1251">', "cp1251", "Лампа упала."),
+        ("<META http-equiv=Content-Type content='text/html; charset=KOI8-R'>", "koi8-r", "Лампа."),
+        ('<?xml version="1.0" encoding="ISO-8859-2"?>', "iso8859-2", "Łódź"),
+        ("<meta charset=Shift_JIS>", "cp932", "①日本の猫"),
+        ("<meta charset=gb2312>", "gbk", "朱镕基"),
+        ("<meta charset=iso-8859-1>", "cp1252", "“Zoë”"),
+        ("<!-- <meta charset=koi8-r> --><meta charset=iso-8859-7>", "iso8859-7", "γάτα"),
+        ("<meta charset=windows-1251>", "utf-8", "Лампа упала."),
+        ("<meta charset=windows-1251>", "utf-16", "Лампа упала."),
+        ("<meta charset=utf-8>", "cp1252", "Zoë"),
+        ("<meta charset=nonsense>", "cp1252", "Zoë"),
+        ("", "cp1252", "Zoë wrote charset=koi8-r"),
+    ],
+)
+def test_a_page_may_declare_its_encoding(write, head, saved_as, text):
+    assert marscope.read(write("a.html", f"{head}<p>{text}".encode(saved_as)))[0].text == text
 
 
 def test_markdown_keeps_layout_and_drops_markup(write):
@@ -195,10 +237,8 @@ def test_gold_trees_give_heads_and_forms():
         ("a.conllu", rows("1 a Entity=e1)"), "line 1: a mention of e1 closes but never"),
         ("a.conllu", rows("1 a Entity=e1"), "line 1: “Entity=e1” should be brackets"),
         ("a.conllu", rows("1 a Entity=(e1[1/2])"), r"line 1: e1\[1/2\] lacks the part after"),
-        ("a.conllu", rows("1 a Entity=(person-1)"), "line 1: “person-1” has its type before"),
         ("a.conllu", rows("1-2 ab Entity=(e1)", "1 a", "2 b"), "line 1: “Entity=” cannot stand"),
         ("a.conllu", rows("1 a Entity=(e2)|SplitAnte=e1"), "line 1: the split antecedent “e1”"),
-        ("a.conllu.txt", rows("# newdoc", "1 a"), r"not plain text; give it the ending \.conllu"),
     ],
 )
 def test_a_bad_file_gets_its_place_and_cause(write, name, content, message):

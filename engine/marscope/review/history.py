@@ -10,6 +10,7 @@ from marscope.core.edits import Action, Edit
 from marscope.review.anchors import UnwrappedText
 from marscope.review.ownership import Ownership
 from marscope.review.records import StoredEdit
+from marscope.review.respelling import respelled
 from marscope.review.signing import in_longer_text
 from marscope.review.steps import Step
 from marscope.review.store import Content, Kind, News, Record
@@ -110,6 +111,8 @@ class History:
         document = step.documents[0]
         if document.digest == step.record.digest:
             return stored.edit
+        if edit := respelled(stored.edit, step.record.digest, document):
+            return edit
         if stored.edit.action is Action.SIGN_OFF and not stored.sentences:
             return in_longer_text(stored.edit, step.record.digest, document.text)
         return stored.moved_to(self._unwrapped(document.text))
