@@ -47,12 +47,15 @@ def resolve(
     explain: bool = False,
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
+    language: str | None = None,
     gold_trees: bool = False,
     mentions: str = "pronouns",
 ) -> list[Answer]:
     """An answer for every pronoun in these files and folders, or for "all" their `mentions`."""
     settings = settings_for(preset, off, on, mentions, rules)
-    inputs = Inputs(_paths(paths), encoding=encoding, model=model, gold_trees=gold_trees)
+    inputs = Inputs(
+        _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
+    )
     return list(resolve_documents(read_documents(inputs), settings, pipeline_for(inputs), explain))
 
 
@@ -67,11 +70,12 @@ def resolve_text(
     explain: bool = False,
     model: str = DEFAULT_MODEL,
     mentions: str = "pronouns",
+    language: str | None = None,
     cache: bool = False,
 ) -> list[Answer]:
     """An answer for every pronoun in plain text. Spans count in the string as it was given."""
     settings = settings_for(preset, off, on, mentions, rules)
-    return _resolve_strings([text], settings, model, explain, cache)[0]
+    return _resolve_strings([text], settings, model, language, explain, cache)[0]
 
 
 @checked
@@ -85,11 +89,12 @@ def resolve_texts(
     explain: bool = False,
     model: str = DEFAULT_MODEL,
     mentions: str = "pronouns",
+    language: str | None = None,
     cache: bool = False,
 ) -> list[list[Answer]]:
     """The answers for each text, as `resolve_text` gives them, and several times as fast."""
     settings = settings_for(preset, off, on, mentions, rules)
-    return _resolve_strings(texts, settings, model, explain, cache)
+    return _resolve_strings(texts, settings, model, language, explain, cache)
 
 
 @checked
@@ -101,11 +106,13 @@ def rewrite_text(
     on: Iterable[str] = (),
     rules: Rules = (),
     model: str = DEFAULT_MODEL,
+    language: str | None = None,
     min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
     settings = settings_for(preset, off, on, "pronouns", rules)
-    ((parsed, found),) = resolve_in_batches([document_of(text)], find_model(model), settings, False)
+    document = document_of(text).in_language(language)
+    ((parsed, found),) = resolve_in_batches([document], find_model(model), settings, False)
     return applied(chain.from_iterable(changes_to(parsed, found, min_confidence)), text)
 
 
@@ -120,6 +127,7 @@ def evaluate(
     review: Place | bool = True,
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
+    language: str | None = None,
     gold_trees: bool = False,
     system: Place | None = None,
     where: str = "",
@@ -139,6 +147,7 @@ def evaluate(
     inputs = Inputs(
         _paths(paths),
         encoding=encoding,
+        language=language,
         model=model,
         mentions=Scope(mentions),
         convention=Convention(Match(match), singletons),
@@ -178,9 +187,14 @@ def rewrite_documents(
 
 
 def _resolve_strings(
-    texts: Iterable[str], settings: Settings, model: str, explain: bool, cache: bool
+    texts: Iterable[str],
+    settings: Settings,
+    model: str,
+    language: str | None,
+    explain: bool,
+    cache: bool,
 ) -> list[list[Answer]]:
-    documents = map(document_of, texts)
+    documents = (document_of(text).in_language(language) for text in texts)
     if cache:
         return list(_answers_by_document(list(documents), settings, Pipeline(model), explain))
     resolved = resolve_in_batches(documents, find_model(model), settings, explain)

@@ -128,6 +128,7 @@ CHECKS: dict[str, Callable[[str, Any], object]] = {
     "match": _string,
     "where": _string,
     "encoding": _string,
+    "language": _string,
     "gold": _string,
     "system": _place,
     "review": lambda name, value: value if isinstance(value, bool) else _place(name, value),

@@ -55,3 +55,15 @@ def test_a_confidence_is_a_probability(run, write, value):
     status, _, error = run("rewrite", write("a.txt", TEXT), "--min-confidence", value)
     assert status == 2
     assert "from 0 to 1" in error
+
+
+def test_a_page_no_longer_declares_the_encoding_that_it_was_in(run, write):
+    page = '<html><meta charset="{}"><p>Łucja came. Ann lost {} keys.</p></html>'
+    path = write("a.html", page.format("iso-8859-2", "her").encode("iso-8859-2"))
+    assert run("rewrite", path)[1] == page.format("utf-8", "Ann's")
+
+
+def test_a_text_that_is_not_english_stays_as_it_is(run, write):
+    text = "Anna kocht een lamp. Zij vond het licht mooi, en he, dat was ook zo.\n"
+    assert run("rewrite", write("a.txt", text))[1] == marscope.rewrite_text(text) == text
+    assert marscope.resolve_text(text) == [] != marscope.resolve_text(text, language="en")

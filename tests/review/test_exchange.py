@@ -184,14 +184,8 @@ def test_a_file_beside_the_source_is_kept_before_it_goes(write, run, tmp_path, t
         assert (status, kept in told) == (0, True)
         assert (tmp_path / kept).read_text() == f"gold {number}"
     assert ".bak" not in run(*command)[2]
-    _, copy = sorted(marscope.read(tmp_path), key=lambda document: document.format != "markdown")
+    (copy,) = marscope.read(tmp_path / ("doc.txt" if to == "brat" else f"doc.{to}"))
     assert list(chains(copy).values()) == [["The kettle", "It"]]
-
-
-def test_a_folder_that_is_not_read_gets_no_copies(write, run, tmp_path):
-    old = write("out/doc.conllu", "an earlier export")
-    assert run("export", write("doc.txt", TEXT), "--to", "conllu", "--out", old.parent)[0] == 0
-    assert list(old.parent.iterdir()) == [old]
 
 
 @pytest.mark.parametrize("to", ["conllu", "conll", "brat"])

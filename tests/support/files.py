@@ -24,7 +24,8 @@ def row(id_, form, misc="_"):
 
 def chains(document):
     quote = document.prose.quote
-    return {e.id: [quote(*m.spans) for m in e.mentions] for e in document.annotation.entities}
+    entities = (document.draft or document.annotation).entities
+    return {e.id: [quote(*m.spans) for m in e.mentions] for e in entities}
 
 
 BRAT_TEXT = "Ann has a red and a blue lamp.\nShe likes it. It rains on them.\n"

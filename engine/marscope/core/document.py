@@ -173,11 +173,13 @@ class Said(StrEnum):
 
 
 class Coverage(StrEnum):
-    """Whether a document's gold has every mention. If `SELECTIVE`, it has all of some kinds."""
+    """Whether a document's gold has every mention. If `SELECTIVE`, it has all of some kinds. A
+    `DRAFT` has a resolver's answers, and is no gold at all."""
 
     COMPLETE = "complete"
     SELECTIVE = "selective"
     PARTIAL = "partial"
+    DRAFT = "draft"
 
 
 class Remark(NamedTuple):
@@ -274,7 +276,7 @@ class Document:
     annotation beside that, both kept so that an export drops nothing. `warnings` tell the
     user of annotation that could not be read, or that is doubtful. `part` is the name and the
     part number that a CoNLL-2012 file gives the document. One that `is_piped` came from a
-    stream."""
+    stream. `draft` has the annotation of a file that is not taken as gold."""
 
     id: str
     prose: Prose
@@ -288,6 +290,7 @@ class Document:
     warnings: tuple[str, ...] = field(default=(), repr=False)
     part: tuple[str, int] | None = field(default=None, repr=False)
     is_piped: bool = field(default=False, repr=False)
+    draft: Annotation | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:

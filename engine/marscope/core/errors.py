@@ -9,6 +9,10 @@ class MarscopeError(Exception):
     """Something the user can mend. The message is one line: the place, the cause and the mend."""
 
 
+class EmptyError(MarscopeError):
+    """A file has no text."""
+
+
 class FormatError(MarscopeError):
     """A fault in a file's content, raised by a reader that does not know the file's name."""
 
@@ -25,7 +29,8 @@ def naming(path: Path) -> Iterator[None]:
         raise MarscopeError(f"{path}: cannot be read: {error.strerror}") from error
     except MarscopeError as error:
         separator = ", " if isinstance(error, FormatError) else ": "
-        raise MarscopeError(f"{path}{separator}{error}") from error
+        kind = EmptyError if isinstance(error, EmptyError) else MarscopeError
+        raise kind(f"{path}{separator}{error}") from error
 
 
 def how_to_add_extra(extra: str) -> str:

@@ -31,6 +31,9 @@ class Lines:
     def put_before(self, number: int, line: str) -> None:
         self[number] = line + self._usual_end + self[number]
 
+    def put_after(self, number: int, line: str) -> None:
+        self[number] += self._usual_end + line
+
     def append(self, line: str) -> int:
         """Returns the new line's number."""
         if self._lines[-1] and not self._ends[-1]:

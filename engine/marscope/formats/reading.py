@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from marscope.core.document import Block, Document, Prose, Span
-from marscope.core.errors import MarscopeError, naming
+from marscope.core.errors import EmptyError, MarscopeError, naming
 from marscope.core.text import decode, storable, unify_line_ends
 from marscope.formats import doccano, gap, html, label_studio, markdown, plain, sidecar, wino
 from marscope.formats.brat.counting import with_mark
@@ -17,6 +17,7 @@ from marscope.formats.brat.reader import Standoff
 from marscope.formats.chains import shared_mentions
 from marscope.formats.conll import reader as conll
 from marscope.formats.conllu import reader as conllu
+from marscope.formats.exported import without_exports
 from marscope.formats.finding import STANDARD_INPUT, find_files, partner
 from marscope.formats.jsonlines import reader as jsonlines
 from marscope.formats.layout import trimmed
@@ -61,9 +62,12 @@ MOST_WORDS = 2000
 MOST_WARNINGS = 5
 
 
-def find_documents(paths: Iterable[Path]) -> list[Path]:
+def find_documents(
+    paths: Iterable[Path], warn: Callable[[str], object] = lambda warning: None
+) -> list[Path]:
     paths = list(paths)
-    files = find_files([path for path in paths if path != STANDARD_INPUT], ENDINGS, is_document)
+    named = [path for path in paths if path != STANDARD_INPUT]
+    files = without_exports(find_files(named, ENDINGS, is_document), named, warn)
     return [STANDARD_INPUT, *files] if STANDARD_INPUT in paths else files
 
 
@@ -83,7 +87,7 @@ def read_file(
         if brat_file and not documents[0].prose.blocks:
             documents = [_as_one_paragraph(documents[0])]
         if not any(document.prose.blocks for document in documents):
-            raise MarscopeError("empty, there is no text in it; add some or leave it out")
+            raise EmptyError("empty, there is no text in it; add some or leave it out")
         for document in documents:
             _check_sentences(document.prose)
 
@@ -94,6 +98,8 @@ def read_file(
         documents = [_with_brat(documents[0], with_mark(text, source), brat_file, encoding)]
     elif format_ in ("conll", "jsonlines") and sidecar.beside(path).is_file():
         documents = _with_sidecar(documents, sidecar.beside(path))
+    elif format_ in ("conll", "jsonlines"):
+        documents = list(map(sidecar.missed, documents))
     documents = list(map(_with_coverage, documents))
     return [_with_warnings(document, is_alone=len(documents) == 1) for document in documents]
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from typing import TypeVar
 from urllib.parse import quote, unquote
 
-from marscope.core.document import Category, Coverage, Remark, Said
+from marscope.core.document import Annotation, Category, Coverage, Document, Remark, Said
 from marscope.core.errors import FormatError
 
 GOLD = "PronounGold"
@@ -74,6 +75,18 @@ def from_values(values: Mapping[str, str], line: int) -> Remark:
         is_no_mention=is_yes(NO_MENTION),
         coverage=choice(COVERAGE, Coverage),
     )
+
+
+def coverage_value(annotation: Annotation) -> str | None:
+    return _title(annotation.coverage) if annotation.coverage else None
+
+
+def with_coverage(document: Document, value: object, line: int) -> Document:
+    """For a format that has no place for remarks on words, but one for this on the whole."""
+    if not value or not document.prose.words:
+        return document
+    remarks = {document.prose.words[0]: from_values({COVERAGE: str(value)}, line)}
+    return replace(document, annotation=document.annotation.remarked(remarks))
 
 
 def from_misc(misc: str, line: int) -> Remark | None:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from marscope.core.document import Document
+from marscope.core.document import Coverage, Document, Remark, Said
 from marscope.core.errors import MarscopeError
+from marscope.core.pronouns import PRONOUNS
 from marscope.formats import remarks
 from marscope.formats.chains import type_in_label
 from marscope.formats.patching import Labels, Revision
@@ -16,6 +17,10 @@ from marscope.formats.patching import Labels, Revision
 VERSION = 1
 ENDING = ".marscope.json"
 DAMAGED = "damaged, or it no longer fits the file beside it; restore both, or remove this one"
+MISSING = (
+    f"its sidecar, which ends in {ENDING}, is missing, so its notes are lost and each pronoun "
+    "without an antecedent is unknown; put the sidecar beside it"
+)
 
 
 class StoredRemark(msgspec.Struct, omit_defaults=True):
@@ -71,7 +76,9 @@ def content(revisions: Sequence[Revision], labels: Sequence[Labels], with_langua
 
 def _stored(revision: Revision, labels: Labels) -> StoredDocument:
     by_number = {
-        revision.word_range(word).first: remark for word, remark in revision.after.remarks.items()
+        revision.word_range(word).first: remark
+        for word, remark in revision.after.remarks.items()
+        if remark.coverage is not Coverage.DRAFT  # The file says so, and the user may remove that.
     }
     words = []
     for number in sorted(by_number):
@@ -104,7 +111,7 @@ def applied(source: str, documents: list[Document]) -> list[Document]:
 
 def _applied(stored: StoredDocument, document: Document) -> Document:
     words = document.prose.words
-    by_word = {}
+    by_word = dict(document.annotation.remarks)
     for remark in stored.words:
         is_there = 0 <= remark.word < len(words)
         if not is_there or document.prose.quote(words[remark.word]) != remark.form:
@@ -121,3 +128,20 @@ def _applied(stored: StoredDocument, document: Document) -> Document:
     )
     annotation = replace(document.annotation, entities=entities).remarked(by_word)
     return replace(document, annotation=annotation).in_language(stored.language)
+
+
+def missed(document: Document) -> Document:
+    """A document whose file has no sidecar beside it. If it is partial, it had one, which said
+    whether a chain of pronouns alone has no antecedent or is still undecided."""
+    annotation = document.annotation
+    if annotation.coverage is not Coverage.PARTIAL:
+        return document
+    by_word = dict(annotation.remarks)
+    for entity in annotation.entities:
+        words = [mention.extent for mention in entity.mentions]
+        if all(document.prose.quote(word).lower() in PRONOUNS for word in words):
+            for word in words:
+                by_word[word] = by_word.get(word, Remark())._replace(gold=Said.UNKNOWN)
+    warnings = (*document.warnings, MISSING)
+    annotation = replace(annotation.remarked(by_word), complete=False)
+    return replace(document, annotation=annotation, warnings=warnings)

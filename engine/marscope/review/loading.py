@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from marscope.core.clusters import Match
-from marscope.core.document import Document, Scope
-from marscope.core.errors import MarscopeError
+from marscope.core.document import Annotation, Coverage, Document, Scope
+from marscope.core.errors import EmptyError, MarscopeError
 from marscope.core.languages import language_named
 from marscope.core.progress import Progress, silent
 from marscope.evaluation.chains.heads import HeadSource
@@ -32,6 +32,10 @@ PARTIAL_CHAINS = (
     "gold is partial, so the mentions that it lacks count in no figure; "
     "--gold complete counts them as errors"
 )
+DRAFT = (
+    "the chains are a resolver's draft, so they are not taken as gold; score them with --system, "
+    "or give --gold complete once somebody has corrected them"
+)
 SELECTIVE = (
     "gold seems to annotate only some kinds of entity, so a pronoun that it leaves out is "
     "unknown; --gold complete gives such a pronoun no antecedent"
@@ -46,32 +50,46 @@ def ignore(warnings: list[str]) -> None:
 def read_documents(
     inputs: Inputs, progress: Progress = silent, skip: Callable[[MarscopeError], None] | None = None
 ) -> list[Document]:
-    """Read every file. A bad one stops the work, unless `skip` takes its error."""
+    """Read every file. A bad one stops the work, unless it is only empty or `skip` takes its
+    error."""
     if inputs.language is not None and not language_named(inputs.language):
         raise MarscopeError(f"“{inputs.language}” is no language; give a code such as nl or fr")
-    files = find_documents(inputs.paths)
+    warnings: list[str] = []
+    files = find_documents(inputs.paths, warnings.append)
     documents = []
+    empty: list[EmptyError] = []
     for done, file in enumerate(files):
         progress(f"Reading {file.name}", done / len(files))
         try:
             documents += read_cached(file, inputs.encoding)
         except MarscopeError as error:
-            if skip is None:
+            if skip:
+                skip(error)
+            elif isinstance(error, EmptyError):
+                empty.append(error)
+            else:
                 raise
-            skip(error)
+    if empty and not documents:
+        raise empty[0]
     documents = [document.in_language(inputs.language) for document in documents]
-    return documents if inputs.reading else _with_word_of_reading(documents)
+    warnings += [f"Left out: {error}" for error in empty]
+    if not inputs.reading:
+        documents = list(map(_without_draft, documents))
+        warnings += _about([d for d in documents if d.draft], DRAFT)
+        warnings += _about([d for d in documents if d.annotation.selective], SELECTIVE)
+    if warnings and documents:  # The first document carries those about the whole corpus.
+        documents[0] = replace(documents[0], warnings=(*warnings, *documents[0].warnings))
+    return documents
 
 
-def _with_word_of_reading(documents: list[Document]) -> list[Document]:
-    """One warning stands for all the documents with selective gold. The first of them has it."""
-    selective = [document for document in documents if document.annotation.selective]
-    if not selective:
-        return documents
-    first = selective[0]
-    warning = f"{_some([document.id for document in selective])}: {SELECTIVE}"
-    warned = replace(first, warnings=(warning, *first.warnings))
-    return [warned if document is first else document for document in documents]
+def _without_draft(document: Document) -> Document:
+    if document.annotation.coverage is not Coverage.DRAFT:
+        return document
+    return replace(document, annotation=Annotation(), draft=document.annotation)
+
+
+def _about(documents: Sequence[Document], warning: str) -> list[str]:
+    return [f"{_some([document.id for document in documents])}: {warning}"] if documents else []
 
 
 def check_has_documents(inputs: Inputs) -> None:
@@ -94,7 +112,7 @@ def read_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
         return Log([])
     # Piped text has no folder, and so no review file unless one is named.
     documents = [d for d in documents if inputs.review or d.path != STANDARD_INPUT]
-    return Log(documents, inputs.review, opened=inputs.paths, encoding=inputs.encoding)
+    return Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding)
 
 
 def open_log(inputs: Inputs, documents: Sequence[Document]) -> Log:

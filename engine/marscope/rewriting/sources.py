@@ -17,6 +17,9 @@ MARK = re.compile(rf"{OPEN}(\d+){CLOSE}")
 MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<|]")
 # Code and the targets of links are passed over, and so are the names of tags.
 NOT_PROSE = r"<code>[^<]*</code>|`[^`\n]*`|\]\[[^\]\n]*\]|^ *\[[^\]\n]*\]:|</?\w+"
+DECLARATION = re.compile(
+    r"""(<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?)(?!utf-?8)[\w-]+""", re.I
+)
 ESCAPES: dict[str, Callable[[str], str]] = {
     "markdown": lambda words: MARKDOWN_SIGN.sub(r"\\\g<0>", words),
     "html": lambda words: html.escape(words, quote=False),
@@ -41,7 +44,10 @@ def rewritten(document: Document, groups: Sequence[list[Change]], encoding: str 
         if all(change.span in places for change in group)
         for span, words in group
     ]
-    return applied(changes, source)
+    text = applied(changes, source)
+    # It is printed in UTF-8, whatever the page was in.
+    is_recoded = document.format == "html" and not document.source.isascii()
+    return DECLARATION.sub(r"\1utf-8", text) if is_recoded else text
 
 
 def _places_in_text(source: str, groups: Sequence[list[Change]]) -> dict[Span, Span]:

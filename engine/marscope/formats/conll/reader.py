@@ -10,6 +10,7 @@ from typing import NamedTuple
 from marscope.core.document import Document, Voice
 from marscope.core.errors import FormatError
 from marscope.core.text import numbered_lines
+from marscope.formats import remarks
 from marscope.formats.chains import from_numbers, type_in_label
 from marscope.formats.finding import default_id
 from marscope.formats.layout import at_stops, from_words, with_voices
@@ -18,6 +19,8 @@ BEGIN = re.compile(
     r"#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part (\d{1,9}))?.*", re.IGNORECASE
 )
 END = re.compile(r"#\s*end document", re.IGNORECASE)
+# Other readers take any comment for a word, but pass over the rest of the line that ends a part.
+COVERAGE = re.compile(rf"\s+{remarks.COVERAGE}=(\S+)")
 # "(3", "(3)" or "3)". The look behind keeps a long label from being tried at each character.
 BRACKET = re.compile(r"\(([^()|]+)(\))?|(?<![^()|])([^()|]+)\)")
 # Some corpora put this between two brackets in place of a bar. It may also be part of a label.
@@ -47,11 +50,13 @@ class Word(NamedTuple):
 
 @dataclass
 class Part:
-    """What follows one "#begin document"."""
+    """What follows one "#begin document". `end` is the number of the line that ends it, if any."""
 
     name: str = ""
     number: int = 0
     sentences: list[list[Word]] = field(default_factory=lambda: [[]])
+    end: int | None = None
+    coverage: str = ""
 
     @property
     def words(self) -> list[Word]:
@@ -69,7 +74,7 @@ def read(text: str, name: str) -> list[Document]:
             id_ = f"{part.name}_{part.number}"
         else:
             id_ = part.name
-        documents.append(_document(part, id_))
+        documents.append(remarks.with_coverage(_document(part, id_), part.coverage, part.end or 1))
     return documents
 
 
@@ -105,6 +110,9 @@ def parts_of(text: str) -> list[Part]:
         part = parts[-1]
         if begin := BEGIN.fullmatch(line.strip()):
             parts.append(Part((begin[1] or begin[2] or "").strip(), int(begin[3] or 0)))
+        elif END.match(line.strip()):
+            part.end = number
+            part.coverage = found[1] if (found := COVERAGE.search(line)) else ""
         elif not line.strip():
             part.sentences.append([])
         elif cells := rows.get(number):

@@ -5,7 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from marscope.formats.conll.reader import UNDERSCORE, Word, chain_of, mentions_in, parts_of
+from marscope.formats import remarks
+from marscope.formats.conll.reader import (
+    COVERAGE,
+    UNDERSCORE,
+    Part,
+    Word,
+    chain_of,
+    mentions_in,
+    parts_of,
+)
 from marscope.formats.lines import Lines
 from marscope.formats.names import names_and_parts
 from marscope.formats.patching import Labels, Revision, fresh_labels, ordered_brackets
@@ -39,10 +48,19 @@ def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
 
 def patch(lines: Lines, revisions: Sequence[Revision]) -> list[Labels]:
     """Returns each document's labels of its entities."""
-    return [
-        _patch_document(lines, part.words, revision)
-        for part, revision in zip(parts_of(lines.unified), revisions, strict=True)
-    ]
+    labels = []
+    for part, revision in zip(parts_of(lines.unified), revisions, strict=True):
+        labels.append(_patch_document(lines, part.words, revision))
+        _patch_coverage(lines, part, remarks.coverage_value(revision.after))
+    return labels
+
+
+def _patch_coverage(lines: Lines, part: Part, coverage: str | None) -> None:
+    mark = f" {remarks.COVERAGE}={coverage}" if coverage else ""
+    if part.end:
+        lines[part.end] = COVERAGE.sub("", lines[part.end]) + mark
+    elif mark:
+        lines.put_after(part.words[-1].line, f"#end document{mark}")
 
 
 def _patch_document(lines: Lines, words: list[Word], revision: Revision) -> Labels:

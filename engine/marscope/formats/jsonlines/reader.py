@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from marscope.core.document import Document
+from marscope.formats import remarks
 from marscope.formats.jsonlines.dialects import document_of
 from marscope.formats.records import Record, documents_of, in_json, objects
 
@@ -30,7 +31,7 @@ def clusters_key(record: Record, predicted: bool = False) -> str:
 
 def _document(record: Record, predicted: bool) -> Document:
     key = clusters_key(record, predicted)
-    document = document_of(record, key)
+    document = remarks.with_coverage(document_of(record, key), record.get(remarks.COVERAGE), 1)
     if key not in record:
         for other, value in record.items():
             if value and any(hint in other.lower() for hint in HINTS):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from marscope.formats import remarks
 from marscope.formats.jsonlines.reader import clusters_key
 from marscope.formats.lines import Lines
 from marscope.formats.names import distinct, document_key
@@ -31,13 +32,17 @@ def patch(lines: Lines, revisions: Sequence[Revision]) -> list[Labels]:
     labels = []
     for (number, stored), revision in zip(list(objects(lines.unified)), revisions, strict=True):
         entities = revision.after.entities
-        if not revision.changes_chains:
+        patched = {key: value for key, value in stored.items() if key != remarks.COVERAGE}
+        if coverage := remarks.coverage_value(revision.after):
+            patched[remarks.COVERAGE] = coverage
+        if revision.changes_chains:
+            patched[clusters_key(stored)] = [
+                sorted({revision.continuous_range(mention) for mention in entity.mentions})
+                for entity in entities
+            ]
+            labels.append({entity.id: str(place) for place, entity in enumerate(entities)})
+        else:
             labels.append({entity.id: entity.id for entity in entities})
-            continue
-        stored[clusters_key(stored)] = [
-            sorted({revision.continuous_range(mention) for mention in entity.mentions})
-            for entity in entities
-        ]
-        lines[number] = json.dumps(stored, ensure_ascii=lines[number].isascii())
-        labels.append({entity.id: str(place) for place, entity in enumerate(entities)})
+        if patched != stored:
+            lines[number] = json.dumps(patched, ensure_ascii=lines[number].isascii())
     return labels

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from marscope.core.document import Annotation, Document
+from marscope.core.document import Annotation, Coverage, Document, Remark, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress, silent
 from marscope.evaluation.corpus import Entry
@@ -19,7 +19,7 @@ from marscope.review.export import contents
 from marscope.review.export.contents import Target as Target
 from marscope.review.export.drafts import answers_draft, gold_draft
 from marscope.review.export.limits import within_limits
-from marscope.review.export.saving import save
+from marscope.review.export.saving import list_if_inside, save
 from marscope.review.export.unknown import Unknown
 from marscope.review.export.words import tokenised
 from marscope.review.loading import analyse_entries, read_documents, read_log, reviewed
@@ -39,7 +39,8 @@ UNREAD = {
 
 @dataclass
 class Export:
-    """`answers` are the settings whose answers are written in place of gold.
+    """`answers` are the settings whose answers are written in place of gold. The export of a
+    `blind` review has only the annotator's own edits, in new files.
 
     Nothing is written until every file is ready.
     """
@@ -49,6 +50,7 @@ class Export:
     out: Path
     answers: Settings | None = None
     progress: Progress = silent
+    blind: bool = False
     files: dict[Path, bytes] = field(default_factory=dict, init=False)
     left_out: Counter[str] = field(default_factory=Counter, init=False)
     unknown: Unknown = field(default_factory=Unknown, init=False)
@@ -57,20 +59,28 @@ class Export:
     def run(self) -> list[str]:
         """Returns what the user should know."""
         documents = read_documents(self.inputs, self.progress)
+        if self.blind:
+            documents = list(map(_without_gold, documents))
+            self.inputs = replace(self.inputs, reading=None)
         log = read_log(self.inputs, documents)
         sources: dict[Path, list[Document]] = defaultdict(list)
         for document in documents:
             sources[document.path or Path()].append(document)
 
+        source_of = {}
         for done, source in enumerate(sources):
             self.progress(f"Exporting {source.name}", done / len(sources))
             for path, content in self._contents(self._destination(source), sources[source], log):
                 if path in self.files:
                     raise MarscopeError(f"two documents would both be {path}; export them apart")
                 self.files[path] = content
+                source_of[path] = source
         if self.to is Target.BRAT:
             self._add_brat_configurations(list(sources))
-        notices = save(self.files, sources, self.inputs.paths)
+        inputs = self.inputs
+        origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
+        notices = save(self.files, source_of, origin)
+        list_if_inside(self.out, source_of, inputs.paths)
         if self.answers:
             notices += language_warnings(documents)
         return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
@@ -114,19 +124,22 @@ class Export:
     def _revisions(self, documents: list[Document], log: Log) -> list[Revision]:
         method = self.answers.method if self.answers else BARE
         entries = analyse_entries(self.inputs, documents, method)
-        return [self._revision(reviewed(entry, log)) for entry in entries]
+        annotator = log.annotator if self.blind else None
+        return [self._revision(reviewed(entry, log, annotator)) for entry in entries]
 
     def _revision(self, entry: Entry) -> Revision:
         document = entry.document
         if self.answers:
             answers = answers_draft(entry, self.answers).entities
-            draft = Annotation(tuple(within_limits(list(answers), self.to, self.left_out)))
+            entities = tuple(within_limits(list(answers), self.to, self.left_out))
+            draft = Annotation(entities, remarks=_marked_as_draft(entry) if entities else {})
         else:
             draft = gold_draft(entry, self.to, self.left_out)
             self.unknown.count(entry, pipeline_for(self.inputs))
         if document.format == self.to:
             sentences = document.prose.sentences
-            return Revision(document, sentences, document.annotation, draft, self.left_out)
+            before = document.draft or document.annotation
+            return Revision(document, sentences, before, draft, self.left_out)
         self._note_losses(document)
         revision = Revision(document, tokenised(entry, draft), Annotation(), draft, self.left_out)
         return self._with_trees(revision) if self.to is Target.CONLLU else revision
@@ -151,3 +164,12 @@ class Export:
         for what, times in self.left_out.items():
             losses.append(f"left out: {what} ({times} times)" if times > 1 else f"left out: {what}")
         return losses
+
+
+def _without_gold(document: Document) -> Document:
+    """With no format, it is written anew, so that nothing of its file's annotation is copied."""
+    return replace(document, annotation=Annotation(), format="", warnings=())
+
+
+def _marked_as_draft(entry: Entry) -> dict[Span, Remark]:
+    return {entry.analysis.outline.word_span(0): Remark(coverage=Coverage.DRAFT)}

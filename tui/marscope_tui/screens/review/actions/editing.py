@@ -63,4 +63,4 @@ class Editing(Actions):
 
     def action_export(self) -> None:
         inputs = replace(self.screen.inputs, edits=bool(self.session.log.steps))
-        ask_and_export(self.screen, inputs, self.session.settings)
+        ask_and_export(self.screen, inputs, self.session)

@@ -11,7 +11,7 @@ from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
 from marscope.pipeline.inputs import Inputs
 from marscope.review.export.files import Export, Target
-from marscope.scoring.settings import Settings
+from marscope.review.session import Session
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.paths import typed_path
 from marscope_tui.widgets.dialog import Dialog
@@ -34,23 +34,22 @@ class ExportChoice(NamedTuple):
 
 
 class ExportDialog(Dialog[ExportChoice]):
-    def __init__(self, chosen: Callable[[ExportChoice], None]) -> None:
+    def __init__(self, session: Session, chosen: Callable[[ExportChoice], None]) -> None:
         gold = [ExportChoice(target, writes_answers=False) for target in Target]
         answers = [ExportChoice(target, writes_answers=True) for target in Target]
-        super().__init__("Export", gold + answers, chosen)
+        super().__init__("Export", gold if session.blind else gold + answers, chosen)
+        self._gold = "your own edits alone" if session.hides_gold else "gold, with the edits"
+        self._answers = f"the answers of {session.settings.name}, as a draft"
 
     def lines(self, width: int) -> Sequence[Line]:
         lines: list[Line] = []
         for choice in self.values:
-            if choice.writes_answers:
-                content = "the answers, as a draft for another tool"
-            else:
-                content = "gold, with the edits"
+            content = self._answers if choice.writes_answers else self._gold
             lines.append([(f"{FORMATS[choice.target]:23}", "strong"), (content, "muted")])
         return lines
 
 
-def ask_and_export(screen: Screen[None], inputs: Inputs, settings: Settings) -> None:
+def ask_and_export(screen: Screen[None], inputs: Inputs, session: Session) -> None:
     def ask_for_folder(choice: ExportChoice) -> None:
         usual = str(_usual_folder(inputs, choice.target))
         screen.app.push_screen(Prompt("Export to the folder", usual, partial(start, choice)))
@@ -59,20 +58,20 @@ def ask_and_export(screen: Screen[None], inputs: Inputs, settings: Settings) -> 
         in_thread(screen, partial(export, choice, folder))
 
     def export(choice: ExportChoice, folder: str) -> None:
-        answers_of = settings if choice.writes_answers else None
+        answers_of = session.settings if choice.writes_answers else None
         try:
             job = Export(inputs, choice.target, typed_path(folder), answers_of)
-            job.progress = cancellable()
+            job.progress, job.blind = cancellable(), session.hides_gold
             remarks = job.run()
             notify_lines(screen, f"Wrote {counted(len(job.files), 'file')} to {job.out}", *remarks)
         except MarscopeError as error:
             notify_error(screen, f"Not exported: {error}")
 
-    screen.app.push_screen(ExportDialog(ask_for_folder))
+    screen.app.push_screen(ExportDialog(session, ask_for_folder))
 
 
 def _usual_folder(inputs: Inputs, target: Target) -> Path:
-    """Never inside what is under review, which would then hold each document twice."""
+    """Beside what is under review."""
     first = inputs.paths[0].resolve()
     parent = Path.cwd() if first == SAMPLES else first.parent
     return parent / f"{first.stem}-{target}"
