@@ -62,7 +62,7 @@ def test_status_and_exports_say_so_until_it_is_signed_again(write, run, to):
     (row,) = json.loads(run("status", path, "--format", "json")[1])
     assert (row["signed_off"], row["changed_since"]) == ("pronouns", True)
     scores = marscope.evaluate(exported(path, to))
-    assert (scores.A, scores.N, scores.unknown) == (1, 1, 2)
+    assert (scores.A, scores.N, scores.unknown, scores.gold) == (1, 1, 2, "partial")
 
     do(begin(path), "sign off", scope=Scope.PRONOUNS)
     assert states(path) == ["linked", "none", "none", "none"]

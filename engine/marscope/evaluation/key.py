@@ -82,6 +82,9 @@ class Key:
             Reading.COMPLETE if has_all_pronouns else Reading.PARTIAL
         )
         self._source_is_complete = reading is Reading.COMPLETE if reading else has_all_mentions
+        self._source_has_unknown = not self._source_is_complete and any(
+            remark.gold is Said.UNKNOWN for remark in annotation.remarks.values()
+        )
         self._outline = analysis.outline
         self._placed: dict[Mention, tuple[Mention, list[int]]] = {}
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
@@ -104,7 +107,7 @@ class Key:
         """Of the pronouns."""
         if self.gold.is_signed_off(Scope.PRONOUNS):
             return Reading.COMPLETE
-        return self._source_reading
+        return Reading.PARTIAL if self._source_has_unknown else self._source_reading
 
     @property
     def is_complete(self) -> bool:

@@ -52,7 +52,8 @@ class PronounPanel(Container):
 def _title(session: Session, case: AnyCase) -> Content:
     if session.scope is Scope.ALL:
         stops = session.overview.stops
-        number, count = stops.position(case.mention) + 1, len(stops)
+        # A mention that was just removed is no stop any more.
+        number, count = stops.position(case.mention) + 1, len(stops) + (case.mention not in stops)
     else:
         number, count = (session.pronoun or 0) + 1, len(session.entry.key.pronouns)
     parts: list[Part] = [

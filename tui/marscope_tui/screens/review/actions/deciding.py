@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from marscope.core.document import Category, Mention, Scope, Span
-from marscope.core.edits import DECISIONS, Edit
+from marscope.core.edits import DECISIONS, Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.review import chain_edits, edits, moving, recording
 from marscope.review.choices import Choice
@@ -126,6 +126,8 @@ def _name_of_row_taken(case: AnyCase, made: list[Edit]) -> str:
 
 
 def _saved_message(before: AnyCase, target: str, made: list[Edit]) -> str:
+    if any(edit.action is Action.REMOVE and edit.mention == before.mention for edit in made):
+        target = "no mention"
     others = max(len({edit.mention for edit in made if edit.action in DECISIONS}) - 1, 0)
     mentions = shorten(before.text, NAME_WIDTH) + (f" and {others} more" if others else "")
     return f"✓ saved: {mentions} → {shorten(target, 36)}"
