@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from verb_sources import DOERS, Membership, Proposition, propositions, rolesets, tally, verbnet
+from verb_sources import DOERS, Membership, propositions, rolesets, tally, verbnet
 
 from marscope.language.lexicon import verb_senses
 from marscope.language.valency import PARTICLES
@@ -84,13 +84,13 @@ def _share(tests: Iterable[bool]) -> float:
     return sum(results) / len(results) if results else 0
 
 
-def gather(corpora: Path, uses: Iterable[Proposition]) -> dict[str, Evidence]:
+def gather(corpora: Path) -> dict[str, Evidence]:
     evidence: dict[str, Evidence] = defaultdict(Evidence)
     senses = rolesets(corpora)
     for sense in senses.values():
         if sense.numbers:
             evidence[sense.verb].senses.append(sense.numbers)
-    for use in uses:
+    for use in propositions(corpora):
         # A use whose sense was not settled is named like "rise.XX".
         verb = senses[use.roleset].verb if use.roleset in senses else use.roleset.partition(".")[0]
         evidence[verb].uses += tally(use)
@@ -182,7 +182,7 @@ def lexicon_from(evidence: dict[str, Evidence]) -> dict[str, Sense]:
 
 
 def main(corpora: Path) -> None:
-    lexicon = lexicon_from(gather(corpora, propositions(corpora)))
+    lexicon = lexicon_from(gather(corpora))
     save_lexicon(lexicon)
     guesser = shipped_guesser()
     # The tagger takes many a name and a misprint for a verb, and those are mostly rare.

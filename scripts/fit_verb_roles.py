@@ -1,25 +1,22 @@
 """Fit the confidence of roles: python scripts/fit_verb_roles.py NLTK_DATA/corpora
 
-It learns from the articles whose words are in the Penn Treebank's sample, parsed by marscope, with
-a lexicon that is built without them, and from the examples in PropBank's frames. It prints the
-figures of cross-validation by verb.
+It learns from the examples in PropBank's frames, parsed by marscope, with the shipped lexicon. It
+prints the figures of cross-validation by verb.
 """
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from build_verb_lexicon import gather, lexicon_from
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
-from verb_sources import Proposition, Tree, illustrations, parsed, propositions, trees
+from verb_sources import illustrations, parsed
 
 from marscope.language.valency import PARTICLES, Argument, Slot, arguments_in
-from marscope.verbs.lexicon import Sense
+from marscope.verbs.lexicon import sense_of
 from marscope.verbs.roles import (
     FEATURES,
     LEAST_CONFIDENCE,
@@ -29,9 +26,10 @@ from marscope.verbs.roles import (
     features,
 )
 
-BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"'}
 FOLDS = 5
-LONGEST_ILLUSTRATION = 20
+LONGEST_ILLUSTRATION = 60
+# The frames have only some twenty subjects with a predicate, since they leave out "be".
+LEARNS_ALSO_FROM = {Slot.SUBJECT_WITH_PREDICATE: Slot.LONE_SUBJECT}
 
 
 class Example(NamedTuple):
@@ -45,29 +43,13 @@ class Example(NamedTuple):
             return self.label not in ("ARG0", "ARG1")
         return self.label in (("ARG1",) if self.argument.slot in UNDERGOING else ("ARG0", "ARGA"))
 
-
-def examples(file: Path, uses: list[Proposition]) -> Iterator[Example]:
-    forest = list(trees(file))
-    places = [
-        (sentence, terminal)
-        for sentence, tree in enumerate(forest)
-        for terminal, (tag, _) in enumerate(tree.terminals)
-        if tag != "-NONE-"
-    ]
-    sentences = [[BRACKETS.get(w, w) for tag, w in t.terminals if tag != "-NONE-"] for t in forest]
-    words = parsed(file.stem, sentences)
-    use_at = {(use.sentence, use.terminal): use for use in uses}
-    for argument in arguments_in(words):
-        if use := use_at.get(places[argument.verb]):
-            label = _label(use, forest[use.sentence], places[argument.head][1])
-            # What has no number is a fault of the parse, or a noun phrase that says when.
-            if label or argument.slot.position == "object":
-                yield Example(words[argument.verb].lemma, argument, label)
+    @property
+    def row(self) -> tuple[float, ...]:
+        sense = sense_of(self.lemma, {}, {}, PARTICLES[self.argument.particle])
+        return features(self.argument, sense)
 
 
-def illustrated(corpora: Path) -> Iterator[Example]:
-    """Subjects without an object in the frames' examples. Unlike the news, these show rare verbs,
-    and people as well as things with the verbs that take both."""
+def examples(corpora: Path) -> Iterator[Example]:
     short = [one for one in illustrations(corpora) if len(one.words) <= LONGEST_ILLUSTRATION]
     words = parsed("frames", [one.words for one in short])
     starts = accumulate((len(one.words) for one in short), initial=0)
@@ -75,43 +57,24 @@ def illustrated(corpora: Path) -> Iterator[Example]:
         start + one.words.index(one.verb): one for start, one in zip(starts, short, strict=False)
     }
     for argument in arguments_in(words):
-        if argument.slot is Slot.LONE_SUBJECT and argument.verb in at_verb:
-            head = words[argument.head].form
-            labels = [
-                label for label, held in at_verb[argument.verb].arguments.items() if head in held
-            ]
+        if one := at_verb.get(argument.verb):
+            lemma, head = words[argument.verb].lemma, words[argument.head].form
+            labels = [label for label, held in one.arguments.items() if head in held]
             if len(labels) == 1:
-                yield Example(words[argument.verb].lemma, argument, labels[0])
-
-
-def _label(use: Proposition, tree: Tree, terminal: int) -> str:
-    for label, nodes in use.arguments.items():
-        if any(terminal in tree.spans.get(node, ()) for node in nodes):
-            return label.partition("-")[0]
-    return ""
+                yield Example(lemma, argument, labels[0])
+            elif not labels and argument.slot.position == "object":
+                # What has no number is a fault of the parse, or a noun phrase that says when.
+                yield Example(lemma, argument, "")
 
 
 def main(corpora: Path) -> None:
-    files = {file.name: file for file in sorted(corpora.glob("treebank/combined/*.mrg"))}
-    uses = defaultdict(list)
-    for use in propositions(corpora):
-        uses[use.file].append(use)
-    others = (use for name in uses if name not in files for use in uses[name])
-    lexicon = lexicon_from(gather(corpora, others))
-    found = [example for name, file in files.items() for example in examples(file, uses[name])]
-    found += illustrated(corpora)
-
-    def row(example: Example) -> tuple[float, ...]:
-        phrasal = f"{example.lemma} {PARTICLES[example.argument.particle]}"
-        return features(
-            example.argument, lexicon.get(phrasal) or lexicon.get(example.lemma, Sense())
-        )
-
+    found = list(examples(corpora))
     lines = ["# Written by scripts/fit_verb_roles.py."]
     print(f"{'':28} {'uses':>5} {'shown':>6} {'right':>6} {'confidence':>10}")
     for slot in Slot:
-        chosen = [example for example in found if example.argument.slot is slot]
-        rows = np.array(list(map(row, chosen)))
+        slots = slot, LEARNS_ALSO_FROM.get(slot)
+        chosen = [example for example in found if example.argument.slot in slots]
+        rows = np.array([example.row for example in chosen])
         gold = np.array([example.has_usual_label for example in chosen])
         model = LogisticRegression(fit_intercept=False, max_iter=1000)
         verbs = [example.lemma for example in chosen]

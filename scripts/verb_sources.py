@@ -1,4 +1,4 @@
-"""Readers of PropBank 1.0, VerbNet 3.3 and the Penn Treebank's sample, as nltk_data has them."""
+"""Readers of PropBank 1.0 and VerbNet 3.3, as nltk_data has them."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,9 +15,6 @@ CORE_LABEL = re.compile(r"ARG[0-5A]")
 # VerbNet's names for a subject that acts.
 DOERS = ("Agent", "Causer", "Experiencer")
 
-# A node of a tree: its first terminal, and its height above that.
-Node = tuple[int, int]
-
 
 class Roleset(NamedTuple):
     """One sense of a verb. `verb` includes any particle, as in "break down"."""
@@ -27,17 +24,16 @@ class Roleset(NamedTuple):
 
 
 class Proposition(NamedTuple):
-    """One use of a verb. A label keeps its preposition, as in ARG2-to."""
+    """One use of a verb. A label keeps its preposition, as in ARG2-to, and has the first
+    terminal of each of its parts."""
 
-    file: str
-    sentence: int
     terminal: int
     roleset: str
     inflection: str
-    arguments: dict[str, list[Node]]
+    arguments: dict[str, list[int]]
 
     def stands_before(self, label: str) -> bool:
-        return any(terminal < self.terminal for terminal, _ in self.arguments[label])
+        return any(terminal < self.terminal for terminal in self.arguments[label])
 
 
 class Membership(NamedTuple):
@@ -89,15 +85,12 @@ def _words(text: str | None) -> list[str]:
 
 def propositions(corpora: Path) -> Iterator[Proposition]:
     for line in (corpora / "propbank" / "prop.txt").read_text("utf-8").splitlines():
-        file, sentence, terminal, _, roleset, inflection, *labelled = line.split()
-        arguments: dict[str, list[Node]] = defaultdict(list)
+        _, _, terminal, _, roleset, inflection, *labelled = line.split()
+        arguments: dict[str, list[int]] = defaultdict(list)
         for pointer, _, label in (argument.partition("-") for argument in labelled):
             if CORE_LABEL.match(label):
-                nodes = re.findall(r"(\d+):(\d+)", pointer)
-                arguments[label] += [(int(first), int(height)) for first, height in nodes]
-        yield Proposition(
-            Path(file).name, int(sentence), int(terminal), roleset, inflection, dict(arguments)
-        )
+                arguments[label] += map(int, re.findall(r"(\d+):\d+", pointer))
+        yield Proposition(int(terminal), roleset, inflection, dict(arguments))
 
 
 def tally(use: Proposition) -> Counter[tuple[str, bool]]:
@@ -152,32 +145,6 @@ def _is_transitive(frame: ElementTree.Element) -> bool:
 def _is_intransitive(frame: ElementTree.Element) -> bool:
     """The middle, as in "bread cuts easily", does not count."""
     return len(frame) == 2 or frame[2].tag == "PREP"
-
-
-class Tree(NamedTuple):
-    """`terminals` are tags and words, traces among them. `spans` has the terminals of each node."""
-
-    terminals: list[tuple[str, str]]
-    spans: dict[Node, range]
-
-
-def trees(file: Path) -> Iterator[Tree]:
-    tree = Tree([], {})
-    starts: list[int] = []
-    heights: Counter[int] = Counter()
-    for found in re.finditer(r"\(([^\s()]+) ([^\s()]+)\)|[()]", file.read_text("utf-8")):
-        if found[0] != ")":
-            starts.append(len(tree.terminals))
-        if found[0] == "(":
-            continue
-        if found[1]:
-            tree.terminals.append((found[1], found[2]))
-        start = starts.pop()
-        tree.spans[start, heights[start]] = range(start, len(tree.terminals))
-        heights[start] += 1
-        if not starts:
-            yield tree
-            tree, heights = Tree([], {}), Counter()
 
 
 def parsed(name: str, sentences: list[list[str]]) -> list[Word]:

@@ -12,7 +12,7 @@ from marscope.verbs.classes import VerbClass
 from marscope.verbs.lexicon import Sense, Source
 
 WEIGHTS_FILE = DATA / "verb-roles.toml"
-# The highest twentieth that gives a role to 85% of the subjects without an object in GUM train.
+# This gives a role to nine in ten of the subjects without an object in GUM train.
 LEAST_CONFIDENCE = 0.7
 # No count makes a share surer than this, since a verb may have senses that were never seen.
 SUREST_SHARE = 0.99
