@@ -18,8 +18,6 @@ def main(nltk_data: Path) -> None:
         if name.isalpha()
     ]
     (DATA / "first-names.tsv").write_text("".join(lines), encoding="utf-8")
-    # The list may be passed on only with its own notice.
-    (DATA / "first-names.NOTICE").write_bytes((corpus / "README").read_bytes())
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from marscope.core.folders import DATA
 from marscope.evaluation.labels import animacy_labels
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
@@ -91,7 +90,6 @@ def main(wordnet: Path, corpus: Path) -> None:
         (p.verb.lemma, label) for p, label in labels if p.verb and p.role is Role.SUBJECT
     )
     write(SENSES_FILE, [*sense_lines(wordnet, "n", nouns), *sense_lines(wordnet, "v", verbs)])
-    (DATA / "senses.NOTICE").write_bytes((wordnet / "LICENSE").read_bytes())
 
     spread = Counter(n for text, _ in gold for n in {"", *(p.noun for p in text.nominals)})
     write(FREQUENCIES_FILE, (f"{noun}\t{n}" for noun, n in sorted(spread.items()) if n > 1))
