@@ -102,6 +102,15 @@ def test_a_correction_decides_the_role():
     assert roles(clause("she", "die"), die=None) == {"she die": ("subject", None)}
 
 
+@pytest.mark.parametrize(
+    "words", ["she run mile", "she melt butter", "she eat cake", "she fear storm"]
+)
+def test_a_correction_to_the_class_that_a_verb_has_changes_no_role(words):
+    subject, verb, thing = words.split()
+    source = clause(subject, verb, thing)
+    assert roles(source, **{verb: sense_of(verb, {}, {}).verb_class}) == roles(source)
+
+
 def test_a_conjunct_has_its_partners_role_and_a_place_has_none():
     opened = entry(
         "ice/NN/nsubj/4 and/CC/cc/1 snow/NN/conj/1 melt/VBD/ROOT/0 in/IN/prep/4 town/NN/pobj/5"

@@ -39,8 +39,9 @@ class Verdict(NamedTuple):
 
 
 # A subject without an object, a subject with one, and an object. None is decided for each use.
+# An unergative's object is more often a place or a distance than a horse that is raced.
 ROLES_OF_CLASS: dict[VerbClass, tuple[Role | None, Role, Role]] = {
-    VerbClass.UNERGATIVE: (Role.AGENT, Role.CAUSER, Role.AGENT),
+    VerbClass.UNERGATIVE: (Role.AGENT, Role.AGENT, Role.THEME),
     VerbClass.UNACCUSATIVE: (Role.THEME, Role.CAUSER, Role.THEME),
     VerbClass.OBJECT_DROP: (Role.AGENT, Role.AGENT, Role.THEME),
     VerbClass.INTRANSITIVE: (None, Role.AGENT, Role.THEME),
@@ -104,7 +105,6 @@ def _doer(argument: Argument, verb_class: VerbClass | None) -> Role:
 
 
 def _undergoer(argument: Argument, verb_class: VerbClass | None) -> Role:
-    """An unergative's object is more often a place or a distance than a horse that is raced."""
     if verb_class is VerbClass.OBJECT_EXPERIENCER and argument.animacy is not Animacy.INANIMATE:
         return Role.EXPERIENCER
     return Role.THEME
