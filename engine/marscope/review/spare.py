@@ -53,6 +53,7 @@ class Spare:
             lines.insert(0, label)
         with suppress(OSError):
             make_private(own_path.parent)
+            own_path.touch(mode=0o600)
             with own_path.open("ab") as file:
                 file.write(b"".join(b"\n" + msgspec.json.encode(line) for line in lines))
             if self.path != own_path and self.label:

@@ -93,7 +93,8 @@ def _rates(session: Session) -> list[Item]:
     scores = session.scores()
     items = _conll(session)
     if not scores.P:
-        return items or [Item(0, [("no gold yet", "strong")])]
+        lacking = "no figures yet" if session.reviewed() else "no gold yet"
+        return items or [Item(0, [(lacking, "strong")])]
     change = session.change
     items += [
         Item(0, [(f"SR {rate(scores.SR)}", "strong"), _shift(change.success if change else 0)]),
