@@ -7,7 +7,7 @@ import pytest
 import marscope
 from marscope.core.arrays import NOTHING
 from marscope.language.arguments import subject_of
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import preset
 from support.parses import RULES, Run, discourse, sees
 from support.screens import review, shown, until
 
@@ -60,13 +60,6 @@ def test_with_its_one_entity_barred_a_pronoun_is_unresolved():
 def test_a_coordinated_imperative_has_no_subject_before_it(source, subject):
     found = subject_of(discourse(source).words[-1])
     assert (found and found.form) == subject
-
-
-def test_an_earlier_file_keeps_the_first_edition_when_it_is_saved_again(write, tmp_path):
-    old = preset(write("old.toml", 'version = 2\nbase = "plus"\n'))
-    save_preset(tmp_path / "again.toml", old)
-    for settings in (old, preset(tmp_path / "again.toml")):
-        assert Run(sees("John", "him"), settings).answer == "John"
 
 
 def test_no_score_goes_against_its_reason():

@@ -16,23 +16,19 @@ from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA, write_output
 from marscope.core.schema import checked, read_toml
 from marscope.models import animacy
-from marscope.models.adapters import SHIPPED
+from marscope.models.adapters import SHIPPED, learned_from
 from marscope.rules.mars.classified import SHIPPED_IT, animacy_filter, it_filter
 from marscope.rules.neural.trained import for_pronouns, trained_in
 from marscope.rules.own.adding import method_for_mentions, with_own
 from marscope.rules.own.files import EXAMPLES
-from marscope.rules.plus.first_edition import first_edition, is_first_edition
 from marscope.rules.plus.verdict import Verdict, as_evidence
-from marscope.rules.presets import DEFAULT_PRESET, MENTIONS, PRESETS, UNFITTED, blank
+from marscope.rules.preset_migration import migrated
+from marscope.rules.presets import DEFAULT_PRESET, MENTIONS, PRESETS, UNFITTED
 from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import MAX_SCORE, MAX_WEIGHT, Calibration, Method, Settings
 from marscope.scoring.terms import Indicator, ScoreList
 
 VERSION = 3
-# Files up to this version are based on the first edition of the fitted presets.
-FIRST_EDITION = 2
-# Version 1 named outcomes by their labels. This file has the id of each.
-ALIASES = DATA / "outcome-aliases.toml"
 MENTION_SCORES = DATA / "mentions.toml"
 MAX_WINDOW = 100
 NUMBERS_A_LINE_EACH = re.compile(r"\[\n((?: +-?[\d.e-]+,\n)+)\]")
@@ -61,7 +57,7 @@ class StoredPreset(msgspec.Struct):
     that the preset needs. That is only ever named in a message, and never run."""
 
     version: int
-    base: str = DEFAULT_PRESET
+    base: str = "mars"  # Part of the format, whichever preset a command has by default.
     off: list[str] = []
     on: list[str] = []
     it: str | None = None
@@ -82,11 +78,11 @@ def preset(
 ) -> Settings:
     """A built-in preset, or the one in a file, with the user's `own` rules added."""
 
-    def built_in(name: str, version: int) -> Settings:
-        return with_own(_built_in(name, version), own)
+    def built_in(name: str) -> Settings:
+        return with_own(_built_in(name), own)
 
     if str(name).lower() in PRESETS:
-        return in_scope(built_in(str(name).lower(), VERSION), scope)
+        return in_scope(built_in(str(name).lower()), scope)
     path = Path(name)
     if not path.is_file():
         raise MarscopeError(
@@ -122,23 +118,19 @@ def _shipped_for_mentions() -> Settings:
 
 
 @cache
-def _built_in(name: str, version: int) -> Settings:
-    """As files of this version know it."""
-    path = DATA / (f"{name}.toml" if version > FIRST_EDITION else f"{name}-1.toml")
+def _built_in(name: str) -> Settings:
+    path = DATA / f"{name}.toml"
     return replace(_load(path, _unfitted), name=name) if path.exists() else UNFITTED[name]
 
 
-def _unfitted(name: str, version: int) -> Settings:
-    settings = UNFITTED[name]
-    if version > FIRST_EDITION or not settings.method.by_kind:
-        return settings
-    return blank(first_edition(settings.method))
+def _unfitted(name: str) -> Settings:
+    return UNFITTED[name]
 
 
-def _load(path: Path, base_named: Callable[[str, int], Settings]) -> Settings:
+def _load(path: Path, base_named: Callable[[str], Settings]) -> Settings:
     with naming(path):
         stored = _checked(read_toml(path.read_bytes()))
-        base = base_named(_one_of(stored.base.lower(), PRESETS, "base"), stored.version)
+        base = base_named(_one_of(stored.base.lower(), PRESETS, "base"))
         # A file may name the rules for all mentions, in whichever scope it is then used.
         base = _with_mentions(base, method_for_mentions(base.method, base.own))
         _check_rules(stored, base, path.parent)
@@ -148,13 +140,16 @@ def _load(path: Path, base_named: Callable[[str, int], Settings]) -> Settings:
             for id_, weight in stored.weights.items()
         }
         rescored = dict(base.rescored)
-        for id_, given in stored.scores.items():
+        for id_, scores in stored.scores.items():
             indicator = _indicator(method, id_)
+            given = migrated(indicator, scores, stored.version)
             # A rule for all mentions has the shipped scores for any outcome that is left out.
             is_partial = indicator in MENTIONS.indicators and len(given) < len(indicator.outcomes)
             rest = in_scope(base, Scope.ALL) if is_partial else base
             rescored[indicator.id] = _scores(indicator, given, rest)
         digests = stored.tuned_on.digests.split() if stored.tuned_on else []
+        if stored.adapters and (term := trained_in(method)):
+            digests += learned_from(term.source)
         settings = replace(
             base,
             name=path.stem,
@@ -215,7 +210,7 @@ def _method(stored: StoredPreset, base: Method, folder: Path) -> Method:
         registry = registry.replacing(animacy_filter(source))
     if stored.adapters is not None:
         if not trained_in(base):
-            raise MarscopeError(f'adapters need “version = {VERSION}” and “base = "neural"”')
+            raise MarscopeError('adapters need “base = "neural"”')
         source = stored.adapters if stored.adapters == SHIPPED else str(folder / stored.adapters)
         registry = registry.replacing(for_pronouns(source))
     return replace(base, registry=registry, window=replace(base.window, **window))
@@ -233,19 +228,13 @@ def _scores(indicator: Indicator, given: dict[str, Any], base: Settings) -> Scor
     """An outcome has one score, or a list with one for each kind of anaphor."""
     scores, kinds = list(base.own_scores(indicator)), len(base.method.kinds_for(indicator))
     places = {outcome.id: place for place, outcome in enumerate(indicator.outcomes)}
-    for key, value in given.items():
-        id_ = key if key in places else _aliases().get(indicator.id, {}).get(key, key)
+    for id_, value in given.items():
         place = places[_one_of(id_, places, f"outcome of {indicator.id}")]
         values = value if isinstance(value, list) and len(value) == kinds else [value] * kinds
-        name = f"scores.{indicator.id}.{key}"
+        name = f"scores.{indicator.id}.{id_}"
         # The scores run through all the outcomes once for each kind.
         scores[place :: len(places)] = [_number(score, name, MAX_SCORE) for score in values]
     return tuple(scores)
-
-
-@cache
-def _aliases() -> dict[str, dict[str, str]]:
-    return read_toml(ALIASES.read_bytes())
 
 
 def _indicator(method: Method, id_: str) -> Indicator:
@@ -273,7 +262,7 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
     method = settings.method
     it = method.rule("it").source
     stored = StoredPreset(
-        version=FIRST_EDITION if is_first_edition(method) else VERSION,
+        version=VERSION,
         base=settings.base,
         off=sorted(settings.off),
         on=sorted(UNFITTED[settings.base].off - settings.off),

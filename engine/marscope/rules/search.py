@@ -24,22 +24,17 @@ def in_the_window(text: Discourse, window: Window) -> Mentions:
     return Mentions(text.phrases, anaphors)
 
 
-def also_beyond_the_window(text: Discourse, window: Window) -> Mentions:
-    """Adds the likely candidates from further back, and tells the kinds of pronoun apart."""
+def with_no_antecedent(text: Discourse, window: Window) -> Mentions:
+    """Adds the likely candidates from further back, and tells the kinds of pronoun apart. Every
+    pronoun also gets the candidate "no antecedent". That is the first, so it loses ties."""
     anaphors = []
     for pronoun in text.pronouns:
         near = text.candidates(pronoun, window)
         found = {*near, *_likely_candidates(pronoun, near, text, window)}
-        candidates = sorted(text.numbers[phrase] for phrase in found)
+        candidates = [NOTHING, *sorted(text.numbers[phrase] for phrase in found)]
         kind = KIND_OF[FAMILY_OF[pronoun.head.lower]]
         anaphors.append(Anaphor(text.numbers[pronoun], kind, candidates))
     return Mentions(text.phrases, anaphors)
-
-
-def with_no_antecedent(text: Discourse, window: Window) -> Mentions:
-    """Adds "no antecedent" to every pronoun's candidates. It is the first, so it loses ties."""
-    phrases, anaphors = also_beyond_the_window(text, window)
-    return Mentions(phrases, [a._replace(candidates=[NOTHING, *a.candidates]) for a in anaphors])
 
 
 def _likely_candidates(

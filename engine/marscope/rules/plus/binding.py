@@ -38,14 +38,10 @@ BINDINGS = {
 }
 
 
-def place_in_sentence(pronoun: Phrase, candidate: Phrase) -> str | None:
-    found = binding_of(pronoun, candidate)
-    return f"{id_of(found)}_for_{_case(pronoun)}" if found else None
-
-
 @facet(BINDINGS)
 def _binding(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    return place_in_sentence(pronoun, candidate)
+    found = binding_of(pronoun, candidate)
+    return f"{id_of(found)}_for_{_case(pronoun)}" if found else None
 
 
 @facet({"disjoint": Against("its noun is used beside the pronoun, for something else")})

@@ -58,14 +58,14 @@ def _association(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | N
     word = text.derived(_governors)[pronoun]
     if word is None or candidate.is_pronoun or word in (candidate.head, candidate.head.head):
         return None
-    return "associated" if (candidate.noun, word.lemma) in text.derived(associations) else None
+    return "associated" if (candidate.noun, word.lemma) in text.derived(_associations) else None
 
 
 def _governors(text: Discourse) -> dict[Phrase, Word | None]:
     return {pronoun: governor_of(pronoun.head) for pronoun in text.pronouns}
 
 
-def associations(text: Discourse) -> set[tuple[str, str]]:
+def _associations(text: Discourse) -> set[tuple[str, str]]:
     """Each noun with each word that is said of it somewhere in the text."""
     return set(filter(None, map(association_of, text.words)))
 

@@ -1,0 +1,135 @@
+"""Preset files, classifiers and adapters that a release wrote open whole. Each is checked against
+its own content. The files of fa1da18 are in files/presets, and those of d0a96cc in their own."""
+
+import dataclasses
+import gzip
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import marscope
+from marscope.core.document import Scope
+from marscope.core.samples import SAMPLES
+from marscope.models import adapters
+from marscope.models.encoding import has_extra
+from marscope.models.storage import load_learner
+from marscope.rules.own.files import own_rules
+from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_migration import ALIASES
+
+FILES = Path(__file__).parent / "files"
+needs_extra = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
+NAMES = [path.relative_to(FILES).as_posix() for path in sorted(FILES.glob("**/presets/*.toml"))]
+PRESETS = [pytest.param(name, marks=[needs_extra] * ("adapters" in name)) for name in NAMES]
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """A copy in which the adapters are unpacked. Their tensors repeat 61 numbers, to pack well."""
+    folder = shutil.copytree(FILES, tmp_path_factory.mktemp("released") / "files")
+    packed = folder / "d0a96cc/presets/adapters.safetensors.gz"
+    packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+    return folder
+
+
+def content(path):
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def opened(path):
+    rules = [path.parent / file for file in content(path).get("rules", {}).values()]
+    return preset(path, Scope.ALL, own_rules(rules))
+
+
+def test_there_are_files_of_every_version():
+    assert {content(FILES / name)["version"] for name in NAMES} == {1, 2, 3}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_has_every_score(files, name):
+    stored, settings = content(files / name), opened(files / name)
+    aliases = content(ALIASES) if stored["version"] == 1 else {}
+    for id_, given in stored.get("scores", {}).items():
+        rule = settings.method.rule(id_)
+        ids, scores = [outcome.id for outcome in rule.outcomes], settings.own_scores(rule)
+        places = [ids.index(aliases.get(id_, {}).get(key, key)) for key in given]
+        # A release wrote the outcomes in their order, so a wrong alias would show here.
+        assert places == sorted(set(places))
+        for place, value in zip(places, given.values(), strict=True):
+            by_kind = list(scores[place :: len(ids)])
+            assert by_kind == (value if isinstance(value, list) else [value] * len(by_kind))
+    assert settings.weights == stored.get("weights", {})
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_has_all_else_that_it_holds(files, name):
+    path = files / name
+    stored, settings = content(path), opened(path)
+    assert settings.base == stored["base"]
+    assert settings.off >= set(stored.get("off", ()))
+    assert settings.off <= {*stored.get("off", ()), *preset(stored["base"]).off}
+    assert settings.off.isdisjoint(stored.get("on", ()))
+    assert dataclasses.asdict(settings.method.window).items() >= stored.get("window", {}).items()
+    assert settings.calibration._asdict().items() >= stored.get("calibration", {}).items()
+    assert settings.tuned_on >= set(stored.get("tuned_on", {}).get("digests", "").split())
+    assert settings.own_ids == list(stored.get("rules", ()))
+    for key, id_ in (("it", "it"), ("animacy", "animacy"), ("adapters", "LM")):
+        if source := stored.get(key):
+            is_file = (path.parent / source).is_file()
+            assert settings.method.rule(id_).source == (
+                str(path.parent / source) if is_file else source
+            )
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_is_saved_again_as_version_3_and_means_the_same(files, name):
+    settings, again = opened(files / name), (files / name).with_suffix(".again")
+    save_preset(again, settings)
+    assert content(again)["version"] == 3
+    reopened = preset(again, Scope.ALL, settings.own)
+    assert reopened == settings
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if "plus" in name])
+def test_a_preset_on_plus_is_still_a_sensible_resolver(files, name):
+    rules = [files / "d0a96cc/presets/names.py"] if "rule" in name else []
+    text = "Marta planted a tree. She watered it. It was raining."
+    answers = marscope.resolve_text(text, preset=files / name, rules=rules)
+    assert [answer.antecedent_text for answer in answers] == ["Marta", "a tree", None]
+
+
+@pytest.mark.parametrize(
+    ("name", "seen"),
+    [
+        ("presets/tuned.toml", FILES / "texts/orchard.txt"),
+        ("presets/fitted-plus.toml", FILES / "texts/orchard.txt"),
+        ("d0a96cc/presets/tuned-2-plus.toml", SAMPLES / "river-ferry.conllu"),
+        ("d0a96cc/presets/fitted-3-mars-all.toml", SAMPLES / "river-ferry.conllu"),
+    ],
+)
+def test_a_preset_knows_the_documents_that_it_was_fitted_to(name, seen):
+    settings = preset(FILES / name)
+    assert settings.was_tuned_on(marscope.read(seen))
+    assert not settings.was_tuned_on(marscope.read(FILES / "texts/kiln.conll"))
+
+
+@pytest.mark.parametrize("learner", ["memory", "logistic", "neural"])
+def test_an_it_classifier_has_all_its_numbers(learner):
+    path = FILES / f"presets/it-{learner}.json.gz"
+    stored = json.loads(gzip.decompress(path.read_bytes()))["model"]
+    assert dataclasses.asdict(load_learner(path, "it")).items() >= stored.items()
+
+
+@needs_extra
+def test_adapters_have_all_their_numbers_and_know_their_documents(files):
+    from safetensors.torch import load_file
+
+    path = files / "d0a96cc/presets/adapters.safetensors"
+    stored, loaded = load_file(path), adapters.load_network(str(path)).state_dict()
+    assert loaded.keys() == stored.keys()
+    assert all(loaded[name].equal(tensor.float()) for name, tensor in stored.items())
+    (kiln,) = marscope.read(FILES / "texts/kiln.conll")
+    assert adapters.learned_from(str(path)) == {kiln.short_digest}
