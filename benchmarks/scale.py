@@ -136,7 +136,7 @@ def neural(corpus: Path) -> None:
     others = [rule.id for rule in trained.method.rules if rule.id != "LM"]
     frozen = replace(trained.method, registry=trained.method.registry.only(others))
     print("Cold analysis of dev. Baseline: the language model's fp32 passes")
-    for name, settings in (("neural", trained), ("fp32, no LM", replace(trained, method=frozen))):
+    for name, settings in (("neural", trained), ("no LM", replace(trained, method=frozen))):
         with torch.inference_mode():
             bare, ours = in_turns(documents, settings, forward_passes)
         print(f"  {name:12} {ours:6.1f} s, {ours / bare:.2f} × baseline")

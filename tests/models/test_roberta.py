@@ -1,7 +1,10 @@
-"""A copy of the language model is used only if it is whole."""
+"""A copy of the language model is used only if it is whole, and a refusal names its cause."""
 
+import errno
+import os
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -59,6 +62,100 @@ def test_weights_that_lack_some_layers_are_refused(without_weights):
     only = {"roberta.embeddings.LayerNorm.bias": torch.zeros(768)}
     save_file(only, without_weights / "model.safetensors")
     assert "missing or damaged weights" in refusal(without_weights)
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("file", "part"), [("config.json", "config.json"), ("tokenizer.json", "tokenizer files")]
+)
+@pytest.mark.parametrize("content", ["{", "{}"])
+def test_a_damaged_small_file_is_named(without_weights, file, part, content):
+    (without_weights / file).write_text(content)
+    assert f"missing or damaged {part}" in refusal(without_weights)
+
+
+@needs_extra
+def test_a_damaged_download_is_to_be_removed(without_weights, tmp_path):
+    (tmp_path / "model/snapshots").mkdir(parents=True)
+    snapshot = without_weights.rename(tmp_path / "model/snapshots/abc")
+    assert f"remove {tmp_path / 'model'}, and" in refusal(snapshot)
+
+
+@needs_extra
+@pytest.mark.parametrize("name", ["/no/such/folder", "models/roberta"])
+def test_a_missing_folder_is_named(name, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert f"is {name}, and there is no such folder" in refusal(name)
+
+
+def os_error(number):
+    return OSError(number, os.strerror(number), "the-file")
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (MemoryError(), "not enough memory"),
+        (RuntimeError("DefaultCPUAllocator: can't allocate memory"), "not enough memory"),
+        (RuntimeError("unable to mmap 498818054 bytes: Cannot allocate memory"), "enough memory"),
+        (RuntimeError("CUDA out of memory. Tried to allocate 2 MiB"), "not enough memory"),
+        (os_error(errno.EACCES), "no permission to use the-file"),
+        (os_error(errno.EIO), os.strerror(errno.EIO)),
+        (RuntimeError("CUDA error: no kernel image\nSee the manual."), "no kernel image"),
+    ],
+)
+def test_a_failure_of_the_machine_is_not_blamed_on_the_weights(
+    whole_copy, monkeypatch, error, cause
+):
+    monkeypatch.setattr("transformers.AutoModel.from_pretrained", Mock(side_effect=error))
+    message = refusal(whole_copy)
+    assert cause in message
+    assert "damaged" not in message
+    assert "\n" not in message
+
+
+@needs_extra
+def test_a_gpu_that_is_too_small_is_named(whole_copy, monkeypatch):
+    model = Mock(to=Mock(side_effect=RuntimeError("MPS backend out of memory")))
+    monkeypatch.setattr("transformers.AutoModel.from_pretrained", Mock(return_value=(model, {})))
+    assert "not enough memory" in refusal(whole_copy)
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (os_error(errno.ENETUNREACH), "check the network"),
+        (TimeoutError("timed out"), "failed (timed out); check the network"),
+        (os_error(errno.ENOSPC), "the disk is full"),
+        (os_error(errno.EROFS), "read-only"),
+        (os_error(errno.EACCES), "no permission to use the-file"),
+    ],
+)
+def test_a_failed_download_is_named_for_its_cause(monkeypatch, tmp_path, error, cause):
+    """The libraries wrap the first error in their own."""
+    wrapped = OSError("The file is not in the cache.")
+    wrapped.__cause__ = error
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", Mock(side_effect=wrapped))
+    message = refusal(DEFAULT_ENCODER)
+    assert cause in message
+    assert "damaged" not in message
+
+
+@needs_extra
+@pytest.mark.parametrize(("generation", "precision"), [(7, "float32"), (8, "bfloat16")])
+def test_a_gpu_that_only_emulates_bfloat16_does_without(monkeypatch, generation, precision):
+    import torch
+
+    from marscope.models.roberta import device_and_precision
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: Mock(major=generation))
+    monkeypatch.setattr(torch.cuda, "_check_bf16_tensor_supported", lambda _: True)
+    assert device_and_precision() == ("cuda", getattr(torch, precision))
 
 
 @needs_extra

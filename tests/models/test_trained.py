@@ -1,16 +1,22 @@
 """The trained term: its links, its file, and its training."""
 
 import shutil
+from contextlib import contextmanager
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import marscope
+from marscope.core.document import Block, Document, Prose, Span
 from marscope.core.errors import MarscopeError
 from marscope.models import adapters
 from marscope.models.encoding import REACH, Links, from_bytes, has_extra
 from marscope.pipeline import language_model
+from marscope.pipeline.analysing import Pipeline
+from marscope.pipeline.language_model import Request
 from marscope.rules.preset_files import preset, save_preset
+from support.parses import discourse, sees
 
 pytestmark = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
 
@@ -74,8 +80,17 @@ def test_a_switch_never_runs_the_model_again(write, run, monkeypatch):
 def test_a_damaged_file_of_adapters_is_named(tmp_path):
     file = tmp_path / "mine.safetensors"
     file.write_bytes(adapters.path_of(adapters.SHIPPED).read_bytes()[:50_000])
-    with pytest.raises(MarscopeError, match=r"mine\.safetensors: the adapters are missing or dam"):
+    with pytest.raises(MarscopeError, match=r"mine\.safetensors: the adapters are damaged"):
         adapters.load_network(str(file))
+
+
+def test_adapters_that_cannot_be_read_are_not_called_damaged(tmp_path, monkeypatch):
+    with pytest.raises(MarscopeError, match=r"gone: cannot be read: No such file"):
+        adapters.load_network(str(tmp_path / "gone"))
+    no_memory = RuntimeError("DefaultCPUAllocator: can't allocate memory")
+    monkeypatch.setattr("marscope.models.coreference.Network", Mock(side_effect=no_memory))
+    with pytest.raises(MarscopeError, match="not enough memory"):
+        adapters.load_network(adapters.SHIPPED)
 
 
 def test_the_shipped_adapters_are_small():
@@ -91,10 +106,51 @@ def test_a_preset_keeps_its_adapters(write, tmp_path):
     )
 
 
-def test_a_preset_of_the_first_release_has_no_trained_term(write):
-    released = preset(write("a.toml", 'version = 1\nbase = "neural"'))
-    assert "LM" not in [rule.id for rule in released.method.rules]
-    assert "ATT" in [rule.id for rule in released.method.rules]
+@pytest.mark.parametrize("request_", [Request(), Request(adapters.SHIPPED)])
+def test_the_model_rounds_alike_with_and_without_adapters(monkeypatch, request_):
+    monkeypatch.delenv("MARSCOPE_INT8", raising=False)
+    monkeypatch.setattr("marscope.models.encoder.load_roberta", lambda _: Mock())
+    monkeypatch.setattr("marscope.models.encoder.quantise", stop)
+    language_model._encoder.cache_clear()
+    with pytest.raises(MarscopeError, match="stopped"):
+        language_model.read(discourse(sees("Ann", "it")), request_)
+
+
+@pytest.mark.parametrize("text", ["", "Stop!", "Ann fed Tom. She liked him."])
+@pytest.mark.parametrize("all_mentions", [False, True])
+def test_no_text_needs_floats_of_64_bits(text, all_mentions):
+    """Apple's GPU has none."""
+    parsed = Pipeline().discourse(Document("a", Prose(text, [Block(Span(0, len(text)))])))
+    with types_of_tensors() as seen:
+        language_model.read(parsed, Request(adapters.SHIPPED, all_mentions))
+    assert "torch.int64" in seen
+    assert "torch.float64" not in seen
+
+
+def test_training_needs_no_floats_of_64_bits(write, run, tmp_path):
+    command = "train", "encoder", story(write, "a"), "--out", tmp_path / "out", "--passes", "1"
+    with types_of_tensors() as seen:
+        assert run(*command)[0] == 0
+    assert "torch.float32" in seen
+    assert "torch.float64" not in seen
+
+
+@contextmanager
+def types_of_tensors():
+    """Of all that PyTorch's functions return meanwhile."""
+    import torch
+
+    seen = set()
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **kwargs or {})
+            if isinstance(result, torch.Tensor):
+                seen.add(str(result.dtype))
+            return result
+
+    with Watch():
+        yield seen
 
 
 def test_training_goes_on_after_an_interruption(write, run, tmp_path, monkeypatch):
@@ -116,6 +172,7 @@ def test_training_goes_on_after_an_interruption(write, run, tmp_path, monkeypatc
     assert not mine.equal(shipped)
 
     with_mine = write("mine.toml", 'version = 3\nbase = "neural"\nadapters = "mine.safetensors"')
+    assert marscope.evaluate(folder, preset=with_mine).upper_bound
     fitting = run("train", "scores", folder, "--preset", with_mine, "--out", tmp_path / "x.toml")
     assert "the adapters learned from all these documents" in fitting[2]
 

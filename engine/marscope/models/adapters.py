@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from marscope.core.errors import MarscopeError
+from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA, fingerprint_of_files, write_output
 from marscope.models.encoding import require_extra
+from marscope.models.failures import machine_failure
 
 if TYPE_CHECKING:
     from marscope.models.coreference import Network
@@ -41,11 +42,12 @@ def learned_from(source: str) -> frozenset[str]:
 
 
 def load_network(source: str) -> "Network":
+    require_extra()
+    import torch  # It is slow to import, and a cached analysis does without it.
+
+    from marscope.models.coreference import Network
+
     with _opened(source) as file:
-        import torch  # It is slow to import, and a cached analysis does without it.
-
-        from marscope.models.coreference import Network
-
         network, names = Network(), file.keys()
         network.load_state_dict({name: torch.tensor(file.get_tensor(name)) for name in names})
     network.eval()
@@ -67,6 +69,8 @@ def _opened(source: str) -> Iterator[Any]:
 
     path = path_of(source)
     mend = "make it with “marscope train encoder”"
+    with naming(path):
+        path.open("rb").close()  # safetensors takes any file that it cannot open for a missing one.
     try:
         with safe_open(path, framework="numpy") as file:
             version = (file.metadata() or {}).get("marscope_adapters")
@@ -75,5 +79,6 @@ def _opened(source: str) -> Iterator[Any]:
             if version != VERSION:
                 raise MarscopeError(f"{path}: written by a newer marscope; upgrade to open it")
             yield file
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise MarscopeError(f"{path}: the adapters are missing or damaged; {mend}") from error
+    except (OSError, MemoryError, SafetensorError, RuntimeError) as error:
+        cause = machine_failure(error) or f"the adapters are damaged; {mend}"
+        raise MarscopeError(f"{path}: {cause}") from error

@@ -14,6 +14,7 @@ from marscope.models.encoding import (
     Bytes,
     Encoding,
     Links,
+    allows_int8,
     key_of,
     to_bytes,
 )
@@ -28,9 +29,9 @@ VECTOR_LAYER = 8
 
 
 class Encoder:
-    def __init__(self, name: str, may_round: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.roberta = load_roberta(name)
-        if may_round:
+        if allows_int8():
             quantise(self.roberta.model)
 
     def encode(self, text: Discourse, network: Network | None, reached: Reached) -> Encoding:

@@ -1,12 +1,12 @@
 """Read a document with the frozen layers, as the trained network takes it."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from marscope.core.arrays import Array
 from marscope.language.discourse import Discourse
 from marscope.language.mentions import Kind, all_mentions
 from marscope.models.coreference import FROZEN, Frozen, Mentions, levels_of
@@ -38,8 +38,10 @@ class Reader:
             last=self.tensor([phrase.last for phrase in phrases]),
         )
 
-    def tensor(self, values: Any) -> Tensor:
-        return torch.as_tensor(np.asarray(values), device=self.roberta.model.device)
+    def tensor(self, values: Array | Sequence[int] | list[list[int]]) -> Tensor:
+        """NumPy would take an empty list for 64-bit floats, which Apple's GPU does not have."""
+        array = values if isinstance(values, np.ndarray) else np.array(values, np.int64)
+        return torch.as_tensor(array, device=self.roberta.model.device)
 
     def numbers_in(self, window: Window) -> range:
         """The mentions whose heads are in the window."""

@@ -9,7 +9,6 @@ from marscope.models.adapters import digest_of, load_network
 from marscope.models.encoding import (
     Encoding,
     Links,
-    allows_int8,
     encoder_fingerprint,
     encoder_name,
     encoding_of,
@@ -41,9 +40,7 @@ def read(
 ) -> Encoding | Links:
     if not _encoder.cache_info().currsize:
         progress("Loading the language model; the first time, 500 MB to fetch", None)
-    # A preset from before the adapters keeps the very answers that it had.
-    may_round = bool(request.adapters) and allows_int8()
-    encoder = _encoder(encoder_name(), encoder_fingerprint(), may_round)
+    encoder = _encoder(encoder_name(), encoder_fingerprint())
     network = _network(request.adapters, digest_of(request.adapters)) if request.adapters else None
     if network and request.all_mentions:
         return encoder.link_all(text, network, reached)
@@ -56,12 +53,12 @@ def supply(text: Discourse, reading: Encoding | Links) -> None:
 
 
 @lru_cache(maxsize=1)
-def _encoder(name: str, fingerprint: str, may_round: bool) -> "Encoder":
+def _encoder(name: str, fingerprint: str) -> "Encoder":
     """The `fingerprint` has a folder loaded again once its files have changed."""
     require_extra()
     from marscope.models.encoder import Encoder
 
-    return Encoder(name, may_round)
+    return Encoder(name)
 
 
 @lru_cache(maxsize=2)
