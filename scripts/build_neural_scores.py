@@ -63,7 +63,8 @@ def analysed(paths: list[str], settings: Settings) -> list[Entry]:
 
 def main(own_path: str, *other_paths: str) -> None:
     start = without_trained_term()
-    own = with_unseen_verdicts(Corpus(analysed([own_path], start)), start.method, Pipeline())
+    entries = analysed([own_path], start)
+    own = with_unseen_verdicts(Corpus(entries), entries, start.method, Pipeline())
     also = analysed(list(other_paths), start)
 
     runs = []

@@ -12,6 +12,7 @@ from marscope.models import animacy, it
 from marscope.models.hierarchy import Counts, classify_nodes
 from marscope.models.learners import LEARNERS, Memory, gain_ratio
 from marscope.models.storage import load_learner, save_learner
+from marscope.rules.preset_files import preset
 from support.parses import RULES, Run, discourse, entry, sees
 
 ROWS = [(colour, size) for colour in ("red", "green") for size in "abcdef"] * 4
@@ -119,12 +120,39 @@ def test_a_retrained_classifier_is_named_by_a_preset(run, samples, write, tmp_pa
     status, output, _ = run("train", "it", samples, "--out", tmp_path / "sub" / "mine.json.gz")
     assert status == 0
     assert all(name in output for name in (*LEARNERS, "majority class"))
-    preset = write("sub/p.toml", 'version = 1\nit = "mine.json.gz"')
+    mine = write("sub/p.toml", 'version = 1\nit = "mine.json.gz"')
 
     def filtered(**options):
         return [answer.filtered for answer in marscope.resolve(samples, explain=True, **options)]
 
-    assert filtered(preset=preset) != filtered()
+    assert filtered(preset=mine) != filtered()
+
+
+def test_scores_are_not_fitted_to_what_the_classifier_knows_by_heart(run, samples, write, tmp_path):
+    classifier, out = tmp_path / "mine.json.gz", tmp_path / "out.toml"
+    run("train", "it", samples, "--learner", "memory", "--out", classifier)
+    start = write("p.toml", 'version = 3\nbase = "plus"\nit = "mine.json.gz"')
+
+    def fitted(*options):
+        command = "train", "scores", samples, "--preset", start, "--folds", 0, "--out", out
+        assert run(*command, *options)[0] == 0
+        return out.read_text("utf-8")
+
+    by_default = fitted()
+    save_learner(classifier, it.TASK, load_learner(classifier, it.TASK))  # Without its documents.
+    assert fitted() != by_default
+    assert fitted("--hold-out-it") == by_default
+
+
+def test_too_little_gold_for_other_classifiers_leaves_their_scores_alone(run, samples, tmp_path):
+    out, text = tmp_path / "out.toml", samples / "the-piano-tuner.conllu"
+    assert run("train", "scores", text, "--hold-out-it", "--out", out)[0] == 0
+    assert preset(out).rescored["it"] == preset("plus").rescored["it"]
+
+
+def test_a_classifier_that_cannot_be_read_is_not_called_damaged(tmp_path):
+    with pytest.raises(MarscopeError, match="cannot be read"):
+        load_learner(tmp_path, it.TASK)
 
 
 def test_too_little_gold_to_train(run, samples, tmp_path):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -54,11 +55,13 @@ class Versioned(msgspec.Struct):
 
 
 class ClassifierFile(Versioned):
-    """`learner` says which of the SCHEMAS the `model` has."""
+    """`learner` says which of the SCHEMAS the `model` has. `learned_from` has the digests of the
+    documents that it was trained on, if they are known."""
 
     task: str
     learner: str
     model: object
+    learned_from: str = ""
 
 
 SCHEMAS: dict[str, type[StoredMemory | StoredLogistic]] = {
@@ -67,14 +70,24 @@ SCHEMAS: dict[str, type[StoredMemory | StoredLogistic]] = {
 }
 
 
-def save_learner(path: Path, task: str, learner: Learner) -> None:
+def save_learner(path: Path, task: str, learner: Learner, documents: Iterable[str] = ()) -> None:
     model = msgspec.convert(learner, SCHEMAS[learner.name], from_attributes=True)
-    stored = msgspec.to_builtins(ClassifierFile(VERSION, task, learner.name, model))
-    text = json.dumps(stored, separators=(",", ":"))
+    stored = ClassifierFile(VERSION, task, learner.name, model, " ".join(sorted(documents)))
+    text = json.dumps(msgspec.to_builtins(stored), separators=(",", ":"))
     write_output(path, gzip.compress(text.encode(), mtime=0))
 
 
 def load_learner(path: Path, task: str) -> Learner:
+    stored, model = _read(path, task)
+    return LEARNERS[stored.learner](**msgspec.structs.asdict(model))
+
+
+def documents_learned(path: Path, task: str) -> frozenset[str]:
+    stored, _ = _read(path, task)
+    return frozenset(stored.learned_from.split())
+
+
+def _read(path: Path, task: str) -> tuple[ClassifierFile, StoredMemory | StoredLogistic]:
     damage = MarscopeError(f"{path}: damaged, or no “{task}” classifier; train it again")
     try:
         content = json.loads(gzip.decompress(path.read_bytes()))
@@ -84,8 +97,10 @@ def load_learner(path: Path, task: str) -> Learner:
         model = msgspec.convert(stored.model, SCHEMAS[stored.learner])
     except FileNotFoundError as error:
         raise MarscopeError(f"{path}: no such classifier file; check the path") from error
-    except (OSError, EOFError, zlib.error, ValueError, KeyError, RecursionError) as error:
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, RecursionError) as error:
         raise damage from error
+    except OSError as error:
+        raise MarscopeError(f"{path}: cannot be read: {error.strerror}") from error
     if stored.task != task or not model.is_consistent():
         raise damage
-    return LEARNERS[stored.learner](**msgspec.structs.asdict(model))
+    return stored, model

@@ -72,7 +72,7 @@ def train_it(
         name = None if learner is Learner.BEST else learner.value
         result = it_training.train(documents, name, progress)
     remark(*warnings)
-    save_learner(out, it.TASK, result.learner)
+    save_learner(out, it.TASK, result.learner, (e.document.short_digest for e in corpus.entries))
 
     print_table([("class", "instances"), *result.labels.most_common()], "<>")
     print()
@@ -109,10 +109,13 @@ def train_scores(
         if left_out := len(corpus.entries) - len(unseen_entries):
             warnings.append(f"Left out {counted(left_out, 'document')} that the adapters know.")
             corpus = Corpus(unseen_entries)
+        known = it_training.known_to_classifier(corpus.entries, start.method)
         if hold_out_it:
+            known = list(corpus.entries)
+        if known:
             progress("Training the it classifier on folds", None)
             pipeline = pipeline_for(inputs)
-            corpus = it_training.with_unseen_verdicts(corpus, start.method, pipeline)
+            corpus = it_training.with_unseen_verdicts(corpus, known, start.method, pipeline)
         more = _further_gold(also, inputs, start.method, progress, warnings)
         more = scores.new_to_adapters(more, start.method)
         fitted, unseen, without_filter, chains = scores.train(corpus, start, folds, progress, more)

@@ -60,8 +60,11 @@ def _learner(source: str, digest: str) -> Learner:
 
 
 def learner_of(source: str) -> Learner:
-    path = DATA / f"it-{source}.json.gz" if source in SHIPPED_IT else Path(source)
-    return load_learner(path, it.TASK)
+    return load_learner(classifier_file(source), it.TASK)
+
+
+def classifier_file(source: str) -> Path:
+    return DATA / f"it-{source}.json.gz" if source in SHIPPED_IT else Path(source)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Train the "it" classifier on gold, and choose between its learners by cross-validation."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,11 +14,12 @@ from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.labels import it_class
 from marscope.language.discourse import Discourse
-from marscope.models.it import NEURAL, NOMINAL, decide, features, vector_of
+from marscope.models.it import NEURAL, NOMINAL, TASK, decide, features, vector_of
 from marscope.models.learners import LEARNERS, Learner, Logistic, Row
+from marscope.models.storage import documents_learned
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.language_model import request_of
-from marscope.rules.mars.classified import anaphoricity, learner_of
+from marscope.rules.mars.classified import anaphoricity, classifier_file, learner_of
 from marscope.rules.plus.verdict import Verdict, verdict_column
 from marscope.scoring.settings import Method
 
@@ -54,7 +55,11 @@ def train(documents: Sequence[list[Instance]], learner: str | None, progress: Pr
     """Fit the named learner, or else the one that cross-validates better."""
     everything = [instance for document in documents for instance in document]
     labels = Counter(instance.label for instance in everything)
-    _require_enough(labels)
+    if not _is_enough(labels):
+        raise MarscopeError(
+            f"too little gold: {labels[NOMINAL]} instances of “it” with an antecedent and "
+            f"{labels.total() - labels[NOMINAL]} without; training needs {FEWEST} of each"
+        )
     accuracies = {}
     for name in [learner] if learner else LEARNERS:
         hits = list(_cross_validate(name, documents, progress))
@@ -63,12 +68,8 @@ def train(documents: Sequence[list[Instance]], learner: str | None, progress: Pr
     return Training(_fit(best, everything), labels, accuracies)
 
 
-def _require_enough(labels: Counter[str]) -> None:
-    if min(labels[NOMINAL], labels.total() - labels[NOMINAL]) < FEWEST:
-        raise MarscopeError(
-            f"too little gold: {labels[NOMINAL]} instances of “it” with an antecedent and "
-            f"{labels.total() - labels[NOMINAL]} without; training needs {FEWEST} of each"
-        )
+def _is_enough(labels: Counter[str]) -> bool:
+    return min(labels[NOMINAL], labels.total() - labels[NOMINAL]) >= FEWEST
 
 
 def _fit(learner: str, found: list[Instance]) -> Learner:
@@ -106,11 +107,23 @@ def _cross_validate(
             yield (guess == NOMINAL) == (label == NOMINAL)
 
 
-def with_unseen_verdicts(corpus: Corpus, method: Method, pipeline: Pipeline) -> Corpus:
-    """A classifier is too sure of the documents that it learned from, and scores that are fitted
-    there would trust it too much. So each gets the verdicts of one that learned from the others."""
-    rule, entries = method.rule("it"), corpus.entries
+def known_to_classifier(entries: Sequence[Entry], method: Method) -> list[Entry]:
+    """Those that it has learned from, if the method has scores for its verdicts."""
+    rule = method.rule("it")
     if not isinstance(rule, Verdict):
+        return []
+    known = documents_learned(classifier_file(rule.source), TASK)
+    return [entry for entry in entries if entry.document.short_digest in known]
+
+
+def with_unseen_verdicts(
+    corpus: Corpus, known: Collection[Entry], method: Method, pipeline: Pipeline
+) -> Corpus:
+    """A classifier is too sure of the documents that are `known` to it, and scores that are fitted
+    there would trust it too much. So each gets the verdicts of one that learned from the others,
+    or none if those have too little gold."""
+    rule, entries = method.rule("it"), corpus.entries
+    if not known or not isinstance(rule, Verdict):
         return corpus
     learner = NEURAL if rule.needs_language_model else learner_of(rule.source).name
     texts = [pipeline.discourse(entry.document) for entry in entries]
@@ -121,15 +134,15 @@ def with_unseen_verdicts(corpus: Corpus, method: Method, pipeline: Pipeline) -> 
     renewed = list(entries)
     for seen, unseen in held_out(range(len(entries)), FOLDS):
         taught = [instance for number in seen for instance in documents[number]]
-        _require_enough(Counter(instance.label for instance in taught))
-        model = _fit(learner, taught)
+        model = _fit(learner, taught) if _is_enough(Counter(i.label for i in taught)) else None
         for number in unseen:
-            renewed[number] = _judged_by(model, entries[number], texts[number])
+            if entries[number] in known:
+                renewed[number] = _judged_by(model, entries[number], texts[number])
     return Corpus(renewed)
 
 
-def _judged_by(model: Learner, entry: Entry, text: Discourse) -> Entry:
+def _judged_by(model: Learner | None, entry: Entry, text: Discourse) -> Entry:
     tables = entry.analysis.tables
-    verdicts = [anaphoricity(model, pronoun, text) for pronoun in text.pronouns]
+    verdicts = [anaphoricity(model, it, text) if model else None for it in text.pronouns]
     columns = {**tables.columns, "it": verdict_column(verdicts, tables)}
     return replace(entry, analysis=entry.analysis.with_columns(columns))
