@@ -19,7 +19,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text("utf-8")
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))
+    for page in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")))
 }
 REFERENCE = "\n".join(page for name, page in PAGES.items() if Path(name).parent == Path("docs"))
 

@@ -11,8 +11,6 @@ from stat import S_ISREG
 
 import platformdirs
 
-from marscope.core.errors import MarscopeError
-
 # The lexicons, classifiers and fitted presets that ship with marscope.
 DATA = Path(__file__).parent.parent / "data"
 
@@ -61,11 +59,3 @@ def write_privately(path: Path, content: bytes) -> None:
 def make_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
-
-
-def write_output(path: Path, content: bytes) -> None:
-    """Write a file that the user asked for."""
-    try:
-        write_atomically(path, content)
-    except OSError as error:
-        raise MarscopeError(f"{path}: cannot be written: {error.strerror}") from error

@@ -40,7 +40,7 @@ def load_pipeline(
 
     try:
         nlp = spacy.load(model.folder, exclude=["ner", "senter", *exclude])
-    except MemoryError:
+    except (MemoryError, PermissionError):
         raise
     except Exception as error:  # Each file has its own library, and each of those its own errors.
         raise MarscopeError(

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from marscope.core.errors import MarscopeError, naming
-from marscope.core.folders import DATA, fingerprint_of_files, write_output
+from marscope.core.folders import DATA, fingerprint_of_files
+from marscope.core.outputs import write_output
 from marscope.models.encoding import require_extra
 from marscope.models.failures import machine_failure
 
@@ -54,12 +55,12 @@ def load_network(source: str) -> "Network":
     return network
 
 
-def save_network(path: Path, network: "Network", documents: Iterable[str]) -> None:
+def save_network(path: Path, network: "Network", documents: Iterable[str]) -> list[str]:
     from safetensors.torch import save
 
     weights = {name: tensor.half().cpu() for name, tensor in network.state_dict().items()}
     metadata = {"marscope_adapters": VERSION, "learned_from": " ".join(sorted(documents))}
-    write_output(path, save(weights, metadata))
+    return write_output(path, save(weights, metadata))
 
 
 @contextmanager

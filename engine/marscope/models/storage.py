@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import write_output
+from marscope.core.outputs import write_output
 from marscope.models.learners import LEARNERS, Learner
 
 VERSION = 1
@@ -70,11 +70,13 @@ SCHEMAS: dict[str, type[StoredMemory | StoredLogistic]] = {
 }
 
 
-def save_learner(path: Path, task: str, learner: Learner, documents: Iterable[str] = ()) -> None:
+def save_learner(
+    path: Path, task: str, learner: Learner, documents: Iterable[str] = ()
+) -> list[str]:
     model = msgspec.convert(learner, SCHEMAS[learner.name], from_attributes=True)
     stored = ClassifierFile(VERSION, task, learner.name, model, " ".join(sorted(documents)))
     text = json.dumps(msgspec.to_builtins(stored), separators=(",", ":"))
-    write_output(path, gzip.compress(text.encode(), mtime=0))
+    return write_output(path, gzip.compress(text.encode(), mtime=0))
 
 
 def load_learner(path: Path, task: str) -> Learner:

@@ -13,7 +13,8 @@ import tomli_w
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError, naming
-from marscope.core.folders import DATA, write_output
+from marscope.core.folders import DATA
+from marscope.core.outputs import write_output
 from marscope.core.schema import checked, read_toml
 from marscope.models import animacy
 from marscope.models.adapters import SHIPPED, learned_from
@@ -267,7 +268,7 @@ def _one_of(name: str, known: Collection[str], kind: str) -> str:
     return name
 
 
-def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) -> None:
+def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) -> list[str]:
     """Everything is spelt out, so that the file means the same if a default changes."""
     method = settings.method
     it = method.rule("it").source
@@ -292,7 +293,7 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
     )
     table = {key: value for key, value in msgspec.to_builtins(stored).items() if value}
     body = NUMBERS_A_LINE_EACH.sub(_on_one_line, tomli_w.dumps(table))
-    write_output(path, ("".join(f"# {line}\n" for line in comments) + body).encode())
+    return write_output(path, ("".join(f"# {line}\n" for line in comments) + body).encode())
 
 
 def _adapters_option(method: Method, folder: Path) -> str | None:

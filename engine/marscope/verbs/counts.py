@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from marscope.core.errors import MarscopeError, naming
-from marscope.core.folders import write_output
+from marscope.core.outputs import write_output
 from marscope.verbs.uses import Use
 
 VERSION = 1
@@ -106,7 +106,7 @@ class Counts:
             return form
         return likeliest
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path) -> list[str]:
         verbs = {
             verb: {observation: dict(values) for observation, values in seen.items()}
             for verb, seen in self.verbs.items()
@@ -114,7 +114,7 @@ class Counts:
         stored = StoredCounts(VERSION, "verb counts", self.words, verbs)
         # In one order and without a time, so that the same counts give the same bytes.
         content = msgspec.json.encode(stored, order="sorted")
-        write_output(path, gzip.compress(content, mtime=0))
+        return write_output(path, gzip.compress(content, mtime=0))
 
 
 def load_counts(paths: Iterable[Path]) -> Counts:

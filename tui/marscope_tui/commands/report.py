@@ -8,7 +8,7 @@ from typer import Option
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import write_output
+from marscope.core.outputs import write_output
 from marscope.core.table import Table
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
@@ -76,7 +76,7 @@ def report(
                 "parser": parser,
                 "gold": corpus.reading,
             }
-            write_output(html, page(run, among, results, facts, progress).encode())
+            warnings += write_output(html, page(run, among, results, facts, progress).encode())
     remark(*warnings)
     upper_bound = settings.was_tuned_on(entry.document for entry in corpus.entries)
     if upper_bound:

@@ -71,7 +71,8 @@ def train_it(
         name = None if learner is Learner.BEST else learner.value
         result = it_training.train(documents, name, progress)
     remark(*warnings)
-    save_learner(out, it.TASK, result.learner, (e.document.short_digest for e in corpus.entries))
+    digests = (entry.document.short_digest for entry in corpus.entries)
+    remark(*save_learner(out, it.TASK, result.learner, digests))
 
     print_table([("class", "instances"), *result.labels.most_common()], "<>")
     print()
@@ -128,7 +129,7 @@ def train_scores(
     comments = [f"Fitted by “marscope train scores” on {texts}; parser {parser}."]
     if fitted.method.by_kind:
         comments.append("Three scores are for he/she, it and they.")
-    save_preset(out, fitted, map(harmless, comments))
+    remark(*save_preset(out, fitted, map(harmless, comments)))
 
     was_seen = start.was_tuned_on(entry.document for entry in corpus.entries)
     print_scores(
@@ -182,7 +183,7 @@ def train_encoder(
         more = _further_gold(also, inputs, BARE, progress, warnings)
         remark(*warnings)
         plan = run.Plan(corpus.entries, more, passes, None if from_scratch else adapters.SHIPPED)
-        run.train(plan, out, pipeline_for(inputs), progress, report)
+        remark(*run.train(plan, out, pipeline_for(inputs), progress, report))
     say(f"Wrote {out}. Name it as the “adapters” of a preset file, and run “train scores” on that.")
 
 

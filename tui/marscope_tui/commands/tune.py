@@ -53,7 +53,7 @@ def tune(
             f"Tuned by genetic search with seed {seed} on {texts}; parser {parser}.",
             f"SR {rate(before.SR)} before; {rate(after.SR)} after, an upper bound.",
         ]
-        save_preset(out, tuned, map(harmless, comments))
+        remark(*save_preset(out, tuned, map(harmless, comments)))
         unseen = cross_validate(corpus, settings, seed, progress, folds)
     remark(*warnings)
 

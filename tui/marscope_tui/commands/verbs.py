@@ -135,7 +135,7 @@ def count(
         counts = count_texts(texts, tagger, workers, encoding, progress)
     if add and out.exists():
         counts.add(Dataset([out]).counts)
-    counts.save(out)
+    remark(*counts.save(out))
     size = f"{counted(counts.words, 'word')} and {counted(len(counts.verbs), 'verb')}"
     say(f"{out} holds {size}; use it with --counts.")
 

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import write_output
+from marscope.core.outputs import write_output
 from marscope.review.session import Session
 from marscope.studies.diagnosis import listing
 from marscope_tui.paths import new_file

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints
 from marscope.core.document import Category
-from marscope.core.folders import write_output
+from marscope.core.folders import write_atomically
 from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
@@ -100,6 +100,6 @@ def _read(reader: Reader, text: Discourse, wanted: Floats, stem: Path) -> list[P
         if not file.exists():
             frozen = reader.frozen(window, reader.layers(window, FROZEN))
             frozen = frozen._replace(states=frozen.states.half())
-            write_output(file, save({k: v.contiguous() for k, v in frozen._asdict().items()}))
+            write_atomically(file, save({k: v.contiguous() for k, v in frozen._asdict().items()}))
         files.append(file)
     return files

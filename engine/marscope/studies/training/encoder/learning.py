@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from marscope.core.folders import write_output
+from marscope.core.folders import write_atomically
 from marscope.core.progress import Progress
 from marscope.language.mentions import Kind
 from marscope.models.coreference import Memory, Network, Scored
@@ -110,7 +110,7 @@ class Learner:
         tensors = {"done": torch.tensor(self._done), **self.network.state_dict()}
         for number, state in self._optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": tensor for name, tensor in state.items()}
-        write_output(self._checkpoint, save(tensors))
+        write_atomically(self._checkpoint, save(tensors))
 
     def _resume(self) -> int:
         """Returns how many examples had been learned."""

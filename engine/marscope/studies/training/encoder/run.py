@@ -39,7 +39,7 @@ def train(
     pipeline: Pipeline,
     progress: Progress,
     report: Callable[[int, Accuracy], None],
-) -> None:
+) -> list[str]:
     """After each pass, `report` is given the accuracy on the documents that are held out."""
     own, held_out = _divided(plan.own, OWN_HELD_OUT)
     also, _ = _divided(plan.also, ALSO_HELD_OUT)
@@ -75,8 +75,9 @@ def train(
     documents = {entry.document.short_digest for entry in (*own, *also)}
     if plan.start:
         documents |= adapters.learned_from(plan.start)
-    adapters.save_network(out, network, documents)
+    notices = adapters.save_network(out, network, documents)
     shutil.rmtree(folder)
+    return notices
 
 
 def _divided(entries: Sequence[Entry], one_in: int) -> tuple[list[Entry], list[Entry]]:

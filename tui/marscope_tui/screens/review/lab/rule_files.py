@@ -9,7 +9,7 @@ from pathlib import Path
 from textual.message import Message
 
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import write_output
+from marscope.core.outputs import write_output
 from marscope.rules.own.files import EXAMPLES, STARTER, rules_in
 from marscope.rules.own.interrupting import interrupt_rules
 from marscope.rules.own.mistakes import RuleError
