@@ -165,7 +165,9 @@ def test_gum_dev_by_the_independent_referee(run, corpora, tmp_path):
     gold = sorted(corpora.glob("gum/dev/*.conllu"))
     subprocess.run([*referee, "blind", *gold, "--out", tmp_path / "blind"], check=True)
     answers = tmp_path / "answers.jsonl"
-    answers.write_text(run("resolve", tmp_path / "blind", "--format", "jsonl")[1])
+    answers.write_text(
+        run("resolve", tmp_path / "blind", "--format", "jsonl", "--preset", "mars")[1]
+    )
     theirs = json.loads(subprocess.check_output([*referee, "score", *gold, "--answers", answers]))
     ours = marscope.evaluate(*gold, review=False)
     assert (theirs["missing"], theirs["P"]) == (0, ours.P)

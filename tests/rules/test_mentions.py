@@ -154,7 +154,7 @@ def test_the_export_has_the_chains_that_resolve_gives(run, tmp_path):
     path = SAMPLES / "river-ferry.conllu"
     run("export", path, "--answers", "--mentions", "all", "--to", "jsonlines", "--out", tmp_path)
     (document,) = marscope.read(tmp_path / "river-ferry.jsonlines")
-    sizes = [len(entity.mentions) for entity in document.annotation.entities]
+    sizes = [len(entity.mentions) for entity in document.draft.entities]
     resolved = chains(marscope.resolve(path, mentions="all"))
     assert sorted(size for size in sizes if size > 1) == sorted(map(len, resolved))
     assert len(resolved) > 5

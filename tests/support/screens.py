@@ -1,5 +1,6 @@
 """Open the app, and read what it shows."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
@@ -14,6 +15,8 @@ LAMP = "The lamp stood on a table. It was green. Susan liked it, and she kept it
 
 @asynccontextmanager
 async def review(*paths, size=(120, 40), **options):
+    # A real app starts tasks eagerly from Python 3.12 on, and `run_test` would not.
+    asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     inputs = Inputs(paths, **options)
     app = Marscope(inputs, preset(scope=inputs.mentions))
     async with app.run_test(size=size, notifications=True) as pilot:

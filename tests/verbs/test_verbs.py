@@ -192,18 +192,16 @@ def test_the_papers_method_classes_nearly_all_of_the_59_and_no_verb_outside(run)
 
 
 def test_counts_are_the_same_however_the_text_is_saved_and_they_add_up(run, write, tmp_path):
-    def counted(name, content, *options):
-        out = tmp_path / f"{name}.counts"
-        assert (
-            run("verbs", "count", write(name, content), "--out", out, "--jobs", 1, *options)[0] == 0
-        )
+    def counted(name, content, *options, jobs=1):
+        out, text = tmp_path / f"{name}.counts", write(name, content)
+        assert run("verbs", "count", text, "--out", out, "--jobs", jobs, *options)[0] == 0
         return load_counts([out]).verbs
 
     plain, wrapped = counted("a.txt", PROSE), PROSE.replace(" the ", " the\n").replace("\n", "\r\n")
     assert plain["melt"]["use"] == {"transitive": 1, "intransitive": 1}
     assert counted("b.GZ", gzip.compress(wrapped.encode("cp1252"))) == plain
     assert counted("c.bz2", bz2.compress(PROSE.encode("utf-16"))) == plain
-    assert counted("d.xz", lzma.compress(PROSE.encode()), "--jobs", 2) == plain
+    assert counted("d.xz", lzma.compress(PROSE.encode()), jobs=2) == plain
     both = load_counts([tmp_path / "a.txt.counts"] * 2).verbs
     assert counted("a.txt", PROSE, "--add") == both == counted("e.txt", PROSE * 2)
 
