@@ -19,18 +19,18 @@ from pathlib import Path
 import numpy as np
 from textual import events
 
+from marscope.annotate import edits
+from marscope.annotate.marker import Marker
+from marscope.annotate.session import Session
 from marscope.core.clusters import Clusters, Convention
 from marscope.core.document import Document, Mention, Scope, Span, Spans
+from marscope.corpus.loading import read_documents
 from marscope.evaluation.chains.decided import Decided
 from marscope.evaluation.chains.heads import Placer
 from marscope.evaluation.chains.key import ChainTruth
 from marscope.evaluation.chains.metrics import ChainScores
+from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.review import edits
-from marscope.review.export.files import Export, Target
-from marscope.review.loading import read_documents
-from marscope.review.marker import Marker
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 from marscope_tui.app import Marscope
 

@@ -13,16 +13,16 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from marscope.annotate.figures import chain_change
+from marscope.annotate.session import Session
 from marscope.core.document import Scope
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.review.figures import chain_change
-from marscope.review.loading import analyse_entries, read_documents
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 from marscope.scoring.settings import Settings
+from marscope.store.log import Log
 from scale import beside_spacy, child, cold
 from speed import report
 

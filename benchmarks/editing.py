@@ -15,11 +15,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from chains import paragraphs
+from marscope.annotate import recording
+from marscope.annotate.chain_edits import accepting
+from marscope.annotate.session import Session
 from marscope.core.document import Scope
 from marscope.pipeline.inputs import Inputs
-from marscope.review import recording
-from marscope.review.chain_edits import accepting
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 from marscope_tui.app import Marscope
 from speed import SIZE, Counter, press, report

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from marscope.core.progress import silent, unwatched
+from marscope.corpus.loading import load_gold
 from marscope.language.model import find_model
 from marscope.language.parser import Parser
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import preset, save_preset
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope.studies.experiments.paper import EXPERIMENTS

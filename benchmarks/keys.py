@@ -15,14 +15,14 @@ from pathlib import Path
 
 from textual import events
 
+from marscope.annotate import edits
+from marscope.annotate.marker import Marker
+from marscope.annotate.session import Session
 from marscope.core.document import Mention, Span
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State, Truth
 from marscope.pipeline.inputs import Inputs
-from marscope.review import edits
-from marscope.review.loading import analyse_entries, read_documents
-from marscope.review.marker import Marker
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 from marscope_tui.app import Marscope
 

@@ -20,13 +20,13 @@ from pathlib import Path
 
 from marscope.core.document import Document, Prose, Scope
 from marscope.core.folders import cache_folder
+from marscope.corpus.loading import read_documents
 from marscope.language.model import find_model
 from marscope.language.parser import BATCH, load_pipeline
 from marscope.models.encoding import encoder_name, has_extra
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.parsing import loaded_parser
-from marscope.review.loading import read_documents
 from marscope.rules.preset_files import preset
 from marscope.scoring.settings import Settings
 from speed import milliseconds

@@ -20,15 +20,15 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.widgets import Label
 
+from marscope.annotate.session import Session
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.language.discourse import Discourse
 from marscope.models.encoding import has_extra
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries, read_documents
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 from marscope.scoring.analysis import analyse
+from marscope.store.log import Log
 from marscope_tui.app import Marscope
 
 SIZE = 120, 40

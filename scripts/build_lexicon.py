@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.evaluation.labels import animacy_labels
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
@@ -20,7 +21,6 @@ from marscope.models.learners import Memory
 from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries, read_documents
 from marscope.rules.presets import BARE
 
 ANIMATE_BEGINNERS = """noun.animal noun.person noun.relation

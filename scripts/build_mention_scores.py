@@ -4,9 +4,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from marscope.corpus.loading import load_gold
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import MENTION_SCORES, save_preset
 from marscope.rules.presets import MENTIONS, UNFITTED
 from marscope.studies.training.mentions import fit_mentions

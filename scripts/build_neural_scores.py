@@ -12,6 +12,7 @@ from pathlib import Path
 
 from marscope.core.document import Scope
 from marscope.core.folders import DATA
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.measures import pool
@@ -19,7 +20,6 @@ from marscope.evaluation.run import Run
 from marscope.models.adapters import SHIPPED, learned_from
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries, read_documents
 from marscope.rules.mars.classified import it_filter
 from marscope.rules.plus.verdict import as_evidence
 from marscope.rules.preset_files import preset, save_preset

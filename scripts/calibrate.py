@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.presets import UNFITTED
 from marscope.studies.training.scores import calibrate
 

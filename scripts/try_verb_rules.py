@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from marscope.core.arrays import Bools
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.folds import held_out
 from marscope.language.discourse import Discourse
@@ -19,7 +20,6 @@ from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.language.valency import PARTICLES
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.plus.selection import own_arguments, selection
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.facets import compound, facet

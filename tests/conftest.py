@@ -7,9 +7,9 @@ from hypothesis import settings
 
 from marscope.core.folders import cache_folder, data_folder
 from marscope.core.samples import SAMPLES
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.language.model import find_model
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries, read_documents
 from marscope.rules.presets import MARS
 from marscope_tui.cli import main
 

@@ -11,13 +11,12 @@ from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.gold import Reading
 from marscope.core.progress import silent
+from marscope.corpus.loading import Warn, ignore, read_documents
 from marscope.language.model import DEFAULT_MODEL, find_model
 from marscope.pipeline.analysing import Pipeline, pipeline_for
 from marscope.pipeline.answers import Answer, answers
 from marscope.pipeline.batches import document_of, resolve_in_batches
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import Warn, ignore, read_documents
-from marscope.review.log import Log
 from marscope.rewriting.replacing import MIN_CONFIDENCE, applied, changes_to
 from marscope.rewriting.sources import rewritten
 from marscope.rules import preset_files
@@ -26,6 +25,7 @@ from marscope.rules.mars.thematic import thematic_parallelism
 from marscope.rules.own.files import Rules, own_rules
 from marscope.rules.presets import PRESET_FOR_USE, preset_for_study
 from marscope.scoring.settings import Settings
+from marscope.store.log import Log
 from marscope.studies import summary
 
 Place = str | PathLike[str]

@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from textual import events
 
 import marscope
+from marscope.corpus.loading import analyse_entries
 from marscope.formats import plain
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries
 from marscope.rules.preset_files import preset
 from marscope.studies.tuning import genetic
 from marscope_tui.app import Marscope

@@ -5,10 +5,10 @@ import re
 import pytest
 
 import marscope
+from marscope.annotate import recording
+from marscope.annotate.figures import chain_change
 from marscope.core.document import Scope
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
-from marscope.review import recording
-from marscope.review.figures import chain_change
 from support.chains import STORY, jsonlines
 from support.screens import figures, header, review, shown, until
 

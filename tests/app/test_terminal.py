@@ -2,8 +2,8 @@
 
 import json
 
+from marscope.annotate.bookmark import load_bookmark
 from marscope.pipeline.inputs import Inputs
-from marscope.review.bookmark import load_bookmark
 from support.reviews import begin
 from support.screens import LAMP
 from support.terminal import terminal

@@ -4,14 +4,14 @@ from functools import partial
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from marscope.agreement.adjudication import Adjudication
+from marscope.agreement.sides import comparisons, sides_of
+from marscope.annotate import recording
 from marscope.core.document import Scope
 from marscope.core.progress import silent
 from marscope.pipeline.inputs import Inputs
-from marscope.review import recording
-from marscope.review.agreement.adjudication import Adjudication
-from marscope.review.agreement.sides import comparisons, sides_of
-from marscope.review.log import Log
 from marscope.rules.preset_files import preset
+from marscope.store.log import Log
 from marscope_tui.app import Marscope
 from marscope_tui.screens.review.adjudication import AdjudicationScreen
 from support.reviews import antecedents, begin, exported, mark

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from marscope.agreement import chain_measures, summary
+from marscope.agreement.adjudication import Adjudication
+from marscope.agreement.disputes import told_apart
+from marscope.agreement.sides import Comparison, Version, as_annotated
 from marscope.core.clusters import Convention
 from marscope.core.document import Category, Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.evaluation.key import Key
-from marscope.review.agreement import chain_measures, summary
-from marscope.review.agreement.adjudication import Adjudication
-from marscope.review.agreement.disputes import told_apart
-from marscope.review.agreement.sides import Comparison, Version, as_annotated
-from marscope.review.log import Log
+from marscope.store.log import Log
 from support.parses import entry, sees
 from support.reviews import begin, do
 

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import marscope
+from marscope.annotate import recording
 from marscope.core.document import Span
-from marscope.review import recording
-from marscope.review.anchors import UnwrappedText
-from marscope.review.log import Log
+from marscope.store.anchors import UnwrappedText
+from marscope.store.log import Log
 from support.reviews import antecedents, begin, mark
 
 TEXT = (
@@ -25,7 +25,7 @@ WRITER = """
 import itertools, sys, marscope
 from marscope.core.document import Mention, Span
 from marscope.core.edits import Action, Edit
-from marscope.review.log import Log
+from marscope.store.log import Log
 (document,) = marscope.read(sys.argv[1])
 log, it = Log([document], annotator=sys.argv[2]), Mention((Span(41, 43),), (Span(41, 43),))
 for n in range(int(sys.argv[3])):

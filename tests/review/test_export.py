@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marscope
+from marscope.annotate import edits, recording
 from marscope.core.alignment import Alignment
 from marscope.core.document import Category
 from marscope.core.gold import Reading
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
-from marscope.review import edits, recording
-from marscope.review.export.files import Target
+from marscope.export.files import Target
 from support.exports import assert_valid_corefud
 from support.files import CONLL, assert_same_as_udapi, chains, rows
 from support.reviews import begin, exported, mark

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marscope
+from marscope.annotate import recording
 from marscope.core.alignment import Alignment
 from marscope.core.document import Scope
-from marscope.review import recording
-from marscope.review.export.files import Target
+from marscope.export.files import Target
 from support.exports import assert_valid_corefud
 from support.files import rows
 from support.reviews import begin, do, exported

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import marscope
-from marscope.review import edits, recording
-from marscope.review.export.files import Target
+from marscope.annotate import edits, recording
+from marscope.export.files import Target
 from support.reviews import begin, exported, mark
 from support.screens import review, shown, until
 

@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from marscope.annotate import recording
+from marscope.annotate.session import Session
 from marscope.core.document import Category, Form, Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.evaluation.key import Key, State
-from marscope.review import recording
-from marscope.review.log import Log
-from marscope.review.session import Session
-from marscope.review.steps import states_of
+from marscope.store.log import Log
+from marscope.store.steps import states_of
 from support.parses import RULES, entry, sees
 
 # the ant (0-1) sees the bee (3-4). it (5) sees Susan (7). it (8) sees Bob (10).

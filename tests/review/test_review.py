@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from marscope.annotate import moving, recording
+from marscope.annotate.session import Session
 from marscope.core.document import Category
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key, State
-from marscope.review import moving, recording
-from marscope.review.locations import review_file
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
+from marscope.store.locations import review_file
+from marscope.store.log import Log
 from support.parses import RULES, entry, sees
 
 # Words: the ant (0-1) sees the bee (3-4). it (5) sees Susan (7). it (8) sees Bob (10).

@@ -12,7 +12,7 @@ import pytest
 
 from marscope import MarscopeError
 from marscope.core.folders import data_folder
-from marscope.review import safekeeping, store
+from marscope.store import database, safekeeping
 from support.reviews import note, notes_in, opened
 
 TEXT = "The lamp stood on a table by the window. It was green.\n"
@@ -198,7 +198,7 @@ def test_only_a_save_waits_for_a_lock(review, waits, lock):
         assert (max(waits), review.log.take_notices()) == (0, [])
         with pytest.raises(MarscopeError, match=r"Not saved.*locked\)\. Close the other program"):
             review.add("four")
-        assert max(waits) == store.PATIENCE
+        assert max(waits) == database.PATIENCE
     assert notes_in(review.path) == (ALL, "")
 
 
@@ -241,7 +241,7 @@ def test_names_and_notes_that_are_not_utf_8_are_saved(write, run):
     ],
 )
 def test_sqlite_is_never_given_a_host(path, uri):
-    assert store.sqlite_uri(path) == uri
+    assert database.sqlite_uri(path) == uri
 
 
 def test_resolve_warns_of_a_lost_review_only_if_it_reads_one(write, run):

@@ -70,7 +70,7 @@ def test_status_and_exports_say_so_until_it_is_signed_again(write, run, to):
 
 
 def test_a_sign_off_without_its_sentences_is_found_only_at_the_beginning(write, monkeypatch):
-    monkeypatch.setattr("marscope.review.records.signed_sentences", lambda text: ())
+    monkeypatch.setattr("marscope.store.records.signed_sentences", lambda text: ())
     path = signed(write)
     write("a.txt", SIGNED + ADDED)
     assert states(path) == ["linked", "none", "unknown", "unknown"]

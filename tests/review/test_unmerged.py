@@ -3,8 +3,8 @@
 import pytest
 
 import marscope
+from marscope.annotate import recording
 from marscope.core.document import Scope
-from marscope.review import recording
 from support.reviews import begin, do, exported, mark
 
 TEXT = "Nora bought a lamp and a rug. The lamp was green. It stood by the door.\n"

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 import marscope
 from marscope.core.arrays import NOTHING
 from marscope.core.samples import SAMPLES
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.run import Run
 from marscope.models import encoding
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.language_model import Request
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import preset, save_preset
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.decisions import Decisions

@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from marscope.annotate.session import Session
 from marscope.language.arguments import is_main_verb, position_of
 from marscope.language.entities import entity_numbers
 from marscope.pipeline.analysing import Pipeline
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.rules.mars.filters import known_coargument
 from marscope.rules.preset_files import preset
 from marscope.rules.presets import MARS
@@ -18,6 +17,7 @@ from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
 from marscope.scoring.indicators import JudgedIndicator
 from marscope.scoring.resolver import resolve
+from marscope.store.log import Log
 from marscope.verbs.classes import classification_of, role_given
 from support.parses import discourse, sees
 

@@ -9,9 +9,9 @@ import pytest
 import marscope
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import preset
 from marscope.studies.diagnosis.chain_errors import chain_errors, gain
 from support.chains import STORY, jsonlines, letters

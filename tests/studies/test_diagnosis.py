@@ -10,12 +10,12 @@ import pytest
 
 import marscope
 from marscope.core.samples import SAMPLES
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.measures import Verdicts
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import preset
 from marscope.studies.diagnosis.causes import Cause, diagnose, diagnoses, first_error, tallies
 from marscope.studies.diagnosis.mends import mends

@@ -7,9 +7,9 @@ from udtools import Validator
 import marscope
 from marscope.core.alignment import Alignment
 from marscope.core.document import NONREFERENTIAL
+from marscope.export import limits
+from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.review.export import limits
-from marscope.review.export.files import Export, Target
 
 
 @cache

@@ -1,12 +1,12 @@
 """Review a file without the app."""
 
+from marscope.annotate import edits, recording
+from marscope.annotate.session import Session
 from marscope.core.document import Mention, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
+from marscope.corpus.loading import analyse_entries, open_log, read_documents, read_log
+from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.review import edits, recording
-from marscope.review.export.files import Export, Target
-from marscope.review.loading import analyse_entries, open_log, read_documents, read_log
-from marscope.review.session import Session
 from marscope.rules.preset_files import preset
 
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from marscope.review.verbs import government, governments_in
+from marscope.annotate.verbs import government, governments_in
 from marscope.verbs.classes import VerbClass
 from marscope.verbs.lexicon import Source, listed_classes, sense_of, shipped_lexicon
 from marscope.verbs.roles import LEAST_CONFIDENCE

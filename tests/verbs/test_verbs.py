@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import marscope
+from marscope.annotate import recording
+from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
-from marscope.review import recording
-from marscope.review.log import Log
-from marscope.review.session import Session
+from marscope.store.log import Log
 from marscope.verbs.chunks import Tagged
 from marscope.verbs.classes import Correction, VerbClass, classification_of, shipped_classifications
 from marscope.verbs.classifier import shipped_classifier

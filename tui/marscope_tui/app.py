@@ -10,15 +10,15 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from marscope.annotate import moving
+from marscope.annotate.bookmark import save_bookmark
+from marscope.annotate.session import Session
 from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
 from marscope.pipeline.inputs import Inputs
-from marscope.review import moving
-from marscope.review.bookmark import save_bookmark
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.rules.own.interrupting import interrupt_rules
 from marscope.scoring.settings import Settings
+from marscope.store.log import Log
 from marscope_tui.background import CancelledError, in_thread, keep_collections_short
 from marscope_tui.keyboard import KeyboardApp, check_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
+from marscope.annotate.bookmark import from_bookmark_on, load_bookmark
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
+from marscope.corpus.loading import analyse_entries, open_log, read_documents
 from marscope.evaluation.corpus import Entry
 from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.inputs import Inputs
-from marscope.review.bookmark import from_bookmark_on, load_bookmark
-from marscope.review.loading import analyse_entries, open_log, read_documents
-from marscope.review.log import Log
 from marscope.scoring.settings import Settings
+from marscope.store.log import Log
 from marscope_tui.background import cancellable
 
 Post = Callable[[Message], object]

@@ -9,6 +9,8 @@ from marscope.core.arrays import Bools
 from marscope.core.document import Category
 from marscope.core.gold import Reading
 from marscope.core.progress import Progress
+from marscope.corpus.loading import load_gold
+from marscope.corpus.merges import awaiting_merge
 from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import Entry, judge
 from marscope.evaluation.gap import GapScores, gap_scores
@@ -18,8 +20,6 @@ from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_level
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import load_gold
-from marscope.review.merges import awaiting_merge
 from marscope.scoring.settings import Settings
 from marscope.studies.diagnosis.facts import ATTRIBUTES
 from marscope.studies.diagnosis.query import Query

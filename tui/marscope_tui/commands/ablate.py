@@ -9,9 +9,9 @@ from typer import Option
 from marscope.core.arrays import Bools
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
-from marscope.review.loading import load_gold
 from marscope.studies.diagnosis import ablation, chain_tables, tables
 from marscope.studies.diagnosis.ablation import Flip
 from marscope.studies.diagnosis.facts import OF_DOCUMENTS, groups

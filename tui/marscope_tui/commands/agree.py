@@ -9,14 +9,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from marscope.agreement import summary
+from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
+from marscope.agreement.sides import Comparison, Side, comparisons, sides_of
+from marscope.agreement.summary import Json
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.pipeline.inputs import Inputs
-from marscope.review.agreement import summary
-from marscope.review.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
-from marscope.review.agreement.sides import Comparison, Side, comparisons, sides_of
-from marscope.review.agreement.summary import Json
-from marscope.review.log import Log
+from marscope.store.log import Log
 from marscope_tui.commands import agreement_tables, options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (

@@ -1,7 +1,7 @@
 """The tables of `marscope agree`. Each is made from the result that it prints as JSON."""
 
+from marscope.agreement.summary import Json
 from marscope.core.table import Cell, Table
-from marscope.review.agreement.summary import Json
 from marscope_tui.wording import counted, shorten
 
 WORDS_FROM_0 = "Words are counted from 0."

@@ -10,9 +10,9 @@ from typer import Context, Option
 from marscope.core.arrays import Bools
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference, levels
-from marscope.review.loading import load_gold
 from marscope.rules import preset_files
 from marscope.rules.own.files import own_rules
 from marscope.rules.presets import PRESETS, preset_for_study

@@ -10,8 +10,8 @@ from marscope.core.arrays import Bools
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Cell, Table
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
-from marscope.review.loading import load_gold
 from marscope.studies.diagnosis import chain_errors, chain_tables, listing, tables
 from marscope.studies.diagnosis.chain_cases import ChainCase, case_of
 from marscope.studies.diagnosis.query import Query

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from marscope.core.printable import harmless
+from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.review.export.files import Export, Target
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import progress_bar, remark

@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Annotated
 
 from marscope.core.table import csv_cell
+from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
 from marscope.formats.reading import warnings_of
-from marscope.review.loading import analyse_entries, read_documents, read_log, reviewed
 from marscope.studies.features import feature_rows
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups

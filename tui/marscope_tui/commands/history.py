@@ -8,11 +8,11 @@ from typer import Option
 
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
+from marscope.corpus.loading import read_documents, read_log
 from marscope.pipeline.inputs import Inputs
-from marscope.review import repairs
-from marscope.review.loading import read_documents, read_log
-from marscope.review.records import StoredEdit
-from marscope.review.steps import SUPERSEDED, Step, states_of
+from marscope.store import repairs
+from marscope.store.records import StoredEdit
+from marscope.store.steps import SUPERSEDED, Step, states_of
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, remark

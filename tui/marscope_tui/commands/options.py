@@ -8,13 +8,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from marscope.annotate.guidelines import read_guidelines
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
 from marscope.core.gold import Reading
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
-from marscope.review.guidelines import read_guidelines
 from marscope.rules import preset_files
 from marscope.rules.own.files import EXAMPLES, own_rules
 from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED, preset_for_study

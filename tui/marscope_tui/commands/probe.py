@@ -4,10 +4,10 @@ import json
 from typing import Annotated
 
 from marscope.core.table import Table
+from marscope.corpus.loading import analyse_corpus, read_documents, read_log
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import Estimate
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_corpus, read_documents, read_log
 from marscope.studies import probes
 from marscope.studies.diagnosis.estimates import interval, points
 from marscope_tui.commands import options

@@ -11,12 +11,12 @@ from typer import Option
 
 from marscope.api import resolve_documents
 from marscope.core.errors import MarscopeError
+from marscope.corpus.loading import analyse_corpus, read_documents, read_log
 from marscope.evaluation.run import Run
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_corpus, read_documents, read_log
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups

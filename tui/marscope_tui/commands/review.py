@@ -13,10 +13,10 @@ from typer import Argument, Option
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
+from marscope.corpus.loading import read_documents
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import read_documents
 from marscope.rules import preset_files
 from marscope.rules.own.files import rule_file, rules_in
 from marscope.rules.presets import preset_for_study

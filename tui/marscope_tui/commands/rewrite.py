@@ -11,10 +11,10 @@ from typer import Option
 from marscope.api import rewrite_documents
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
+from marscope.corpus.loading import read_documents
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import read_documents
 from marscope.rewriting.replacing import MIN_CONFIDENCE
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from typer import Option
 
+from marscope.agreement.status import Standing, standings, team_logs
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Cell, Table
+from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_entries, read_documents
-from marscope.review.status import Standing, standings, team_logs
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, progress_bar, remark

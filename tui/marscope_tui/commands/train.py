@@ -11,6 +11,7 @@ from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.core.progress import Progress
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.models import adapters, it
 from marscope.models.encoding import require_extra
@@ -18,7 +19,6 @@ from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.language_model import Request
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import BARE
 from marscope.scoring.settings import Method

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from marscope.core.printable import harmless
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
-from marscope.review.loading import load_gold
 from marscope.rules.preset_files import save_preset
 from marscope.studies.tuning.genetic import GENERATIONS, Generation, search
 from marscope.studies.tuning.validation import FOLDS, cross_validate

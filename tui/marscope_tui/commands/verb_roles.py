@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Option
 
+from marscope.annotate.verbs import governments_in
 from marscope.core.table import Cell, Table
+from marscope.corpus.loading import analyse_corpus, read_documents, read_log
 from marscope.evaluation.corpus import Entry
 from marscope.language.valency import PARTICLES
 from marscope.pipeline.inputs import Inputs
-from marscope.review.loading import analyse_corpus, read_documents, read_log
-from marscope.review.verbs import governments_in
 from marscope.rules.presets import BARE
 from marscope.verbs.roles import decide
 from marscope_tui.commands import options

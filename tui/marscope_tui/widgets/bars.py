@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from textual import getters
 
+from marscope.annotate.figures import conll_change, is_upper_bound, scores_here
+from marscope.annotate.session import Session
 from marscope.core.document import Scope
-from marscope.review.figures import conll_change, is_upper_bound, scores_here
-from marscope.review.session import Session
 from marscope_tui.keyboard import KeyboardApp
 from marscope_tui.widgets.lines import Line, Lines, Piece, width_of
 from marscope_tui.wording import rate, shorten

@@ -1,10 +1,10 @@
 """The marks of the annotator's layout: every mention in brackets, with its entity's number."""
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.entities.overview import Overview, Referent
+from marscope.annotate.entities.stops import LONG_MENTION
+from marscope.annotate.mention_case import AnyCase
 from marscope.core.document import Mention, Span
-from marscope.review.choices import Choice
-from marscope.review.entities.overview import Overview, Referent
-from marscope.review.entities.stops import LONG_MENTION
-from marscope.review.mention_case import AnyCase
 from marscope_tui.widgets.lines import HUES, Piece
 from marscope_tui.widgets.marks import Marks
 

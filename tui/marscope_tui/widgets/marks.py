@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.mention_case import AnyCase
 from marscope.core.document import Span
-from marscope.review.choices import Choice
-from marscope.review.mention_case import AnyCase
 from marscope_tui.widgets.lines import Piece, width_of
 from marscope_tui.widgets.wrapping import Row
 

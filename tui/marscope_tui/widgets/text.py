@@ -7,10 +7,10 @@ from functools import lru_cache
 from textual import events
 from textual.message import Message
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.entities.overview import Overview
+from marscope.annotate.mention_case import AnyCase
 from marscope.core.document import Document, Span
-from marscope.review.choices import Choice
-from marscope.review.entities.overview import Overview
-from marscope.review.mention_case import AnyCase
 from marscope_tui.widgets.chain_marks import ChainMarks
 from marscope_tui.widgets.lines import Line, Lines
 from marscope_tui.widgets.marks import Marks

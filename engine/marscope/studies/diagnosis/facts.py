@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marscope.annotate.verbs import government
 from marscope.core.arrays import NOTHING, Bools
 from marscope.core.document import Category, Document, Entity
 from marscope.core.pronouns import PRONOUNS
+from marscope.corpus.merges import awaiting_merge
 from marscope.evaluation.key import State, Truth
 from marscope.evaluation.run import Run
 from marscope.language.arguments import Role
 from marscope.language.outline import ROLES
-from marscope.review.merges import awaiting_merge
-from marscope.review.verbs import government
 from marscope.scoring.analysis import Analysis
 from marscope.studies.diagnosis.causes import Cause, diagnoses
 from marscope.verbs.classes import VerbClass

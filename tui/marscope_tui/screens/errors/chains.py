@@ -6,8 +6,8 @@ from functools import partial
 
 from textual.message import Message
 
+from marscope.annotate.session import Session
 from marscope.core.document import Mention
-from marscope.review.session import Session
 from marscope.studies.diagnosis import chain_errors
 from marscope.studies.diagnosis.chain_cases import ChainCase, case_of, first_place
 from marscope.studies.diagnosis.chain_errors import ChainError

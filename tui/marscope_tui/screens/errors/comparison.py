@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import Screen
 
+from marscope.annotate.session import Session
 from marscope.core.printable import harmless
 from marscope.evaluation.run import Run
-from marscope.review.session import Session
 from marscope.studies.diagnosis.chain_cases import (
     ComparedMention,
     Side,

@@ -11,9 +11,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 
+from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
 from marscope.core.outputs import write_output
-from marscope.review.session import Session
 from marscope.studies.diagnosis import listing
 from marscope_tui.paths import new_file
 from marscope_tui.screens.errors.rows import Error, Row

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from marscope.annotate.session import Session, Slice
 from marscope.core.arrays import Bools
 from marscope.core.document import Document
 from marscope.evaluation.run import Run
-from marscope.review.session import Session, Slice
 from marscope.studies.diagnosis import listing
 from marscope.studies.diagnosis.query import Query
 from marscope.studies.diagnosis.tables import BREAKDOWNS

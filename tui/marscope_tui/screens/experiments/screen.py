@@ -15,12 +15,12 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher
 
+from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import silent
 from marscope.core.table import Table
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
-from marscope.review.session import Session
 from marscope.scoring.settings import Settings
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope.studies.experiments.paper import EXPERIMENTS, SEARCHING

@@ -9,10 +9,10 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual_plotext import PlotextPlot
 
+from marscope.annotate import recording
+from marscope.annotate.session import Session
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.measures import Scores
-from marscope.review import recording
-from marscope.review.session import Session
 from marscope.scoring.settings import Settings
 from marscope.studies.tuning import genetic
 from marscope.studies.tuning.genetic import Generation

@@ -9,12 +9,12 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Label
 
+from marscope.annotate.marker import Marker, Marking
+from marscope.annotate.session import Session
 from marscope.core.document import Mention, Span
 from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
-from marscope.review.marker import Marker, Marking
-from marscope.review.session import Session
 from marscope_tui.widgets.bars import Hint, HintsBar, InfoBar, Item
 from marscope_tui.widgets.lines import Line, Piece, width_of
 from marscope_tui.widgets.marks import Marks

@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from marscope.agreement.adjudication import Adjudication
+from marscope.agreement.disputes import Dispute, Statement
+from marscope.annotate.session import Place, Session
 from marscope.core.document import Document, Spans
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
-from marscope.review.agreement.adjudication import Adjudication
-from marscope.review.agreement.disputes import Dispute, Statement
-from marscope.review.session import Place, Session
 from marscope_tui.screens.review.keys import REVIEW_BINDINGS
 from marscope_tui.screens.review.screen import ReviewScreen
 from marscope_tui.widgets.bars import Hint

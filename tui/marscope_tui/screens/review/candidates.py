@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from marscope.review.choices import Choice
-from marscope.review.mention_case import AnyCase
+from marscope.annotate.choices import Choice
+from marscope.annotate.mention_case import AnyCase
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.terms import Indicator
 from marscope_tui.screens.review.entities import entity_row

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from marscope.core.errors import MarscopeError
+from marscope.corpus.merges import find_chains, needs_chains
 from marscope.evaluation.corpus import Entry
-from marscope.review.merges import find_chains, needs_chains
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.screens.review.view import ReviewView
 

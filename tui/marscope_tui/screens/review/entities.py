@@ -6,9 +6,9 @@ from typing import ClassVar
 from rich.cells import cell_len
 from textual.binding import BindingType
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.entities.overview import Overview, Referent
 from marscope.core.document import Entity, Span
-from marscope.review.choices import Choice
-from marscope.review.entities.overview import Overview, Referent
 from marscope_tui.widgets.chain_marks import hue_of, subscript
 from marscope_tui.widgets.lines import Line, Piece, width_of
 from marscope_tui.widgets.menu import PAGES, Menu

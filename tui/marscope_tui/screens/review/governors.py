@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from marscope.annotate.case import Case
+from marscope.annotate.choices import Choice
+from marscope.annotate.verbs import Government
 from marscope.language.valency import PARTICLES
-from marscope.review.case import Case
-from marscope.review.choices import Choice
-from marscope.review.verbs import Government
 from marscope.verbs.lexicon import Source
 from marscope_tui.widgets.lines import Line, Lines, Piece, width_of
 from marscope_tui.wording import shorten

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from marscope.review.choices import PICKS
+from marscope.annotate.choices import PICKS
 from marscope_tui.screens.review.switches import Switches
 from marscope_tui.widgets.bars import Hint
 from marscope_tui.widgets.menu import UP_AND_DOWN

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
+from marscope.annotate.bookmark import Bookmark
+from marscope.annotate.marker import Marking
+from marscope.annotate.session import Session
 from marscope.core.edits import Edit
 from marscope.pipeline.inputs import Inputs
-from marscope.review.bookmark import Bookmark
-from marscope.review.marker import Marking
-from marscope.review.session import Session
 
 
 @dataclass

@@ -4,12 +4,12 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
+from marscope.annotate.case import Case
+from marscope.annotate.mention_case import AnyCase, MentionCase
+from marscope.annotate.session import Session
 from marscope.core.document import Scope
 from marscope.core.printable import harmless
 from marscope.evaluation.key import State
-from marscope.review.case import Case
-from marscope.review.mention_case import AnyCase, MentionCase
-from marscope.review.session import Session
 from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
 from marscope_tui.screens.review.governors import Governors

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.figures import chain_change
+from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.session import Session
 from marscope.evaluation.significance import difference
-from marscope.review.choices import Choice
-from marscope.review.figures import chain_change
-from marscope.review.mention_case import AnyCase
-from marscope.review.session import Session
 from marscope.scoring.breakdown import Candidate, Term
 from marscope.scoring.rules import Rule
 from marscope.scoring.terms import Indicator

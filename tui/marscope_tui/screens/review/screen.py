@@ -7,11 +7,11 @@ from typing import ClassVar
 from textual.app import SystemCommand
 from textual.binding import BindingType
 
+from marscope.annotate.bookmark import load_bookmark, save_bookmark
+from marscope.annotate.session import Session
 from marscope.core.document import Document, Scope
 from marscope.evaluation.corpus import Entry
 from marscope.pipeline.inputs import Inputs
-from marscope.review.bookmark import load_bookmark, save_bookmark
-from marscope.review.session import Session
 from marscope_tui.loading import Analysed, Failed, Progressed, Reanalysed
 from marscope_tui.screens.review.actions.analysing import Analysing
 from marscope_tui.screens.review.actions.chains import ChainEditing

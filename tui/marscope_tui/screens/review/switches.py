@@ -10,10 +10,10 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from marscope.annotate.session import Session
 from marscope.core.arrays import Bools
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import SIGNIFICANT, Estimate
-from marscope.review.session import Session
 from marscope.scoring.rules import Rule
 from marscope.scoring.settings import Settings
 from marscope.scoring.terms import Indicator

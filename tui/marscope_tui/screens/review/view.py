@@ -9,15 +9,15 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
+from marscope.annotate.choices import Choice
+from marscope.annotate.marker import Marking
+from marscope.annotate.rows import row_for
+from marscope.annotate.session import Session
 from marscope.core.document import Mention, Scope
 from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.pipeline.inputs import Inputs
-from marscope.review.choices import Choice
-from marscope.review.marker import Marking
-from marscope.review.rows import row_for
-from marscope.review.session import Session
 from marscope.scoring.settings import Settings
 from marscope_tui.screens.review import messages
 from marscope_tui.screens.review.entities import EntityPane

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from marscope.annotate.verbs import Verb
 from marscope.core.document import Span
-from marscope.review.verbs import Verb
 from marscope.verbs.classes import EXAMPLES, VerbClass, classification_of
 from marscope.verbs.lexicon import grounds_of
 from marscope_tui.widgets.lines import Line, Lines, packed, wrapped, wrapped_all

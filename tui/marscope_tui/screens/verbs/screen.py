@@ -12,12 +12,12 @@ from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 
+from marscope.annotate import recording
+from marscope.annotate.session import Session
+from marscope.annotate.verbs import Verb, verbs_in
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
-from marscope.review import recording
-from marscope.review.session import Session
-from marscope.review.verbs import Verb, verbs_in
 from marscope.verbs.classes import Correction, VerbClass
 from marscope.verbs.lexicon import Lexicon, Source
 from marscope_tui.background import cancellable, in_thread

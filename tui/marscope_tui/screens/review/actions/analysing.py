@@ -1,6 +1,6 @@
 """Slices, errors, and the screens that study them."""
 
-from marscope.review.session import Slice
+from marscope.annotate.session import Slice
 from marscope.studies.diagnosis.causes import diagnose, first_error
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.screens.review import messages

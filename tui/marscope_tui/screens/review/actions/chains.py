@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from marscope.annotate import chain_edits, edits, moving, recording
+from marscope.annotate.choices import Choice
+from marscope.annotate.marker import Marking
 from marscope.core.document import Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
-from marscope.review import chain_edits, edits, moving, recording
-from marscope.review.choices import Choice
-from marscope.review.marker import Marking
 from marscope_tui.screens.review.actions.base import Actions
 from marscope_tui.screens.review.actions.deciding import NAME_WIDTH, Deciding
 from marscope_tui.screens.review.dialogs.chain import ChainActions, ChainDialog

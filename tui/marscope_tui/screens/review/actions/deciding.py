@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from marscope.annotate import chain_edits, edits, moving, recording
+from marscope.annotate.choices import Choice
+from marscope.annotate.marker import Marking
+from marscope.annotate.mention_case import AnyCase
 from marscope.core.document import Category, Mention, Scope, Span
 from marscope.core.edits import DECISIONS, Action, Edit
 from marscope.core.errors import MarscopeError
-from marscope.review import chain_edits, edits, moving, recording
-from marscope.review.choices import Choice
-from marscope.review.marker import Marking
-from marscope.review.mention_case import AnyCase
 from marscope_tui.screens.review.actions.base import Actions
 from marscope_tui.screens.review.dialogs.categories import CategoryDialog
 from marscope_tui.wording import counted, shorten

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+from marscope.annotate import moving, recording
 from marscope.core.edits import Action, Edit
-from marscope.review import moving, recording
-from marscope.review.steps import Step
+from marscope.store.steps import Step
 from marscope_tui.screens.review.actions.base import Actions
 from marscope_tui.screens.review.dialogs.export import ask_and_export
 from marscope_tui.screens.review.dialogs.history import HistoryDialog

@@ -7,7 +7,7 @@ from pathlib import Path
 from marscope.core.document import Span
 from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
-from marscope.review.loading import check_has_documents
+from marscope.corpus.loading import check_has_documents
 from marscope_tui.background import in_thread
 from marscope_tui.screens.review import messages
 from marscope_tui.screens.review.actions.base import Actions

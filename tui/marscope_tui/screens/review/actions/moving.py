@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from marscope.annotate import moving
+from marscope.annotate.session import Session
 from marscope.core.document import Scope
-from marscope.review import moving
-from marscope.review.session import Session
 from marscope_tui.screens.review.actions.base import Actions
 from marscope_tui.screens.review.dialogs.documents import DocumentsDialog
 

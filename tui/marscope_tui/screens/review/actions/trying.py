@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
+from marscope.annotate.bookmark import Bookmark, carried_over
 from marscope.core.document import Document, Prose, Span
 from marscope.core.errors import MarscopeError
 from marscope.formats.changes import renamed
 from marscope.formats.reading import find_documents, read_file
-from marscope.review.bookmark import Bookmark, carried_over
 from marscope_tui.background import in_thread
 from marscope_tui.screens.review import messages
 from marscope_tui.screens.review.actions.base import Actions

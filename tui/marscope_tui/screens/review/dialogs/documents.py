@@ -7,12 +7,12 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from marscope.agreement.status import Standing, standings, team_logs
+from marscope.annotate.figures import decided_share
+from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.corpus import Entry
 from marscope.pipeline.inputs import Inputs
-from marscope.review.figures import decided_share
-from marscope.review.session import Session
-from marscope.review.status import Standing, standings, team_logs
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from marscope.annotate.edits import Listed, narrowed
 from marscope.core.document import Entity
-from marscope.review.edits import Listed, narrowed
 from marscope_tui.screens.review.entities import WIDEST_NAME, mention_in_context, named
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from textual.screen import Screen
 
+from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
+from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.review.export.files import Export, Target
-from marscope.review.session import Session
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.paths import typed_path
 from marscope_tui.widgets.dialog import Dialog

@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Markdown, Static
 
+from marscope.annotate.guidelines import is_markdown, read_guidelines
 from marscope.core.printable import harmless
-from marscope.review.guidelines import is_markdown, read_guidelines
 
 
 class Page(VerticalScroll):

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
+from marscope.annotate.session import Session, Slice
 from marscope.core.errors import MarscopeError
-from marscope.review.session import Session, Slice
 from marscope.studies.diagnosis.query import Query, completions
 from marscope_tui.widgets.lines import Line, Lines, packed, wrapped
 from marscope_tui.widgets.prompt import TextInput

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from marscope.annotate.search import occurrences
 from marscope.core.document import Document, Span
-from marscope.review.search import occurrences
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line
 from marscope_tui.wording import counted, fit, in_context

@@ -11,11 +11,11 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
+from marscope.annotate.case import Case
+from marscope.annotate.choices import Choice
+from marscope.annotate.session import Session
 from marscope.core.arrays import NOTHING
 from marscope.models.it import THRESHOLD
-from marscope.review.case import Case
-from marscope.review.choices import Choice
-from marscope.review.session import Session
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.settings import Settings
 from marscope.scoring.terms import Indicator

@@ -1,7 +1,7 @@
 """The line that offers to reload documents whose files have changed."""
 
+from marscope.annotate.session import Session
 from marscope.formats.changes import FileWatch
-from marscope.review.session import Session
 from marscope_tui.widgets.bars import Hint, HintsBar, Item
 from marscope_tui.wording import counted, shorten
 

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from marscope.annotate.session import Session
+from marscope.annotate.trial import changed_places
 from marscope.core.arrays import NOTHING, Ints
 from marscope.evaluation.corpus import Entry
-from marscope.review.session import Session
-from marscope.review.trial import changed_places
 from marscope_tui.widgets.dialog import Dialog
 from marscope_tui.widgets.lines import Line, Piece
 from marscope_tui.wording import fit, in_context

@@ -6,6 +6,8 @@ from functools import partial
 
 from textual.message import Message
 
+from marscope.annotate.session import Session
+from marscope.annotate.trial import Trial, changed_ids, try_out
 from marscope.core.arrays import Ints
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.corpus import Corpus, Entry
@@ -14,8 +16,6 @@ from marscope.evaluation.significance import chain_difference, difference
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.revising import Reviser
-from marscope.review.session import Session
-from marscope.review.trial import Trial, changed_ids, try_out
 from marscope.rules.own.adding import with_own
 from marscope.rules.own.mistakes import RuleError
 from marscope.scoring.rules import OwnRule

@@ -8,12 +8,12 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import TextArea
 
+from marscope.annotate.session import Session
 from marscope.core.printable import harmless
 from marscope.evaluation.corpus import Entry
 from marscope.pipeline.answers import Answer, answers
-from marscope.review.log import Log
-from marscope.review.session import Session
 from marscope.scoring.settings import Settings
+from marscope.store.log import Log
 from marscope_tui.screens.review.candidates import CandidateTable
 from marscope_tui.wording import shorten
 

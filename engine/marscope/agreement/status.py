@@ -1,0 +1,146 @@
+"""How far each annotator has come with each document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
+from marscope.agreement.disputes import Dispute
+from marscope.agreement.sides import Comparison, Version, as_annotated
+from marscope.annotate.entities.overview import Overviews
+from marscope.core.document import Document, Scope
+from marscope.core.edits import DECISIONS, Action, Edit
+from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.run import Run
+from marscope.pipeline.inputs import Inputs
+from marscope.scoring.settings import Settings
+from marscope.store.locations import REVIEW_FILE, folder_of
+from marscope.store.log import Log
+
+# In place of an annotator, for the file in which disputes are settled.
+JUDGE = "(adjudicated)"
+
+
+class Standing(NamedTuple):
+    """`annotator` and `review` are None for a document that nobody has begun. `disputed` counts the
+    open disputes in which the annotator has a side."""
+
+    annotator: str | None
+    review: Path | None
+    decided: int
+    total: int
+    unsure: int = 0
+    disputed: int = 0
+    signed_off: Scope | None = None
+    changed_since: bool = False
+    blind: bool = False
+
+
+class Work(NamedTuple):
+    """One gold of a document, with the edits that each of its annotators has in it."""
+
+    review: Path
+    entry: Entry
+    edits: dict[str, list[Edit]]
+
+    @property
+    def is_judges(self) -> bool:
+        return JUDGE in self.edits
+
+
+def team_logs(inputs: Inputs, documents: Sequence[Document], named: Sequence[Path]) -> list[Log]:
+    """The documents' own review files, the others that lie beside them or in a folder that was
+    opened, the judge's in the current folder, and those that are `named`."""
+    folders = {*map(folder_of, documents), *(path for path in inputs.paths if path.is_dir())}
+    found = {file.resolve() for folder in folders for file in folder.glob("*.marscope")}
+    files = {file for file in found if file.name != REVIEW_FILE and file.is_file()}
+    files |= {path.resolve() for path in (*named, Path(SETTLED_FILE)) if path.is_file()}
+    own = Log(documents, opened=inputs.paths, encoding=inputs.encoding)
+    others = sorted(files - set(own.homes.values()))
+    return [own, *(Log(documents, file, encoding=inputs.encoding) for file in others)]
+
+
+def standings(
+    entry: Entry, logs: Sequence[Log], inputs: Inputs, settings: Settings
+) -> list[Standing]:
+    """`entry` was analysed with the settings, whose scope is the one that is counted."""
+    scope = Scope.ALL if settings.method.mentions else Scope.PRONOUNS
+    works = [work for log in logs for work in _works(entry, log, inputs)]
+    if not works:
+        _, total = _progress(as_annotated(entry, [], inputs.reading), [], settings)
+        return [Standing(None, None, 0, total)]
+
+    sides = [work for work in works if not work.is_judges]
+    judges = [work for work in works if work.is_judges]
+    disputes = _open_disputes(sides, judges, scope)
+    found = []
+    for side, work in enumerate(sides):
+        disputed = sum(1 for dispute in disputes if dispute.statements[side])
+        found += [_standing(name, work, disputed, settings) for name in work.edits]
+    found += [_standing(JUDGE, work, len(disputes), settings) for work in judges]
+    return found
+
+
+def _standing(annotator: str, work: Work, disputed: int, settings: Settings) -> Standing:
+    gold = work.entry.key.gold
+    edits = work.edits[annotator]
+    decided, total = _progress(work.entry, edits, settings)
+    flagged = {edit.place for edit in edits if edit.action is Action.REMARK and edit.unsure}
+    signed_off = None
+    if any(edit.action is Action.SIGN_OFF for edit in edits):
+        signed_off = Scope.ALL if gold.sign_offs(Scope.ALL) else Scope.PRONOUNS
+    return Standing(
+        annotator,
+        work.review,
+        decided,
+        total,
+        unsure=sum(remark.unsure for word, remark in gold.remarks.items() if word in flagged),
+        disputed=disputed,
+        signed_off=signed_off,
+        changed_since=signed_off is not None and gold.has_changed_since_sign_off(signed_off),
+        blind=all(edit.blind for edit in edits),
+    )
+
+
+def _works(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Work]:
+    """Those who review blind work apart. The others in one review file build one gold."""
+    document = entry.document
+    review, names = log.homes[document], log.annotators(document)
+    if not names:
+        return
+    if review.name == SETTLED_FILE or any(SIDES_JOINED_BY in name for name in names):
+        edits = log.edits(document)
+        yield Work(review, as_annotated(entry, edits, inputs.reading), {JUDGE: edits})
+        return
+
+    together: dict[str, list[Edit]] = {}
+    for name in names:
+        edits = log.edits(document, name)
+        if all(edit.blind for edit in edits):
+            yield Work(review, as_annotated(entry, edits, inputs.reading), {name: edits})
+        else:
+            together[name] = edits
+    if together:
+        theirs = {id(edit) for edits in together.values() for edit in edits}
+        edits = [edit for edit in log.edits(document) if id(edit) in theirs]
+        yield Work(review, as_annotated(entry, edits, inputs.reading), together)
+
+
+def _open_disputes(sides: Sequence[Work], judges: Sequence[Work], scope: Scope) -> list[Dispute]:
+    if len(sides) < 2:
+        return []
+    versions = [Version(work.entry, is_review=True) for work in sides]
+    disputes = Adjudication(Comparison(sides[0].entry, versions), scope).disputes
+    return [d for d in disputes if not any(d.is_settled(judge.entry.key) for judge in judges)]
+
+
+def _progress(entry: Entry, edits: Sequence[Edit], settings: Settings) -> tuple[int, int]:
+    """Of the mentions at which a review stops, those that these edits have decided, and all."""
+    key = entry.key
+    heads = {edit.place for edit in edits if edit.action in DECISIONS}
+    if not settings.method.mentions:
+        return sum(key.pronouns[n].heads[0] in heads for n in key.reviewed), len(key.pronouns)
+    run = Run.of(Corpus([replace(entry, systems={})]), settings)
+    stops = Overviews().of(run, 0, blind=False).stops
+    return sum(key.gold.decisions[spans].place in heads for spans in stops.decided), len(stops)

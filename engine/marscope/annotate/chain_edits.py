@@ -1,0 +1,102 @@
+"""Edits of whole entities and of many mentions, each made as one step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from marscope.annotate.case import Case
+from marscope.annotate.choices import Choice
+from marscope.annotate.edits import joining, marked
+from marscope.annotate.mention_case import MentionCase
+from marscope.annotate.session import Session
+from marscope.core.document import Category, Form, Mention, Scope, Span
+from marscope.core.edits import Action, Edit
+from marscope.core.errors import MarscopeError
+from marscope.evaluation.key import State
+
+
+def accepting(session: Session, part: Span) -> list[Edit]:
+    """Take the resolver's answer for each mention in a part of the text that has no gold."""
+    overview = session.overview
+    mentions = overview.stops.starting_in(part)
+    if session.scope is Scope.ALL:
+        cases = (MentionCase(overview, m, "", blind=False, is_by_entity=True) for m in mentions)
+        return [case.acceptance() for case in cases if case.is_open]
+    edits = []
+    first = session.corpus.pronouns_of(session.document).start
+    for pronoun in map(overview.key.pronoun_of, mentions):
+        if pronoun is not None and overview.key.truths[pronoun].state is State.UNKNOWN:
+            case = Case(session.run, first + pronoun, blind=False)
+            edits.append(case.edit_for(case.choices[case.start]))
+    return edits
+
+
+def merging(session: Session, choice: Choice) -> list[Edit]:
+    """Join a row's entity with the mention's own, which is its proposed one if it has no gold.
+    The row of the mention's own entity stands for the answer's."""
+    case, gold = session.question, session.entry.key.gold
+    assert case
+    answer = next((row for row in case.choices if row.is_answer and row.mention), None)
+    own = gold.entity_of(case.mention)
+    if choice.mention and own and gold.entity_of(choice.mention) is own and answer:
+        choice = answer
+    if choice.mention is None:
+        raise MarscopeError("Highlight the entity to merge with, or find it with C.")
+    merge = Edit(Action.MERGE, case.mention, (choice.mention,))
+    if own:
+        if gold.entity_of(choice.mention) is own:
+            raise MarscopeError("That is this mention's own entity: highlight the other one.")
+        return [merge]
+    if answer is None or _are_one(session, answer.mention, choice.mention):
+        raise MarscopeError("This mention has no other entity to merge with: ⏎ links it.")
+    return [case.edit_for(answer), merge]
+
+
+def _are_one(session: Session, *mentions: Mention | None) -> bool:
+    return len({session.overview.referent(m).identity for m in mentions if m}) == 1
+
+
+def splitting(session: Session, mentions: Sequence[Mention], later: bool) -> Edit:
+    in_order = sorted(mentions, key=lambda mention: mention.spans)
+    first, *others = map(session.overview.stops.current, in_order)
+    return Edit(Action.SPLIT, first, tuple(others), later=later)
+
+
+def linking_to_spans(
+    session: Session, mention: Mention, spans: Sequence[Span], as_clause: bool
+) -> Edit:
+    """Several spans make a split antecedent."""
+    key, stops = session.entry.key, session.overview.stops
+    pronoun = stops.pronoun_number(mention)
+    if pronoun is not None and session.scope is Scope.PRONOUNS and not as_clause:
+        return joining(key, mention, *(marked(session.entry, pronoun, span) for span in spans))
+    if any((span,) == mention.spans for span in spans):
+        raise MarscopeError("That is the mention itself: mark its antecedent.")
+    if as_clause:
+        clause = replace(_exactly(session, spans), form=Form.OTHER)
+        category = None if pronoun is None else Category.CLAUSE
+        return Edit(Action.LINK, mention, (clause,), category)
+    return joining(key, mention, *(stops.current(key.marked(span)) for span in spans))
+
+
+def adding(session: Session, spans: Sequence[Span]) -> Edit:
+    """Several spans make a discontinuous mention."""
+    mention = _exactly(session, spans)
+    if session.entry.key.gold.entity_of(mention):
+        raise MarscopeError("That is a mention already.")
+    return Edit(Action.ADD, session.overview.stops.current(mention))
+
+
+def resizing(session: Session, old: Mention, spans: Sequence[Span]) -> Edit:
+    new = _exactly(session, spans)
+    if new.spans == old.spans:
+        raise MarscopeError("These are its words now: [ ] grow it, and { } shrink it.")
+    if session.entry.key.gold.entity_of(new):
+        raise MarscopeError("That is another mention already.")
+    return Edit(Action.RESIZE, old, (new,))
+
+
+def _exactly(session: Session, spans: Sequence[Span]) -> Mention:
+    if any(first.end > second.start for first, second in pairwise(spans)):
+        raise MarscopeError("The parts of a mention must not overlap.")
+    return session.entry.key.placed(Mention(tuple(spans)))

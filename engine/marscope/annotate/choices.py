@@ -1,0 +1,236 @@
+"""The rows that a reviewer chooses from, and the mention that each links the pronoun to."""
+
+from dataclasses import dataclass, replace
+
+from marscope.annotate.edits import mention_to_join
+from marscope.annotate.entities.overview import Referent
+from marscope.core.arrays import NOTHING
+from marscope.core.document import Entity, Mention, Span, Spans
+from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import State
+from marscope.evaluation.run import Run
+from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate
+
+# This many rows have a number key.
+PICKS = 9
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A row of the table. Gold that is no candidate has one, and so has "no antecedent".
+
+    `mention` is what picking the row links the pronoun to. For a candidate that is a pronoun,
+    `leads_to` is the system's antecedent for it, and `in_gold` is gold's, if that is another.
+    In the annotator's layout a row is a `referent`, with the `share` of all its candidates.
+    """
+
+    text: str
+    spans: Spans = ()
+    head: Span | None = None
+    number: int | None = None
+    candidate: Candidate | None = None
+    mention: Mention | None = None
+    leads_to: str = ""
+    in_gold: str = ""
+    remark: str = ""
+    is_gold: bool = False
+    is_answer: bool = False
+    referent: Referent | None = None
+    share: float | None = None
+
+    @property
+    def means_no_antecedent(self) -> bool:
+        """As the candidate of that name does, and a pronoun that has none itself."""
+        is_that_candidate = self.candidate is not None and self.candidate.phrase == NOTHING
+        return is_that_candidate or self.leads_to == NO_ANTECEDENT
+
+
+class ChoiceBuilder:
+    """Makes the rows for one pronoun of a run."""
+
+    def __init__(self, run: Run, place: int, breakdown: Breakdown) -> None:
+        document, self._pronoun = run.corpus.locate(place)
+        self._entry = run.corpus.entries[document]
+        self._key = self._entry.key
+        self._truth = self._key.truths[self._pronoun]
+        self._outline = self._entry.analysis.outline
+        self._quote = self._entry.document.prose.quote
+        self._breakdown = breakdown
+        self._other_system = run.system
+        self._answer = run.answer(place)
+        self._answer_is_correct = bool(run.verdicts.correct[place])
+        self._tie_rule = run.settings.method.ties.about
+
+    def with_scores(self) -> list[Choice]:
+        """The candidates from best to worst, and then those that a filter ruled out."""
+        ranked = _numbered([self._scored_row(c) for c in self._breakdown.ranked])
+        ruled_out = [self._scored_row(c) for c in self._breakdown.ruled_out]
+
+        # Another system may choose what a filter rules out here, or what is no candidate at all.
+        answer_rows = [row for row in ruled_out if row.is_answer]
+        if self._answer and not any(row.is_answer for row in ranked + ruled_out):
+            answer_rows = [self._outside_answer_row(self._answer)]
+        rows = [*answer_rows, *ranked, *(row for row in ruled_out if not row.is_answer)]
+        return self._completed(rows, answer_is_none=not self._answer)
+
+    def without_scores(self) -> list[Choice]:
+        """For a blind review: the most recent first, and those that a filter ruled out last."""
+        rows = []
+        for candidates in (self._breakdown.ranked, self._breakdown.ruled_out):
+            phrases = (c.phrase for c in candidates if c.phrase != NOTHING)
+            for phrase in sorted(phrases, reverse=True):
+                # Where the system has a pronoun lead would give an earlier answer away.
+                is_pronoun = self._pronoun_at(phrase) is not None
+                row = self._phrase_row(phrase, None if is_pronoun else phrase)
+                if row.mention:
+                    rows.append(replace(row, remark=""))
+        rows = _numbered(rows)
+        if not rows and self._truth.state is not State.NONE:
+            rows = [Choice(NO_ANTECEDENT)]
+        return self._completed(rows, answer_is_none=False)
+
+    def _completed(self, rows: list[Choice], answer_is_none: bool) -> list[Choice]:
+        """Gold and the answer each have a row, even if they are no candidates."""
+        first = []
+        competes = any(row.means_no_antecedent for row in rows)
+        if (answer_is_none or self._truth.state is State.NONE) and not competes:
+            first.append(self._no_antecedent_row(answer_is_none))
+        has_antecedent = self._key.antecedents(self._pronoun) or self._truth.state is State.SPLIT
+        if has_antecedent and not any(row.is_gold for row in rows):
+            first.append(self._outside_gold_row())
+        return [*first, *rows]
+
+    # Rows for candidates
+
+    def _scored_row(self, candidate: Candidate) -> Choice:
+        if candidate.phrase == NOTHING:
+            row = replace(self._no_antecedent_row(is_answer=False), remark="")
+        elif candidate.ends_at != NOTHING:
+            row = self._phrase_row(candidate.phrase, candidate.ends_at)
+        else:
+            row = self._phrase_row(candidate.phrase, None)
+            if not candidate.objections:
+                is_gold = row.is_gold if row.mention else self._truth.state is State.NONE
+                row = replace(row, leads_to=NO_ANTECEDENT, is_gold=is_gold)
+        remark = row.remark
+        if not self._other_system and self._is_tied_for_best(candidate):
+            remark = f"A tie, decided {self._tie_rule}. {remark}".rstrip()
+        is_answer = self._is_answer(candidate)
+        return replace(row, candidate=candidate, remark=remark, is_answer=is_answer)
+
+    def _phrase_row(self, phrase: int, antecedent: int | None) -> Choice:
+        """`antecedent` is the phrase itself, or for a pronoun the noun phrase that it leads to."""
+        span = self._outline.phrase_span(phrase)
+        head = self._outline.word_span(int(self._outline.phrase_head[phrase]))
+        row = Choice(self._quote(span), (span,), head)
+
+        other = self._pronoun_at(phrase)
+        if other is not None:
+            if antecedent is not None:
+                row = replace(row, leads_to=self._quote(self._outline.phrase_span(antecedent)))
+            if entity := self._entity_to_join(other):
+                return self._joining(row, other, entity, antecedent)
+        if antecedent is None:
+            return row
+        mention = self._key.mention_for(antecedent)
+        return replace(
+            row, mention=mention, is_gold=self._is_gold(self._key.gold.entity_of(mention))
+        )
+
+    def _entity_to_join(self, other: int) -> Entity | None:
+        """Another pronoun's entity in gold, unless joining it would give this one no antecedent."""
+        truth = self._key.truths[other]
+        if truth.state in (State.LINKED, State.SPLIT) or self._is_gold(truth.entity):
+            return truth.entity
+        return None
+
+    def _joining(self, row: Choice, other: int, entity: Entity, antecedent: int | None) -> Choice:
+        """Picking a pronoun that has gold joins its chain, wherever the system has it lead."""
+        mention = mention_to_join(self._key, other) or self._key.pronouns[other]
+        row = replace(row, mention=mention, is_gold=self._is_gold(entity))
+        gold_heads = self._key.truths[other].heads
+        if antecedent is not None and self._outline.phrase_head[antecedent] in gold_heads:
+            return row
+
+        nearest = self._key.nearest(entity, self._key.pronouns[self._pronoun].heads[0])
+        in_gold = self._quote(*nearest.spans) if nearest else "a split antecedent"
+        opening = f"Resolved to “{row.leads_to}”, but in gold" if row.leads_to else "In gold"
+        remark = f"{opening} it is “{in_gold}”, and picking it joins that chain."
+        return replace(row, in_gold=in_gold, remark=remark)
+
+    def _pronoun_at(self, phrase: int) -> int | None:
+        """The number of the pronoun that a phrase is, if it is one."""
+        number = int(self._entry.analysis.tables.phrase_anaphor[phrase])
+        return None if number == NOTHING else number
+
+    def _is_gold(self, entity: Entity | None) -> bool:
+        return self._truth.state is State.LINKED and entity is self._truth.entity
+
+    def _is_answer(self, candidate: Candidate) -> bool:
+        if self._other_system is None:
+            return candidate.chosen
+        if self._answer is None or candidate.phrase == NOTHING:
+            return self._answer is None and candidate.phrase == NOTHING
+        mention = self._outline.mention(candidate.phrase)
+        return mention.heads[0] in self._answer.heads and mention.form is self._answer.form
+
+    def _is_tied_for_best(self, candidate: Candidate) -> bool:
+        ranked = self._breakdown.ranked
+        if len(ranked) < 2 or candidate.objections:
+            return False
+        return candidate.total == ranked[0].total == ranked[1].total
+
+    # Rows for what is no candidate
+
+    def _outside_answer_row(self, answer: Mention) -> Choice:
+        return Choice(
+            self._quote(*answer.spans),
+            answer.spans,
+            mention=self._key.matching(answer),
+            remark=f"The answer in {self._other_system}.",
+            is_gold=self._answer_is_correct and self._truth.state is State.LINKED,
+            is_answer=True,
+        )
+
+    def _outside_gold_row(self) -> Choice:
+        mentions = self._key.antecedents(self._pronoun)
+        spans = tuple(span for mention in mentions for span in mention.spans)
+        text = gold_text(self._entry, self._pronoun)
+        if self._truth.state is State.SPLIT:
+            remark = "Gold is a split antecedent, which is outside the resolver's task."
+            return Choice(text, spans, remark=remark, is_gold=True)
+        remark = "Gold is no candidate: it is outside the window, or the parser missed it."
+        return Choice(text, spans, mention=mentions[0], remark=remark, is_gold=True)
+
+    def _no_antecedent_row(self, is_answer: bool) -> Choice:
+        if not is_answer:
+            remark = "Gold gives this pronoun no earlier noun phrase."
+        elif self._breakdown.objections or self._other_system:
+            remark = "Left unresolved."
+        else:
+            remark = "No candidate is left."
+        is_gold = self._truth.state is State.NONE
+        text = NO_ANTECEDENT
+        if is_gold and self._key.linked_to(self._pronoun):
+            text = gold_text(self._entry, self._pronoun)
+            remark = "Gold links it, but to no earlier noun phrase, so no answer is the right one."
+        elif is_gold and self._truth.category:
+            text += f" ({self._truth.category})"
+        return Choice(text, remark=remark, is_gold=is_gold, is_answer=is_answer)
+
+
+def gold_text(entry: Entry, pronoun: int) -> str:
+    """The nearest noun phrase of the gold chain, or what gold says instead."""
+    truth = entry.key.truths[pronoun]
+    if truth.state is State.UNKNOWN:
+        return ""
+    quotes = [entry.document.prose.quote(*m.spans) for m in entry.key.linked_to(pronoun)]
+    if quotes and truth.state is State.NONE:
+        return f"{quotes[0]} ({truth.category or 'no noun phrase'})"
+    return " + ".join(quotes) or NO_ANTECEDENT
+
+
+def _numbered(rows: list[Choice]) -> list[Choice]:
+    """Only phrases of the text, since "no antecedent" has a key of its own."""
+    numbers = iter(range(1, PICKS + 1))
+    return [replace(row, number=next(numbers, None)) if row.spans else row for row in rows]

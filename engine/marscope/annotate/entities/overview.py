@@ -1,0 +1,273 @@
+"""The entities of one document as an annotator sees them: gold's, with the proposals attached."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from marscope.annotate.entities.proposals import Proposals
+from marscope.annotate.entities.stops import Stops
+from marscope.core.arrays import NOTHING, Ints
+from marscope.core.document import Entity, Form, Mention, Spans
+from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import Key
+from marscope.evaluation.run import Run
+
+# An entity is called by the best of its first mentions.
+MENTIONS_FOR_A_NAME = 20
+
+
+class Referent(NamedTuple):
+    """An `entity` of gold, or with None one that is only proposed. `first` is its first mention,
+    and `size` includes the mentions that are proposed for it. A lone mention has no `number`."""
+
+    entity: Entity | None
+    first: Mention
+    size: int
+    number: int | None
+
+    @property
+    def identity(self) -> Entity | Spans:
+        return self.entity or self.first.spans
+
+
+class Overview:
+    """Call `follow` before reading it. An unknown mention counts with the entity that its
+    proposal leads to, so one decision carries over to all that were resolved through it."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.stops = Stops(entry)
+        self.proposals: Proposals | None = None
+        self.key = entry.key
+        self.quote = entry.document.prose.quote
+        self._gold = entry.key.gold
+        self._state: object = None
+        self._changes_seen = len(self._gold.changes)
+        # Each referent has a label: the phrase that its proposals lead to, or for gold's entities
+        # a number beyond the phrases.
+        self._count = len(self.stops.phrases)
+        self._entity_labels: dict[Entity, int] = {}
+        self._labelled: list[Entity] = []
+        self._own_labels = np.array([self._own_label(p) for p in range(self._count)], int)
+        self._labels = self._own_labels
+        self._proposed_sizes = np.zeros(0, int)
+        self._referents: dict[Entity | int, Referent] = {}
+        self._names: dict[Entity, str] = {}
+        self._chains = {entity for entity in self._gold.all_entities if self._is_chain(entity)}
+        firsts = sorted(self._gold.mentions(entity)[0].spans for entity in self._chains)
+        # By the first mention, so that an entity keeps its number when its proposal is accepted.
+        self._numbers = {spans: number for number, spans in enumerate(dict.fromkeys(firsts), 1)}
+
+    def follow(self, proposals: Proposals | None, blind: bool) -> None:
+        """Catch up with gold and the resolver. A `blind` review shows no proposed links."""
+        state = len(self._gold.changes), proposals, blind
+        if state == self._state:
+            return
+        self._state = state
+        for phrase in self.stops.follow_gold():
+            self._own_labels[phrase] = self._own_label(phrase)
+        for change in self._gold.changes[self._changes_seen :]:
+            for entity in change.entities:
+                self._names.pop(entity, None)
+                if self._is_chain(entity):
+                    self._chains.add(entity)
+                else:
+                    self._chains.discard(entity)
+        self._changes_seen = len(self._gold.changes)
+
+        self.proposals = proposals
+        self._labels = self._own_labels
+        if proposals:
+            self.stops.propose(proposals.is_mention)
+        if proposals and not blind:
+            links = np.where(self.stops.is_unknown, proposals.links, NOTHING)
+            self._labels = self._own_labels[_ends_of(links)]
+        self._proposed_sizes = np.bincount(self._labels[self.stops.is_stop])
+        self._referents.clear()
+
+    # Entities
+
+    @property
+    def chain_count(self) -> int:
+        return len(self._chains)
+
+    def chains(self) -> list[Entity]:
+        """Gold's entities that have several mentions or a name, the largest first."""
+
+        def rank(entity: Entity) -> tuple[int, Spans]:
+            mentions = self._gold.mentions(entity)
+            return -len(mentions), mentions[0].spans
+
+        return sorted(self._chains, key=rank)
+
+    def referent(self, mention: Mention) -> Referent:
+        if entity := self._gold.entity_of(mention):
+            return self.of_entity(entity)
+        phrase = self.stops.phrase_of(mention)
+        return Referent(None, mention, 1, None) if phrase is None else self.of_phrase(phrase)
+
+    def of_phrase(self, phrase: int) -> Referent:
+        label = int(self._labels[phrase])
+        if label >= self._count:
+            return self.of_entity(self._labelled[label - self._count])
+        if label not in self._referents:
+            first = self.stops.phrases[label]
+            size = max(self._proposed_size(label), 1)
+            self._referents[label] = Referent(None, first, size, self._number(first, size > 1))
+        return self._referents[label]
+
+    def of_entity(self, entity: Entity) -> Referent:
+        if entity not in self._referents:
+            mentions = self._gold.mentions(entity)
+            first = self.key.placed(mentions[0])
+            size = len(mentions) + self._proposed_size(self._label_of(entity))
+            number = self._number(first, size > 1 or entity in self._chains)
+            self._referents[entity] = Referent(entity, first, size, number)
+        return self._referents[entity]
+
+    def name(self, referent: Referent) -> str:
+        entity = referent.entity
+        if entity is None:
+            return self._name_among(self._proposed_for(referent) or [referent.first])
+        if entity not in self._names:
+            given = self._gold.description(entity).name
+            self._names[entity] = given or self._name_among(self._gold.mentions(entity))
+        return self._names[entity]
+
+    def mentions(self, referent: Referent) -> list[Mention]:
+        """Gold's and the proposed, in the order of the text."""
+        own = self._gold.mentions(referent.entity) if referent.entity else ()
+        found = [*own, *self._proposed_for(referent)]
+        return sorted(found, key=lambda mention: mention.spans) or [referent.first]
+
+    def nearest(self, referent: Referent, mention: Mention) -> Mention | None:
+        """Its last mention before another, or else its first one after."""
+        found = _around(self._gold.mentions(referent.entity), mention) if referent.entity else []
+        found += _around(self._proposed_for(referent), mention)
+        first = referent.first
+        if not found and first.spans != mention.spans and not self.stops.is_removed(first):
+            return first
+        return _nearest_of(found, mention)
+
+    def way_to_join(self, referent: Referent, mention: Mention) -> Mention | None:
+        """What an edit names, to link a mention to the entity. A noun phrase of gold is best,
+        since it is the least likely to move."""
+        if referent.entity is None:
+            return self.nearest(referent, mention)
+        found = self.key.nearest(referent.entity, mention.spans[0])
+        if found is None:
+            neighbours = _around(self._gold.mentions(referent.entity), mention)
+            found = _nearest_of(neighbours, mention)
+        return self.stops.current(self.key.placed(found)) if found else None
+
+    def recent(self, mention: Mention) -> Iterator[tuple[Referent, Mention]]:
+        """The entities mentioned before a mention, each with its last mention, the latest first."""
+        seen = set()
+        for earlier in self.stops.walk(mention.spans, -1):
+            referent = self.referent(earlier)
+            if referent.identity not in seen:
+                seen.add(referent.identity)
+                yield referent, earlier
+
+    def proposal_for(self, mention: Mention) -> Mention | None:
+        """What to link a mention to, so as to take the resolver's answer."""
+        phrase = self.stops.phrase_of(mention)
+        if self.proposals is None or phrase is None or self.proposals.links[phrase] == NOTHING:
+            return None
+        return self.way_through(int(self.proposals.links[phrase]), mention)
+
+    def way_through(self, phrase: int, mention: Mention) -> Mention | None:
+        """What to link a mention to, so that it joins the entity of a phrase."""
+        referent, candidate = self.of_phrase(phrase), self.stops.phrases[phrase]
+        if referent.entity or self.stops.is_removed(candidate):
+            return self.way_to_join(referent, mention)
+        return candidate
+
+    # Labels, numbers and names
+
+    def _own_label(self, phrase: int) -> int:
+        mention = self.stops.in_gold[phrase]
+        entity = self._gold.entity_of(mention) if mention else None
+        return self._label_of(entity) if entity else phrase
+
+    def _label_of(self, entity: Entity) -> int:
+        if entity not in self._entity_labels:
+            self._entity_labels[entity] = self._count + len(self._labelled)
+            self._labelled.append(entity)
+        return self._entity_labels[entity]
+
+    def _proposed_size(self, label: int) -> int:
+        return int(self._proposed_sizes[label]) if label < len(self._proposed_sizes) else 0
+
+    def _proposed_for(self, referent: Referent) -> list[Mention]:
+        entity = referent.entity
+        label = self._label_of(entity) if entity else self.stops.phrase_of(referent.first)
+        if label is None or not self._proposed_size(label):
+            return []
+        phrases = np.flatnonzero((self._labels == label) & self.stops.is_stop)
+        return [self.stops.phrases[phrase] for phrase in phrases.tolist()]
+
+    def _is_chain(self, entity: Entity) -> bool:
+        size = len(self._gold.mentions(entity))
+        return size > 1 or (size == 1 and bool(self._gold.description(entity).name))
+
+    def _number(self, first: Mention, is_chain: bool) -> int | None:
+        if not is_chain:
+            return None
+        return self._numbers.setdefault(first.spans, len(self._numbers) + 1)
+
+    def _name_among(self, mentions: Sequence[Mention]) -> str:
+        """The first proper name, or else the first noun phrase."""
+
+        def rank(mention: Mention) -> tuple[bool, bool]:
+            is_noun = mention.form is Form.NOUN_PHRASE
+            is_name = is_noun and self.quote(*mention.heads)[:1].isupper()
+            return not is_name, mention.form is Form.PRONOUN
+
+        placed = map(self.key.placed, mentions[:MENTIONS_FOR_A_NAME])
+        return self.quote(*min(placed, key=rank).spans)
+
+
+class Overviews:
+    """Keeps the overview of each document that was asked for."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[Key, Overview] = {}
+
+    def of(self, run: Run, document: int, blind: bool) -> Overview:
+        entry = run.corpus.entries[document]
+        if entry.key not in self._by_key:
+            self._by_key[entry.key] = Overview(entry)
+        overview = self._by_key[entry.key]
+        proposals = None
+        if entry.analysis.mentions and overview.stops.phrases:
+            proposals = run.resolution.derived(Proposals, run.corpus, document, run.system)
+        overview.follow(proposals, blind)
+        return overview
+
+    def forget(self) -> None:
+        """After the documents were analysed anew."""
+        self._by_key.clear()
+
+
+def _around(mentions: Sequence[Mention], mention: Mention) -> list[Mention]:
+    """Of mentions in the order of the text, those next to another."""
+    at = bisect_left(mentions, mention.spans, key=lambda other: other.spans)
+    return [other for other in mentions[max(at - 1, 0) : at + 2] if other.spans != mention.spans]
+
+
+def _nearest_of(others: Sequence[Mention], mention: Mention) -> Mention | None:
+    if earlier := [other for other in others if other.spans < mention.spans]:
+        return max(earlier, key=lambda other: other.spans)
+    return min(others, key=lambda other: other.spans, default=None)
+
+
+def _ends_of(links: Ints) -> Ints:
+    """Where following the links from each phrase ends. A circle ends at its first phrase."""
+    lowest = np.arange(len(links))
+    ends = np.where(links == NOTHING, lowest, links)
+    for _ in range(len(links).bit_length()):  # Each round doubles the links that were followed.
+        lowest = np.minimum(lowest, lowest[ends])
+        ends = ends[ends]
+    return np.asarray(lowest[ends])

@@ -1,0 +1,443 @@
+"""A review in progress: the answers, the user's place in them, and the log of edits. A screen only
+draws this. `moving` steps through a session, `recording` edits it, and `figures` measures it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from marscope.annotate.bookmark import Bookmark
+from marscope.annotate.case import Case
+from marscope.annotate.entities.overview import Overview, Overviews
+from marscope.annotate.mention_case import AnyCase, MentionCase, PronounByEntity
+from marscope.core.arrays import Bools, Ints
+from marscope.core.clusters import Clusters
+from marscope.core.document import Annotation, Document, Mention, Scope
+from marscope.core.edits import Edit
+from marscope.corpus.loading import reviewed
+from marscope.corpus.merges import likely_merge, note_lookalikes
+from marscope.evaluation.chains.metrics import ChainScores
+from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.key import Key
+from marscope.evaluation.measures import Change, Scores, Verdicts, compare
+from marscope.evaluation.run import Run
+from marscope.rules.preset_files import in_scope
+from marscope.scoring.settings import Settings
+from marscope.store.log import Log
+
+# In characters. To score the chains of a longer text again would hold up the next key.
+LONG_TEXT = 8_000
+
+
+class Place(NamedTuple):
+    document: int
+    mention: Mention
+
+
+# The places to step through in a corpus: all of them, or with True only those still open.
+Agenda = Callable[[Corpus, bool], Sequence[Place]]
+
+
+class Slice(NamedTuple):
+    """Some of the pronouns. They are selected once, so that a change shows what it does to them."""
+
+    label: str
+    select: Callable[[Run], Bools]
+    is_query: bool = True
+    # Chains are scored by whole documents. This says which count, if not all.
+    has_document: Callable[[Document], bool] | None = None
+
+
+class Pin(NamedTuple):
+    """A baseline, from which changes are measured. `heads` and `clusters` are its answers."""
+
+    settings: Settings
+    system: str | None
+    heads: Ints
+    clusters: dict[int, Clusters]
+
+
+class Session:
+    """Starts with the first analysed documents, and takes the others as they finish.
+
+    The place is a `document` and a `pronoun` in it. With all mentions in scope it is a `mention`,
+    and `pronoun` is None unless that is one. `untuned` has the settings from before tuning, for as
+    long as undo can bring them back. After an edit of a long text, `has_unscored_chains`.
+
+    While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
+    annotator's edits. With an `agenda`, it steps through those places alone. `detour_from` and
+    `is_reached_by_doubt` say where to go on after a decision, and any other move forgets them.
+    """
+
+    def __init__(
+        self, entries: Sequence[Entry], settings: Settings, log: Log, system: str | None = None
+    ) -> None:
+        self.log = log
+        self.preset = settings
+        self.untuned: Settings | None = None
+        self.document = 0
+        self.pronoun: int | None = None
+        self.mention: Mention | None = None
+        self.has_unscored_chains = False
+        self.change: Change | None = None
+        self.chains_before: ChainScores | None = None
+        self.pin: Pin | None = None
+        self.slice: Slice | None = None
+        self.blind = False
+        self.hides_gold = False
+        self.agenda: Agenda | None = None
+        self.is_reached_by_doubt = False
+        self.detour_from: Place | None = None
+        self._hidden_keys: dict[Document, Key] = {}
+        self._is_by_entity: bool | None = None
+        self._case: Case | None = None
+        self._question: AnyCase | None = None
+        self._overviews = Overviews()
+        self.run = Run.of(self._corpus(entries), settings, system)
+        self.in_slice = self._select(None)
+        self.open_document(0)
+
+    def add(self, entries: Sequence[Entry], order: Sequence[Document]) -> None:
+        """Take more documents, each at its place in the `order`. The user's place stays."""
+        here = self.entry
+        was_loaded = set(self.corpus.entries)
+        rank = {document: number for number, document in enumerate(order)}
+        entries = [*self.corpus.entries, *self._prepared(entries)]
+        entries.sort(key=lambda entry: rank[entry.document])
+        self.run = Run.of(Corpus(entries), self.settings, self.run.system)
+        self.document = entries.index(here)
+
+        selected = np.array(self._select(self.slice))
+        is_old = np.array([entry in was_loaded for entry in entries])
+        selected[is_old[self.run.documents]] = self.in_slice
+        self.in_slice = selected
+        self.detour_from = None
+        self._forget_changes()
+
+    def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
+        """Change to settings of another method, with the same documents analysed by it."""
+        scope, here = self.scope, self.bookmark
+        self._overviews.forget()
+        self._switch(Run.of(self._corpus(entries), settings))
+        if self.scope is not scope:
+            self.return_to(here)
+            self._forget_changes()
+
+    def change_scope(self, scope: Scope, entries: Sequence[Entry]) -> None:
+        """Keep the switches and the place, with the same documents analysed in the other scope."""
+        here = self.bookmark
+        self.run = Run.of(self._corpus(entries), in_scope(self.settings, scope), self.run.system)
+        self._overviews.forget()
+        self.return_to(here)
+        self.untuned = None
+        self._forget_changes()
+
+    def _forget_changes(self) -> None:
+        """Earlier figures were of other documents or mentions, so nothing is set against them."""
+        self.pin = None
+        self.change = None
+        self._case = self._question = None
+
+    def _corpus(self, entries: Sequence[Entry]) -> Corpus:
+        return Corpus(self._prepared(entries))
+
+    def _prepared(self, entries: Sequence[Entry]) -> list[Entry]:
+        if self.hides_gold:
+            entries = list(map(self._without_gold, entries))
+        return list(map(self._reviewed, entries))
+
+    def _without_gold(self, entry: Entry) -> Entry:
+        self._hidden_keys[entry.document] = entry.key
+        return replace(entry, key=Key(Annotation(), entry.analysis))
+
+    def _reviewed(self, entry: Entry) -> Entry:
+        return reviewed(entry, self.log, self.log.annotator if self.hides_gold else None)
+
+    def _select(self, part: Slice | None) -> Bools:
+        if part is None:
+            return np.ones(len(self.run.heads), bool)
+        return part.select(self.run)
+
+    def narrow(self, part: Slice | None) -> bool:
+        """Keep to a slice, or with None to none. False, with nothing changed, if it is empty."""
+        selected = self._select(part)
+        if part and not selected.any():
+            return False
+        self.slice = part
+        self.in_slice = selected
+        self.change = None
+        if part and (self.pronoun is None or not selected[self.place]):
+            self.go_to(int(np.flatnonzero(selected)[0]))
+        return True
+
+    def toggle_blind(self) -> None:
+        """A blind review shows neither the answers, nor the file's gold, nor others' edits."""
+        here = self.bookmark
+        self.blind = self.hides_gold = not self.blind
+        entries = [
+            replace(entry, key=self._hidden_keys.pop(entry.document, entry.key))
+            for entry in self.corpus.entries
+        ]
+        self.run = Run.of(self._corpus(entries), self.settings, self.run.system)
+        self._overviews.forget()
+        self.narrow(None)
+        self.return_to(here)
+        self._forget_changes()
+
+    # What there is to show
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.run.corpus
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
+
+    @property
+    def scope(self) -> Scope:
+        return Scope.ALL if self.settings.method.mentions else Scope.PRONOUNS
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return self.run.verdicts
+
+    @property
+    def entry(self) -> Entry:
+        return self.corpus.entries[self.document]
+
+    @property
+    def case(self) -> Case | None:
+        if self._case is None and self.pronoun is not None:
+            self._case = Case(self.run, self.place, self.blind)
+        return self._case
+
+    @property
+    def overview(self) -> Overview:
+        return self.overview_of(self.document)
+
+    def overview_of(self, document: int) -> Overview:
+        return self._overviews.of(self.run, document, self.blind)
+
+    @property
+    def is_by_entity(self) -> bool:
+        """Whether the layout is the annotator's. Until the user chooses, the scope decides."""
+        if self._is_by_entity is None:
+            return self.scope is Scope.ALL
+        return self._is_by_entity
+
+    def toggle_layout(self) -> None:
+        self._is_by_entity = not self.is_by_entity
+        self._question = None
+
+    @property
+    def question(self) -> AnyCase | None:
+        """What the user is asked to decide, in the rows of the layout."""
+        if self._question is None:
+            self._question = self._make_question()
+        return self._question
+
+    def _make_question(self) -> AnyCase | None:
+        if self.mention:
+            mention = self.overview.stops.current(self.mention)
+            name = self.settings.name
+            return MentionCase(self.overview, mention, name, self.blind, self.is_by_entity)
+        if self.case and self.is_by_entity:
+            return PronounByEntity(self.run, self.place, self.blind, self.overview)
+        return self.case
+
+    def has_in_scope(self, mention: Mention) -> bool:
+        return self.scope is Scope.ALL or self.entry.key.pronoun_of(mention) is not None
+
+    def merge_to_offer(self) -> Edit | None:
+        """If gold and the answer differ for the pronoun, but the resolver has them in one chain."""
+        if self.pronoun is None or self.scope is Scope.ALL or self.blind:
+            return None
+        return likely_merge(self.run, self.place)
+
+    def scores(self, document: int | None = None) -> Scores:
+        if document is None:
+            return self.verdicts.scores(self.in_slice)
+        return self.verdicts.scores(self.corpus.pronouns_of(document))
+
+    @property
+    def sliced_run(self) -> Run:
+        """With the chains of the slice's documents alone."""
+        if self.slice and self.slice.has_document:
+            return self.run.derived(Run.with_chains_of, self.slice.has_document)
+        return self.run
+
+    @property
+    def preset_label(self) -> str:
+        if self.run.system:
+            return self.run.system
+        if self.settings != self.preset:
+            return f"{self.preset.name}*"
+        return self.preset.name
+
+    def reviewed(self) -> int:
+        return sum(len(entry.key.reviewed) for entry in self.corpus.entries)
+
+    # The place
+
+    @property
+    def place(self) -> int:
+        """The pronoun's number among those of all documents, or else that of the next one."""
+        start: int = self.corpus.pronouns_of(self.document).start
+        if self.pronoun is None and self.mention:
+            pronouns = self.entry.key.pronouns
+            return start + bisect_right(pronouns, self.mention.spans, key=lambda m: m.spans)
+        return start + (self.pronoun or 0)
+
+    def open(self, document: int, pronoun: int = 0) -> None:
+        pronouns = self.corpus.entries[document].key.pronouns
+        if not pronouns:
+            self.open_document(document)
+        elif self.scope is Scope.ALL:
+            self._move_to(document, pronoun, pronouns[pronoun])
+        else:
+            self._move_to(document, pronoun, None)
+
+    def open_document(self, document: int) -> None:
+        """Go to its first mention in scope."""
+        self.open_near(document, 0)
+
+    def open_mention(self, document: int, mention: Mention) -> None:
+        """With pronouns alone in scope, go to the next pronoun if it is none."""
+        key = self.corpus.entries[document].key
+        mention = key.placed(mention)
+        if self.scope is Scope.ALL and mention.heads:
+            stops = self.overview_of(document).stops
+            mention = stops.current(mention)
+            self._move_to(document, stops.pronoun_number(mention), mention)
+        else:
+            self.open_near(document, (mention.heads or mention.spans)[0].start)
+
+    def open_near(self, document: int, offset: int) -> None:
+        """Go to the smallest mention at the offset, or else to the next, or else to the last."""
+        if self.scope is Scope.ALL:
+            mention = self.overview_of(document).stops.near(offset)
+            if mention:
+                self.open_mention(document, mention)
+                return
+        pronouns = self.corpus.entries[document].key.pronouns
+        following = bisect_right(pronouns, offset, key=lambda pronoun: pronoun.heads[0].end)
+        pronoun = min(following, len(pronouns) - 1) if pronouns else None
+        self._move_to(document, pronoun, None)
+
+    def return_to(self, bookmark: Bookmark) -> None:
+        """Go to the bookmark's mention, or near it. The place stays if its document is not here."""
+        document = bookmark.find([entry.document for entry in self.corpus.entries])
+        if document is None:
+            return
+        mention = Mention(bookmark.spans)
+        if self.scope is Scope.ALL and mention in (stops := self.overview_of(document).stops):
+            self.open_mention(document, stops.current(mention))
+        else:
+            self.open_near(document, bookmark.offset)
+
+    def _move_to(self, document: int, pronoun: int | None, mention: Mention | None) -> None:
+        if (document, pronoun, mention) != (self.document, self.pronoun, self.mention):
+            self.is_reached_by_doubt = False
+            self.detour_from = None
+        self._case = self._question = None
+        self.document = document
+        self.pronoun = pronoun
+        self.mention = mention
+
+    @property
+    def steps_through_mentions(self) -> bool:
+        """A slice has only pronouns."""
+        return self.scope is Scope.ALL and self.slice is None
+
+    def go_to(self, place: int) -> None:
+        self.open(*self.corpus.locate(place))
+
+    def pronoun_at(self, offset: int) -> int | None:
+        """The pronoun at this offset in the current document."""
+        for number, mention in enumerate(self.entry.key.pronouns):
+            if mention.heads[0].start <= offset < mention.heads[0].end:
+                return number
+        return None
+
+    @property
+    def bookmark(self) -> Bookmark:
+        mention = self.mention or (self.case.mention if self.case else None)
+        if mention is None:
+            return Bookmark.at(self.entry.document, (), 0)
+        return Bookmark.at(self.entry.document, mention.spans, mention.heads[0].start)
+
+    # Changing
+
+    def apply(self, settings: Settings) -> None:
+        """Re-score with other settings of the same method."""
+        self._switch(self.run.rescored(settings))
+
+    def show_system(self, system: str) -> None:
+        self._switch(Run.of(self.corpus, self.settings, system))
+
+    def toggle_pin(self) -> None:
+        """While a baseline is pinned, all changes are measured from it, not from the last."""
+        if self.pin:
+            self.pin = None
+            self._show(replace(self.run, reference=None))
+        else:
+            self.pin = Pin(self.settings, self.run.system, self.run.heads, self.run.all_clusters)
+            self._show(replace(self.run, reference=self.pin.heads))
+
+    def _switch(self, run: Run) -> None:
+        """Show other answers, set against the pinned baseline or else against those on show."""
+        reference = self.pin.heads if self.pin else self.run.heads
+        self._show(replace(run, reference=reference))
+
+    def _show(self, run: Run) -> None:
+        before = run.reference_verdicts if self.pin else self.verdicts
+        self.chains_before = self.sliced_run.chains
+        self.run = run
+        if self.pin:
+            self.chains_before = self.sliced_run.scored(self.pin.clusters)
+        self.untuned = None
+        self._case = self._question = None
+        self.change = compare(before, run.verdicts, self.in_slice)
+
+    def apply_tuned(self, settings: Settings) -> None:
+        """Like `apply`, but until anything else changes, `undo` takes it back."""
+        before = self.settings
+        self.apply(settings)
+        self.untuned = before
+
+    # Following the log
+
+    def catch_up(self) -> bool:
+        """True if another terminal has saved something. Afterwards, the log may have notices."""
+        self.log.catch_up()
+        return self.follow_log()
+
+    def score_chains(self) -> None:
+        """Bring the figures for whole chains up to date with the edits."""
+        self.has_unscored_chains = False
+        self.run = self.run.regraded()
+
+    def follow_chains(self, entries: Sequence[Entry]) -> None:
+        """Judge again, now that these documents have their `proposed_chains`."""
+        for entry in entries:
+            note_lookalikes(entry)
+        self.run = self.run.regraded(with_chains=False)
+        self._case = self._question = None
+
+    def follow_log(self) -> bool:
+        """Bring gold and the classes of verbs up to date with the log."""
+        changed = self.log.take_changed()
+        if not changed:
+            return False
+        entries = [self._reviewed(e) if e.document in changed else e for e in self.corpus.entries]
+        # Only a corrected verb makes a new entry, since only that can change an answer.
+        if entries == self.corpus.entries:
+            is_long = any(len(document.text) > LONG_TEXT for document in changed)
+            self.has_unscored_chains |= is_long and self.scope is Scope.ALL
+            self._show(self.run.regraded(with_chains=not self.has_unscored_chains))
+        else:
+            self._switch(Run.of(Corpus(entries), self.settings, self.run.system))
+        return True

@@ -1,0 +1,103 @@
+"""Put new versions of a user's rules in force in a review, and tell what they do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from marscope.annotate.session import Session
+from marscope.core.arrays import Bools, Ints
+from marscope.evaluation.corpus import Entry
+from marscope.evaluation.measures import Change, compare
+from marscope.evaluation.run import Run
+from marscope.rules.own.adding import with_own
+from marscope.scoring.rules import CandidateFilter, OwnRule, Rule
+from marscope.scoring.terms import Indicator
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The run with the rules of these `ids`, and the run `without` them. If an earlier version of
+    one was in force, `since_save` is set against that."""
+
+    ids: Sequence[str]
+    run: Run
+    without: Run
+    since_save: Change | None
+
+    def stands_in(self, run: Run) -> bool:
+        """Edits of gold leave it standing, and other switches do not."""
+        return run.resolution is self.run.resolution and not run.system
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Those that are in scope and switched on."""
+        settings = self.run.settings
+        return [r for r in settings.method.rules if r.id in self.ids and settings.is_on(r)]
+
+    @property
+    def is_for_mentions(self) -> bool:
+        return any(rule not in self.run.settings.method.registry for rule in self.rules)
+
+    @property
+    def links_changed(self) -> int:
+        """Only with all mentions in scope."""
+        before, after = (run.corpus.chains(run.resolution) for run in (self.without, self.run))
+        return int(np.count_nonzero(before.links != after.links))
+
+    @property
+    def firings(self) -> int:
+        """The candidates about which the rules have something to say."""
+        return sum(
+            _firings(rule, entry) for rule in self.rules for entry in self.run.corpus.entries
+        )
+
+
+def changed_ids(old: Sequence[OwnRule], new: Sequence[OwnRule]) -> list[str]:
+    """Of the rules that are new, or that find or score something else."""
+    known = {own.id: _behaviour(own) for own in old}
+    return [own.id for own in new if known.get(own.id) != _behaviour(own)]
+
+
+def _behaviour(own: OwnRule) -> object:
+    outcomes = own.rule.outcomes if isinstance(own.rule, Indicator) else None
+    return own.scope, own.rule.fingerprint, outcomes
+
+
+def try_out(
+    session: Session, own: Sequence[OwnRule], entries: Sequence[Entry], ids: Sequence[str]
+) -> Trial:
+    """The `entries` have the columns of the `own` rules. The session's last change becomes that of
+    switching on the rules with these `ids`."""
+    before, settings = session.run, with_own(session.settings, own)
+    was_in_force = any(old.id in ids for old in before.settings.own)
+    has_changed = bool(changed_ids(before.settings.own, own))
+    session.preset = with_own(session.preset, own)
+    pin = session.pin
+    if pin and pin.settings.method == before.settings.method:
+        session.pin = pin._replace(settings=with_own(pin.settings, own))
+
+    session.adopt(replace(settings, off=settings.off.union(ids)), entries)
+    without = session.run
+    if ids:
+        session.apply(settings)
+    since_save = compare(before.verdicts, session.verdicts, session.in_slice)
+    return Trial(ids, session.run, without, since_save if was_in_force and has_changed else None)
+
+
+def changed_places(run: Run, reference: Ints, among: Bools) -> list[int]:
+    """The pronouns with another answer: first the broken, then the fixed, then the rest."""
+    before, after = run.judged(reference), run.verdicts
+    broken = before.correct & after.wrong
+    fixed = before.wrong & after.correct
+    rank = np.select([broken, fixed], [0, 1], default=2)
+    places = np.flatnonzero((run.heads != reference) & among)
+    return sorted(places.tolist(), key=lambda place: int(rank[place]))
+
+
+def _firings(rule: Rule, entry: Entry) -> int:
+    analysis = entry.analysis
+    if analysis.mentions and rule.id in analysis.mentions.tables.columns:
+        analysis = analysis.mentions
+    name = "vetoed" if isinstance(rule, CandidateFilter) else "outcome"
+    return int(np.count_nonzero(analysis.tables.columns[rule.id][name]))

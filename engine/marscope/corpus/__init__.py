@@ -1,0 +1,1 @@
+"""Documents with their edits applied: what every command loads."""

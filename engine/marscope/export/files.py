@@ -1,0 +1,175 @@
+"""From the files that were opened to the files of an export."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from marscope.core.document import Annotation, Coverage, Document, Remark, Span
+from marscope.core.errors import MarscopeError
+from marscope.core.progress import Progress, silent
+from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
+from marscope.evaluation.corpus import Entry
+from marscope.export import contents
+from marscope.export.contents import Target as Target
+from marscope.export.drafts import answers_draft, gold_draft
+from marscope.export.limits import within_limits
+from marscope.export.saving import list_if_inside, save
+from marscope.export.unknown import Unknown
+from marscope.export.words import tokenised
+from marscope.formats.finding import STANDARD_INPUT
+from marscope.formats.patching import Revision
+from marscope.formats.reading import warnings_of
+from marscope.language.foreign import language_warnings
+from marscope.language.to_ud import universal_tree
+from marscope.pipeline.analysing import pipeline_for
+from marscope.pipeline.inputs import Inputs
+from marscope.rules.presets import BARE
+from marscope.scoring.settings import Settings
+from marscope.store.log import Log
+
+# What a format may hold that marscope does not read, and so cannot carry to another.
+UNREAD = {
+    "conllu": "the other columns and comments of CoNLL-U",
+    "conll": "the other columns of CoNLL-2012",
+    "brat": "brat's own labels, other relations and notes",
+    "webanno": "WebAnno's other features and layers",
+    "gap": "GAP's wrong names, and right ones that follow the pronoun",
+}
+
+
+@dataclass
+class Export:
+    """`answers` are the settings whose answers are written in place of gold. The export of a
+    `blind` review has only the annotator's own edits, in new files.
+
+    Nothing is written until every file is ready.
+    """
+
+    inputs: Inputs
+    to: Target
+    out: Path
+    answers: Settings | None = None
+    progress: Progress = silent
+    blind: bool = False
+    files: dict[Path, bytes] = field(default_factory=dict, init=False)
+    left_out: Counter[str] = field(default_factory=Counter, init=False)
+    unknown: Unknown = field(default_factory=Unknown, init=False)
+    _entities_converted: int = field(default=0, init=False)
+
+    def run(self) -> list[str]:
+        """Returns what the user should know."""
+        documents = read_documents(self.inputs, self.progress)
+        if self.blind:
+            documents = list(map(_without_gold, documents))
+            self.inputs = replace(self.inputs, reading=None)
+        log = read_log(self.inputs, documents)
+        sources: dict[Path, list[Document]] = defaultdict(list)
+        for document in documents:
+            sources[document.path or Path()].append(document)
+
+        source_of = {}
+        for done, source in enumerate(sources):
+            self.progress(f"Exporting {source.name}", done / len(sources))
+            for path, content in self._contents(self._destination(source), sources[source], log):
+                if path in self.files:
+                    raise MarscopeError(f"two documents would both be {path}; export them apart")
+                self.files[path] = content
+                source_of[path] = source
+        if self.to is Target.BRAT:
+            self._add_brat_configurations(list(sources))
+        inputs = self.inputs
+        origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
+        notices = save(self.files, source_of, origin)
+        list_if_inside(self.out, source_of, inputs.paths)
+        if self.answers:
+            notices += language_warnings(documents)
+        return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
+
+    def _add_brat_configurations(self, sources: list[Path]) -> None:
+        source_folders = {self._destination(source).parent: source.parent for source in sources}
+        for folder, source_folder in source_folders.items():
+            path, content = contents.brat_configuration(folder, source_folder, self.files)
+            self.files[path] = content
+
+    def _destination(self, source: Path) -> Path:
+        """A file keeps its name, and its place under the folder that was named."""
+        if source == STANDARD_INPUT:
+            return self.out / f"stdin.{self.to}"
+        for folder in self.inputs.paths:
+            if folder in source.parents:
+                return self.out / source.relative_to(folder)
+        return self.out / source.name
+
+    def _contents(self, path: Path, documents: list[Document], log: Log) -> contents.Files:
+        """Of the documents of one source file."""
+        if documents[0].format != self.to:
+            revisions = self._with_words(self._revisions(documents, log))
+            first_entity = self._entities_converted + 1
+            self._entities_converted += sum(len(revision.after.entities) for revision in revisions)
+            return contents.converted(path, revisions, self.to, first_entity)
+        has_edits = any(log.edits(document) for document in documents)
+        if has_edits or self.answers or self.inputs.reading:
+            return contents.patched(path, self._revisions(documents, log), self.inputs.encoding)
+        return contents.copied(path, documents[0])
+
+    def _with_words(self, revisions: list[Revision]) -> list[Revision]:
+        """A new file could not be read back with a document that has no words."""
+        kept = [revision for revision in revisions if revision.words]
+        if not kept:
+            raise MarscopeError(f"{revisions[0].document.path}: it has no words; leave it out")
+        if len(kept) < len(revisions):
+            self.left_out["a document without words"] += len(revisions) - len(kept)
+        return kept
+
+    def _revisions(self, documents: list[Document], log: Log) -> list[Revision]:
+        method = self.answers.method if self.answers else BARE
+        entries = analyse_entries(self.inputs, documents, method)
+        annotator = log.annotator if self.blind else None
+        return [self._revision(reviewed(entry, log, annotator)) for entry in entries]
+
+    def _revision(self, entry: Entry) -> Revision:
+        document = entry.document
+        if self.answers:
+            answers = answers_draft(entry, self.answers).entities
+            entities = tuple(within_limits(list(answers), self.to, self.left_out))
+            draft = Annotation(entities, remarks=_marked_as_draft(entry) if entities else {})
+        else:
+            draft = gold_draft(entry, self.to, self.left_out)
+            self.unknown.count(entry, pipeline_for(self.inputs))
+        if document.format == self.to:
+            sentences = document.prose.sentences
+            before = document.draft or document.annotation
+            return Revision(document, sentences, before, draft, self.left_out)
+        self._note_losses(document)
+        revision = Revision(document, tokenised(entry, draft), Annotation(), draft, self.left_out)
+        return self._with_trees(revision) if self.to is Target.CONLLU else revision
+
+    def _with_trees(self, revision: Revision) -> Revision:
+        prose = revision.document.prose
+        tokens = pipeline_for(self.inputs).parse(revision.document)
+        trees = tuple(universal_tree(prose, tokens, sentence) for sentence in revision.sentences)
+        return replace(revision, trees=trees)
+
+    def _note_losses(self, document: Document) -> None:
+        if document.format in UNREAD:
+            self.left_out[UNREAD[document.format]] = 1
+        if self.to in (Target.CONLL, Target.JSONLINES) and len(document.prose.blocks) > 1:
+            self.left_out["paragraphs and headings, which bound the resolver's window"] = 1
+        zeros = document.annotation.zeros
+        if zeros and not self.answers:
+            self.left_out["a zero, which is a mention without text"] += len(zeros)
+
+    def _losses(self) -> list[str]:
+        losses = self.unknown.warnings()
+        for what, times in self.left_out.items():
+            losses.append(f"left out: {what} ({times} times)" if times > 1 else f"left out: {what}")
+        return losses
+
+
+def _without_gold(document: Document) -> Document:
+    """With no format, it is written anew, so that nothing of its file's annotation is copied."""
+    return replace(document, annotation=Annotation(), format="", warnings=())
+
+
+def _marked_as_draft(entry: Entry) -> dict[Span, Remark]:
+    return {entry.analysis.outline.word_span(0): Remark(coverage=Coverage.DRAFT)}

@@ -1,1 +1,0 @@
-"""Correcting gold: the edit log, its store, and the session that a screen draws."""
