@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from marscope.annotate import moving
 from marscope.core.document import Scope
 from support.screens import header, review, shown, until
 
@@ -71,3 +72,17 @@ async def test_the_answer_on_show_is_that_of_the_system(write, layout):
             answers[case.text] = next(row for row in case.choices if row.is_answer).text
             assert case.confidence is None
         assert answers == {"a lamp": "a new entity", "The lamp": "Ann", "She": "a lamp"}
+
+
+@pytest.mark.parametrize("scope", Scope)
+async def test_an_answer_has_one_confidence_in_both_layouts(samples, scope):
+    async with review(samples / "label-printer.conllu", mentions=scope) as pilot:
+        session = pilot.app.review.session
+        for _ in range(20):
+            if not session.is_by_entity:
+                session.toggle_layout()
+            shares = [row.share for row in session.question.choices if row.is_answer]
+            assert sum(row.share or 0 for row in session.question.choices) <= 1.0001
+            session.toggle_layout()
+            assert shares == [session.question.confidence]
+            moving.step(session, 1)

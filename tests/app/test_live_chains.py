@@ -63,7 +63,7 @@ async def test_raw_text_counts_only_what_was_decided_until_it_is_signed_off(writ
     async with review(text, mentions=Scope.ALL) as pilot:
         session = pilot.app.review.session
         assert session.run.conll is None
-        first, second, *_ = session.entry.mentions
+        first, second, *_ = session.entry.analysis.outline.mentions
         recording.record(session, Edit(Action.LINK, second, (first,)))
         assert session.run.conll == fresh(text).chains.CoNLL == 100
         recording.record(session, Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=Scope.ALL))

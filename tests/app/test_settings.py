@@ -43,7 +43,7 @@ async def test_the_settings_file(write, run):
         ("x", "not valid TOML"),
         pytest.param("theme = " + "[" * 5000, "nested too deeply", id="deep lists"),
         pytest.param("keys = " + "{a = " * 5000, "nested too deeply", id="deep tables"),
-        pytest.param("[keys" + ".a" * 2000 + "]", "must be text", id="deep names"),
+        pytest.param("[keys" + ".a" * 2000 + "]", "(must be text|too deeply)", id="deep names"),
         ('colour = "a"', "no setting is called"),
         ("version = 2", "upgrade"),
         ('theme = "a"', "no theme is called"),

@@ -72,12 +72,14 @@ def test_an_export_inside_the_corpus_is_not_read_along_with_it(raw, run, tmp_pat
     for _ in range(2):
         assert run("export", "raw", "--to", to, "--out", "raw/release")[0] == 0
     moved = (tmp_path / "raw").rename(tmp_path / "moved")
+    run("export", moved / "release", "--to", "jsonlines", "--out", moved / "again")
+    (moved / "a.txt").rename(moved / "b.txt")
     assert [document.path.parent.name for document in marscope.read(moved)] == ["moved"]
     assert len(marscope.read(moved / "release")) == 1
     annotation = next(f for f in moved.glob("release/a.*") if f.suffix != ".txt")
     annotation.write_text(annotation.read_text() + "\n")
     assert "an export that was changed since" in run("status", moved)[2]
-    (moved / "a.txt").unlink()
+    (moved / "b.txt").unlink()
     assert [document.path.parent.name for document in marscope.read(moved)] == ["release"]
 
 

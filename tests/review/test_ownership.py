@@ -215,3 +215,10 @@ def test_a_copy_never_takes_the_edits_of_a_moved_file_in_silence(old, write):
 def test_to_edit_a_renamed_file_ends_the_notice(old):
     new = annotate(old.rename(old.with_name("b.txt")), ["newer"])
     assert notes_in(new) == ({"b.txt": [*NOTES, "newer"]}, "")
+
+
+def test_status_tells_of_edits_that_are_guessed_or_have_no_document(old, run):
+    new = old.rename(old.with_name("b.txt"))
+    assert "takes over 2 edits" in run("status", new)[2]
+    new.write_text(OTHER)
+    assert "no document that was opened matches" in run("status", new)[2]

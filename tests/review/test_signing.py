@@ -76,3 +76,19 @@ def test_a_sign_off_without_its_sentences_is_found_only_at_the_beginning(write, 
     assert states(path) == ["linked", "none", "unknown", "unknown"]
     write("a.txt", ADDED + SIGNED)
     assert states(path) == ["unknown", "unknown", "linked", "unknown"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SIGNED.replace("Nora", "Eve"),
+        SIGNED.replace("Nora bought a lamp. ", ""),
+        SIGNED + "\n" + SIGNED,
+    ],
+    ids=["antecedent changed", "antecedent deleted", "text doubled"],
+)
+def test_a_pronoun_whose_edit_no_longer_applies_is_undecided(write, text):
+    path = signed(write)
+    write("a.txt", text)
+    assert states(path)[:2] == ["unknown", "none"]
+    assert begin(path).entry.key.gold.has_changed_since_sign_off(Scope.PRONOUNS)

@@ -13,7 +13,7 @@ from marscope.rules.presets import MARS, UNFITTED
 from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
 from marscope.scoring.indicators import Finding, indicator
-from marscope.scoring.pairs import Anaphor, Mentions
+from marscope.scoring.pairs import Anaphor
 from marscope.scoring.registry import Registry
 from marscope.scoring.resolver import resolve
 from marscope.scoring.settings import Method, Settings
@@ -23,7 +23,7 @@ from support.parses import discourse, sees
 
 def every_phrase(text, window):
     numbers = range(len(text.phrases))
-    return Mentions(text.phrases, [Anaphor(n, 0, [NOTHING, *range(n)]) for n in numbers])
+    return [Anaphor(n, 0, [NOTHING, *range(n)]) for n in numbers]
 
 
 @indicator("SAME", "same noun", no=0, other=-1, same=1)

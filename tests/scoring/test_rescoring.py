@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from marscope.annotate.session import Session
 from marscope.language.arguments import is_main_verb, position_of
 from marscope.language.entities import entity_numbers
+from marscope.language.mentions import mention_numbers
 from marscope.pipeline.analysing import Pipeline
 from marscope.rules.mars.filters import known_coargument
 from marscope.rules.preset_files import preset
@@ -83,7 +84,7 @@ def from_scratch(text, settings):
             best = max(reversed(candidates), key=lambda candidate: total(pronoun, candidate))
             ends[pronoun] = ends.get(best, best)
     found = [ends.get(pronoun, pronoun) for pronoun in text.pronouns]
-    return [-1 if end.is_pronoun else text.numbers[end] for end in found]
+    return [-1 if end.is_pronoun else text.derived(mention_numbers)[end] for end in found]
 
 
 @pytest.fixture(scope="module")

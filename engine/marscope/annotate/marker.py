@@ -41,8 +41,8 @@ class Marker:
     def __init__(self, entry: Entry, start: Span) -> None:
         self._prose = entry.document.prose
         self._outline = entry.analysis.outline
-        firsts = self._outline.phrase_first.tolist()
-        lasts = self._outline.phrase_last.tolist()
+        firsts = self._outline.phrase_first[self._outline.noun_phrases].tolist()
+        lasts = self._outline.phrase_last[self._outline.noun_phrases].tolist()
         self._phrases = sorted(set(map(Words, firsts, lasts)))
         self._marked = Words(0, 0)
         self._before_enclosing: list[Words] = []

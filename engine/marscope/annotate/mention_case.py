@@ -56,7 +56,7 @@ class MentionCase:
         proposals = self._overview.proposals
         if proposals is None or self._phrase is None or self.hidden:
             return Explanation(NO_BREAKDOWN, ())
-        return proposals.explain(self._phrase, self._pronoun, with_terms=not self._is_by_entity)
+        return proposals.explain(self._phrase, with_terms=not self._is_by_entity)
 
     @property
     def breakdown(self) -> Breakdown:
@@ -71,7 +71,7 @@ class MentionCase:
         proposals = self._overview.proposals
         if proposals is None or self._phrase is None or self.hidden or self.system:
             return None
-        return float(proposals.confidences[self._phrase])
+        return float(proposals.chains.confidences[self._phrase])
 
     @property
     def chain(self) -> list[Mention]:
@@ -113,7 +113,6 @@ class MentionCase:
             no_entity = self._row_for_none(None)
             if no_entity.is_answer:
                 # A filter says so, and the candidates' shares count for nothing.
-                no_entity = replace(no_entity, share=self.confidence)
                 rows = [replace(row, share=None) for row in rows]
             comes_first = no_entity.is_answer or no_entity.is_gold
             rows.insert(0 if comes_first else len(ranked), no_entity)
@@ -121,7 +120,7 @@ class MentionCase:
             rows.insert(0, self._row_for_gold())
         if self._is_by_entity or not ranked:
             linking = [row for row in rows if row.mention]
-            return by_entity(linking, no_entity, self._overview, self.mention)
+            return by_entity(linking, no_entity, self._overview, self.mention, self.confidence)
         return numbered(rows)
 
     def _row_for(self, candidate: Candidate) -> Choice | None:
@@ -258,7 +257,7 @@ class PronounByEntity(Case):
             is_answer=any(row.is_answer for row in others),
         )
         linking = [row for row in rows if row.mention]
-        return by_entity(linking, no_entity, self._overview, self.mention)
+        return by_entity(linking, no_entity, self._overview, self.mention, self.confidence)
 
 
 AnyCase = Case | MentionCase

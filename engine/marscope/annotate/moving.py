@@ -146,7 +146,9 @@ def _step_to_mention(session: Session, direction: int, only_undecided: bool) -> 
 def _mentions_by_doubt(session: Session) -> Iterator[Place]:
     """The undecided mentions that the resolver has answers for, the least certain first."""
     overviews = list(map(session.overview_of, range(len(session.corpus.entries))))
-    confidences = [o.proposals.confidences if o.proposals else np.zeros(0) for o in overviews]
+    confidences = [
+        o.proposals.chains.confidences if o.proposals else np.zeros(0) for o in overviews
+    ]
     # `order` numbers the phrases through all the documents.
     first_phrases = np.cumsum([0, *map(len, confidences)])
     order = np.argsort(np.concatenate(confidences), kind="stable")

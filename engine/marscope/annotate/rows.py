@@ -35,7 +35,11 @@ def with_shares(rows: Sequence[Choice], temperature: float) -> list[Choice]:
 
 
 def by_entity(
-    rows: Sequence[Choice], no_entity: Choice, overview: Overview, mention: Mention
+    rows: Sequence[Choice],
+    no_entity: Choice,
+    overview: Overview,
+    mention: Mention,
+    confidence: float | None,
 ) -> list[Choice]:
     """`rows` are for candidates, each with a mention to link to, and `no_entity` has none.
     Entities that were mentioned lately fill the table up."""
@@ -48,6 +52,8 @@ def by_entity(
         else:
             found[referent.identity] = replace(row, referent=referent)
 
+    no_entity, *entities = _with_confidence([no_entity, *found.values()], confidence)
+    found = dict(zip(found, entities, strict=True))
     likely = sorted(filter(_is_likely, [no_entity, *found.values()]), key=_rank)
     if no_entity in likely[LOWEST_PLACE_OF_NO_ENTITY:]:
         likely.remove(no_entity)
@@ -85,6 +91,18 @@ def _summed(first: Choice, second: Choice) -> Choice:
         share=sum(shares) if shares else None,
         is_gold=first.is_gold or second.is_gold,
     )
+
+
+def _with_confidence(rows: list[Choice], confidence: float | None) -> list[Choice]:
+    """The answer's share is its confidence, as in the other layout. The rest goes to the others."""
+    if confidence is None:
+        return rows
+    rest = sum(row.share or 0 for row in rows if not row.is_answer)
+    scale = (1 - confidence) / rest if rest else 0
+    return [
+        replace(row, share=confidence if row.is_answer else row.share and row.share * scale)
+        for row in rows
+    ]
 
 
 def _is_likely(row: Choice) -> bool:

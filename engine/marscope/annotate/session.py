@@ -198,7 +198,7 @@ class Session:
 
     @property
     def scope(self) -> Scope:
-        return Scope.ALL if self.settings.method.mentions else Scope.PRONOUNS
+        return self.settings.method.scope
 
     @property
     def verdicts(self) -> Verdicts:

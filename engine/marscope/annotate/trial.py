@@ -42,8 +42,11 @@ class Trial:
     @property
     def links_changed(self) -> int:
         """Only with all mentions in scope."""
-        before, after = (run.corpus.chains(run.resolution) for run in (self.without, self.run))
-        return int(np.count_nonzero(before.links != after.links))
+        changed = 0
+        for document in range(len(self.run.corpus.entries)):
+            before, after = self.without.resolved(document), self.run.resolved(document)
+            changed += int(np.count_nonzero(before.links != after.links))
+        return changed
 
     @property
     def firings(self) -> int:
@@ -96,8 +99,6 @@ def changed_places(run: Run, reference: Ints, among: Bools) -> list[int]:
 
 
 def _firings(rule: Rule, entry: Entry) -> int:
-    analysis = entry.analysis
-    if analysis.mentions and rule.id in analysis.mentions.tables.columns:
-        analysis = analysis.mentions
+    tables = next(tables for tables in entry.analysis.stages if rule.id in tables.columns)
     name = "vetoed" if isinstance(rule, CandidateFilter) else "outcome"
-    return int(np.count_nonzero(analysis.tables.columns[rule.id][name]))
+    return int(np.count_nonzero(tables.columns[rule.id][name]))

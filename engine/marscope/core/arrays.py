@@ -20,3 +20,13 @@ def look_up(values: Array, indices: Ints, missing: Any = NOTHING) -> Array:
     if not len(values):
         return np.full(len(indices), missing, values.dtype)
     return np.where(indices == NOTHING, missing, values.take(indices, mode="clip"))
+
+
+def ends_of(links: Ints) -> Ints:
+    """Where following the links from each element ends. A circle ends at its first element."""
+    lowest = np.arange(len(links))
+    ends = np.where(links == NOTHING, lowest, links)
+    for _ in range(len(links).bit_length()):  # Each round doubles the links that were followed.
+        lowest = np.minimum(lowest, lowest[ends])
+        ends = ends[ends]
+    return np.asarray(lowest[ends])

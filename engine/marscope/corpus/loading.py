@@ -33,8 +33,8 @@ PARTIAL_CHAINS = (
     "--gold complete counts them as errors"
 )
 DRAFT = (
-    "the chains are a resolver's draft, so they are not taken as gold; score them with --system, "
-    "or give --gold complete once somebody has corrected them"
+    "the file's chains are a resolver's draft, so only edits count as gold; score the chains with "
+    "--system, or give --gold complete if they were corrected in another tool"
 )
 SELECTIVE = (
     "gold seems to annotate only some kinds of entity, so a pronoun that it leaves out is "
@@ -202,7 +202,7 @@ def load_gold(
         if not corpus.chain_truths:
             raise MarscopeError(
                 f"{inputs.name}: no document has whole chains in gold; give files with "
-                "coreference, or leave out --mentions all"
+                "coreference, sign some off for all mentions, or leave out --mentions all"
             )
         return corpus, warnings + system_warnings + _chain_warnings(corpus, inputs)
     if not corpus.tables.anaphors:

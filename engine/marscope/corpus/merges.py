@@ -18,10 +18,9 @@ from marscope.evaluation.chains.decided import links_more_than_pronouns
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
-from marscope.pipeline.chains import ChainResolver, same_phrases
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
-from marscope.scoring.resolver import resolve
+from marscope.scoring.chains import chains_of
 
 # These tools leave it to the project which mentions are linked.
 ANNOTATION_TOOLS = ("brat", "doccano", "label-studio")
@@ -47,8 +46,8 @@ def note_lookalikes(entry: Entry) -> None:
     """Tell the key which noun phrases may be one entity."""
     outline = entry.analysis.outline
     groups: dict[str | int, set[int]] = defaultdict(set)
-    for phrase, head in enumerate(outline.phrase_head.tolist()):
-        mention = outline.mention(phrase)
+    for phrase in outline.noun_phrases.tolist():
+        mention, head = outline.mention(phrase), int(outline.phrase_head[phrase])
         if mention.form is not Form.PRONOUN:
             groups[entry.document.prose.quote(*mention.heads).lower()].add(head)
             groups[entry.proposed_chains.get(head, NOTHING)].add(head)
@@ -65,12 +64,10 @@ def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = s
     documents = [entry.document for entry in entries]
     analyses = pipeline_for(inputs, progress).analyses(documents, settings.method)
     for entry, analysis in zip(entries, analyses, strict=True):
-        assert analysis.mentions
-        outline = analysis.mentions.outline
-        entities = ChainResolver([analysis]).chains(resolve(analysis.tables, settings)).entities
-        of_phrases = entities[same_phrases(analysis.outline, outline)]
-        heads = analysis.outline.phrase_head
-        entry.proposed_chains.update(dict(zip(heads.tolist(), of_phrases.tolist(), strict=True)))
+        phrases = analysis.outline.noun_phrases
+        heads = analysis.outline.phrase_head[phrases].tolist()
+        entities = chains_of(analysis, settings).entities[phrases].tolist()
+        entry.proposed_chains.update(zip(heads, entities, strict=True))
 
 
 def likely_merge(run: Run, place: int) -> Edit | None:

@@ -108,8 +108,8 @@ def listed_antecedents(
     pronouns = [analysis.anaphor_word(number) for number in range(analysis.tables.anaphors)]
     answers: dict[int, Mention | None] = dict.fromkeys(pronouns)
     phrase_headed_by: dict[int, int] = {}
-    for phrase, word in enumerate(outline.phrase_head.tolist()):
-        phrase_headed_by.setdefault(word, phrase)
+    for phrase in outline.noun_phrases.tolist():
+        phrase_headed_by.setdefault(int(outline.phrase_head[phrase]), phrase)
 
     # A pronoun also heads "he and Ann". Its own line is the narrowest.
     widest_first = sorted(listed, key=_width, reverse=True)

@@ -3,8 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 
@@ -15,12 +14,10 @@ from marscope.evaluation.chains.key import ChainKey, ChainTruth
 from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.measures import Scores, Verdicts
 from marscope.evaluation.unresolved import Unresolved
-from marscope.pipeline.chains import ChainResolver, Chains
 from marscope.scoring.analysis import Analysis
+from marscope.scoring.chains import Chains, Linker
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.resolver import Resolver
 from marscope.scoring.settings import Settings
-from marscope.scoring.tables import join
 from marscope.verbs.classes import Corrections
 from marscope.verbs.lexicon import Sense
 
@@ -51,22 +48,18 @@ class Entry:
         """With the edits now in force. None unless whole chains can be scored."""
         return self.chain_key.truth(self.key) if self.chain_key else None
 
-    @cached_property
-    def mentions(self) -> Sequence[Mention]:
-        """Those that our resolver finds with all mentions in scope."""
-        assert self.analysis.mentions, "all mentions are in scope"
-        outline = self.analysis.mentions.outline
-        return [outline.mention(phrase) for phrase in range(len(outline.phrase_head))]
-
 
 class Corpus:
     """Pronouns are numbered through all the documents, of which there is at least one."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = list(entries)
-        self.tables = join([entry.analysis.tables for entry in entries])
-        self._starts = [0, *accumulate(entry.analysis.tables.anaphors for entry in entries)]
-        self.resolve = Resolver(self.tables).resolve
+        self.linker = Linker([entry.analysis for entry in entries])
+        self.tables = self.linker.pronouns.tables
+        self.resolve = self.linker.pronouns.resolve
+        self.pronouns_of = self.linker.pronouns.anaphors_of
+        self.part = self.linker.pronouns.part
+        self.chains = self.linker.chains
         self._phrase_head = np.concatenate([e.analysis.outline.phrase_head for e in entries])
 
     @property
@@ -78,22 +71,8 @@ class Corpus:
         readings = {entry.key.reading for entry in self.entries}
         return readings.pop().value if len(readings) == 1 else "mixed"
 
-    @cached_property
-    def chain_resolver(self) -> ChainResolver:
-        """Only with all mentions in scope."""
-        return ChainResolver([entry.analysis for entry in self.entries])
-
-    def chains(self, resolution: Resolution) -> Chains:
-        return resolution.derived(self.chain_resolver.chains)
-
     def clusters(self, resolution: Resolution, document: int) -> Clusters:
-        return resolution.derived(self._clusters, document)
-
-    def _clusters(self, resolution: Resolution, document: int) -> Clusters:
-        mentions = self.chain_resolver.mentions_of(document)
-        entities = self.chains(resolution).entities[mentions]
-        own_numbers = np.where(entities == NOTHING, NOTHING, entities - mentions.start)
-        return Clusters(self.entries[document].mentions, own_numbers)
+        return self.chains(resolution, document).derived(_clusters)
 
     @property
     def chain_truths(self) -> dict[int, ChainTruth]:
@@ -112,22 +91,15 @@ class Corpus:
     def scores(self, settings: Settings) -> Scores:
         return self.judge(self.resolve(settings)).scores()
 
-    def pronouns_of(self, document: int) -> slice:
-        return slice(self._starts[document], self._starts[document + 1])
-
     def each(self) -> Iterator[tuple[Entry, int]]:
         """Every pronoun, as its document and its number there."""
         return ((entry, n) for entry in self.entries for n in range(entry.analysis.tables.anaphors))
 
     def locate(self, pronoun: int) -> tuple[int, int]:
         """A pronoun's document, and its number there."""
-        document = bisect_right(self._starts, pronoun) - 1
-        return document, pronoun - self._starts[document]
-
-    def part(self, resolution: Resolution, document: int) -> Resolution:
-        """One document's share of a resolution. From one key to the next it is mostly the same."""
-        tables = self.entries[document].analysis.tables
-        return resolution.derived(Resolution.part, tables, self._starts[document])
+        starts = self.linker.pronouns.starts
+        document = bisect_right(starts, pronoun) - 1
+        return document, pronoun - starts[document]
 
     def heads(self, resolution: Resolution) -> Ints:
         """The word that heads each answer, numbered in its document."""
@@ -154,6 +126,10 @@ class Corpus:
             truths = corpus.entries[document].key.truths
             truths[pronoun] = Truth(State.UNKNOWN, entity=truths[pronoun].entity)
         return corpus
+
+
+def _clusters(chains: Chains) -> Clusters:
+    return Clusters(chains.analysis.outline.mentions, chains.entities)
 
 
 def judge(truths: Sequence[Truth], heads: Ints) -> Verdicts:

@@ -17,6 +17,7 @@ from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import Corpus, judge, judge_again
 from marscope.evaluation.key import Truth
 from marscope.evaluation.measures import Verdicts
+from marscope.scoring.chains import Chains
 from marscope.scoring.confidence import confidences
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.settings import Settings
@@ -67,6 +68,9 @@ class Run(Memo):
 
     def part(self, document: int) -> Resolution:
         return self.corpus.part(self.resolution, document)
+
+    def resolved(self, document: int) -> Chains:
+        return self.corpus.chains(self.resolution, document)
 
     def answer(self, place: int) -> Mention | None:
         document, pronoun = self.corpus.locate(place)

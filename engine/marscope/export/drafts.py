@@ -8,15 +8,14 @@ from marscope.core.document import (
     NONREFERENTIAL,
     Annotation,
     Entity,
+    Form,
     Mention,
 )
 from marscope.core.edits import Action
 from marscope.evaluation.corpus import Entry
 from marscope.export.limits import edited_within_limits, within_limits
 from marscope.export.remarking import remarks_for, with_heads_inside
-from marscope.pipeline.chains import ChainResolver
-from marscope.scoring.analysis import Analysis
-from marscope.scoring.resolver import resolve
+from marscope.scoring.chains import chains_of
 from marscope.scoring.settings import Settings
 
 
@@ -61,26 +60,12 @@ def _with_members_among(ids: set[str], group: Entity) -> Entity:
 
 
 def answers_draft(entry: Entry, settings: Settings) -> Annotation:
-    """With pronouns alone in scope, a chain for each noun phrase that one is resolved to."""
-    if entry.analysis.mentions:
-        return _whole_chains(entry.analysis, settings)
-    outline, tables = entry.analysis.outline, entry.analysis.tables
-    chains: dict[int, list[Mention]] = {}
-    for pronoun, phrase in enumerate(resolve(tables, settings).antecedents.tolist()):
-        if phrase != NOTHING:
-            chain = chains.setdefault(phrase, [outline.mention(phrase)])
-            chain.append(outline.mention(int(tables.anaphor_phrase[pronoun])))
-    entities = (Entity(f"answer {phrase}", tuple(chain)) for phrase, chain in chains.items())
-    return Annotation(tuple(entities))
-
-
-def _whole_chains(analysis: Analysis, settings: Settings) -> Annotation:
-    """Mentions that are alone in their chain are included."""
-    resolver = ChainResolver([analysis])
-    outline = resolver.analyses[0].outline
-    chains: dict[int, list[Mention]] = defaultdict(list)
-    entities = resolver.chains(resolve(analysis.tables, settings)).entities
-    for mention, entity in enumerate(entities.tolist()):
-        if entity != NOTHING:
-            chains[entity].append(outline.mention(mention))
-    return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in chains.items()))
+    """With pronouns alone in scope, a chain for each noun phrase that one is resolved to. With all
+    mentions, those that are alone in their chain are included."""
+    chains, mentions = chains_of(entry.analysis, settings), entry.analysis.outline.mentions
+    members: dict[int, list[Mention]] = defaultdict(list)
+    for phrase, entity in enumerate(chains.entities.tolist()):
+        # Pronouns that only lead to each other are unresolved, unless whole chains are wanted.
+        if entity != NOTHING and (chains.others or mentions[entity].form is not Form.PRONOUN):
+            members[entity].append(mentions[phrase])
+    return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in members.items()))

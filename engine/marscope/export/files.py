@@ -13,7 +13,7 @@ from marscope.export import contents
 from marscope.export.contents import Target as Target
 from marscope.export.drafts import answers_draft, gold_draft
 from marscope.export.limits import within_limits
-from marscope.export.saving import list_if_inside, save
+from marscope.export.saving import save
 from marscope.export.unknown import Unknown
 from marscope.export.words import tokenised
 from marscope.formats.finding import STANDARD_INPUT
@@ -80,7 +80,6 @@ class Export:
         inputs = self.inputs
         origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
         notices = save(self.files, source_of, origin)
-        list_if_inside(self.out, source_of, inputs.paths)
         if self.answers:
             notices += language_warnings(documents)
         return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
@@ -135,7 +134,7 @@ class Export:
             draft = Annotation(entities, remarks=_marked_as_draft(entry) if entities else {})
         else:
             draft = gold_draft(entry, self.to, self.left_out)
-            self.unknown.count(entry, pipeline_for(self.inputs))
+            self.unknown.count(entry)
         if document.format == self.to:
             sentences = document.prose.sentences
             before = document.draft or document.annotation

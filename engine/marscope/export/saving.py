@@ -1,14 +1,13 @@
 """Put an export's files on the disk."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import write_atomically
 from marscope.core.outputs import write_output
 from marscope.formats import exported, sidecar
-from marscope.formats.finding import STANDARD_INPUT
 
 
 def save(files: Mapping[Path, bytes], sources: Mapping[Path, Path], origin: str) -> list[str]:
@@ -26,16 +25,11 @@ def save(files: Mapping[Path, bytes], sources: Mapping[Path, Path], origin: str)
         # A sidecar that is left from the file before would be read with the new one.
         if sidecar.beside(path) not in files:
             notices += write_output(sidecar.beside(path), None, made_of)
-    return notices
 
-
-def list_if_inside(out: Path, sources: Mapping[Path, Path], named: Iterable[Path]) -> None:
-    """If the export lies in a folder that was read, see to it that it is not read along."""
-    read = [path if path.is_dir() else path.parent for path in named if path != STANDARD_INPUT]
-    if not any(out.resolve().is_relative_to(folder.resolve()) for folder in read):
-        return
     by_folder: dict[Path, dict[Path, Path]] = defaultdict(dict)
     for file, source in sources.items():
-        by_folder[file.parent][file] = source
-    for folder, files in by_folder.items():
-        write_atomically(folder / exported.LIST_FILE, exported.with_sources(folder, files))
+        if source.is_file():
+            by_folder[file.parent][file] = source
+    for folder, listed in by_folder.items():
+        write_atomically(folder / exported.LIST_FILE, exported.with_sources(folder, listed))
+    return notices

@@ -1,13 +1,11 @@
 """How many mentions an export leaves out because nobody has decided them."""
 
 from dataclasses import dataclass
+from itertools import compress
 
-from marscope.core.document import Mention, Span
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
-from marscope.language.mentions import all_mentions
-from marscope.pipeline.analysing import Pipeline
-from marscope.pipeline.chains import DOUBTFUL
+from marscope.language.mentions import DOUBTFUL
 
 
 @dataclass
@@ -18,19 +16,16 @@ class Unknown:
     pronouns: int = 0
     others: int = 0
 
-    def count(self, entry: Entry, pipeline: Pipeline) -> None:
+    def count(self, entry: Entry) -> None:
         key = entry.key
         unknown = [truth for truth in key.truths if truth.state is State.UNKNOWN]
         self.pronouns += sum(truth.entity is None for truth in unknown)
         if key.is_complete:
             return
         self.documents += 1
-        text = pipeline.discourse(entry.document)
-        for phrase, kind in all_mentions(text).items():
-            span = Span(text.words[phrase.first].span.start, text.words[phrase.last].span.end)
-            mention = Mention((span,), (phrase.head.span,), phrase.form)
-            if kind not in DOUBTFUL and not key.is_known(mention):
-                self.others += 1
+        outline = entry.analysis.outline
+        certain = compress(outline.mentions, ~outline.is_of(*DOUBTFUL))
+        self.others += sum(not key.is_known(mention) for mention in certain)
 
     def warnings(self) -> list[str]:
         if total := self.pronouns + self.others:
@@ -41,5 +36,5 @@ class Unknown:
             ]
         if self.documents:
             documents = "document is" if self.documents == 1 else "documents are"
-            return [f"{self.documents:,} {documents} not signed off, and may lack mentions"]
+            return [f"{self.documents:,} {documents} not signed off for all mentions"]
         return []

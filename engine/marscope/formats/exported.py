@@ -1,12 +1,13 @@
-"""An export that lies inside its corpus must not make each document count twice.
+"""An export that lies beside its corpus, or inside it, must not make each document count twice.
 
-Its folder gets a hidden list of the source of each file. The paths in it are relative, so the list
-holds when the corpus is moved or cloned.
+Its folder gets a hidden list of the source of each file. That has only checksums, so it gives
+nothing away. A source is known by its path from the folder, and once renamed, by its content.
 """
 
+import hashlib
 import os
-import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -19,8 +20,11 @@ LIST_FILE = ".marscope-export.json"
 
 
 class Exported(msgspec.Struct):
-    source: str
-    checksum: int
+    """Checksums of the file, of its source, and of the source's path."""
+
+    content: int
+    source: int
+    source_path: int
 
 
 class ExportList(msgspec.Struct):
@@ -32,8 +36,8 @@ def with_sources(folder: Path, sources: Mapping[Path, Path]) -> bytes:
     """The folder's list, with these files added."""
     listed = _listed_in(folder)
     for file, source in sources.items():
-        relative = Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix()
-        listed[storable(file.name)] = Exported(storable(relative), zlib.crc32(file.read_bytes()))
+        way = _way(folder.resolve(), source.resolve())
+        listed[storable(file.name)] = Exported(_checksum(file), _checksum(source), way)
     return msgspec.json.encode(ExportList(1, listed))
 
 
@@ -44,12 +48,24 @@ def without_exports(
     lists = {folder: _listed_in(folder) for folder in {file.parent for file in files}}
     if not any(lists.values()):
         return list(files)
-    found = {storable(str(file.resolve())) for file in files}
+    entries = {file: lists[file.parent].get(storable(file.name)) for file in files}
+    resolved = [file.resolve() for file in files]
+
+    @cache
+    def ways_from(folder: Path) -> set[int]:
+        start = folder.resolve()
+        return {_way(start, file) for file in resolved}
+
+    @cache
+    def contents() -> set[int]:
+        return {_checksum(file) for file in files if not entries[file]}
+
     kept = []
-    for file in files:
-        entry = lists[file.parent].get(storable(file.name))
-        folder = storable(str(file.parent.resolve()))
-        if file in named or not entry or os.path.normpath(Path(folder, entry.source)) not in found:
+    for file, entry in entries.items():
+        has_source = entry and (
+            entry.source_path in ways_from(file.parent) or entry.source in contents()
+        )
+        if file in named or not has_source:
             kept.append(file)
         elif _has_changed(file, lists[file.parent]):
             warn(f"Left out: {file}, an export that was changed since; name it to read it")
@@ -59,8 +75,22 @@ def without_exports(
 def _has_changed(file: Path, listed: Mapping[str, Exported]) -> bool:
     """brat has the annotation in a second file."""
     parts = filter(None, (file, partner(file, ".txt", ".ann")))
-    checksums = {storable(part.name): zlib.crc32(part.read_bytes()) for part in parts}
-    return any(name in listed and listed[name].checksum != now for name, now in checksums.items())
+    entries = ((part, listed.get(storable(part.name))) for part in parts)
+    return any(entry and entry.content != _checksum(part) for part, entry in entries)
+
+
+def _checksum(file: Path) -> int:
+    return _digest(file.read_bytes())
+
+
+def _way(folder: Path, file: Path) -> int:
+    """On Windows, no way leads from one drive to another."""
+    way = os.path.relpath(file, folder) if file.drive == folder.drive else file
+    return _digest(storable(Path(way).as_posix()).encode())
+
+
+def _digest(content: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(content).digest()[:6])
 
 
 def _listed_in(folder: Path) -> dict[str, Exported]:

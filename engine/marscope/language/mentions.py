@@ -35,6 +35,10 @@ class Kind(StrEnum):
     OTHER = "a phrase with no noun"
 
 
+KINDS = list(Kind)
+# These are taken for mentions only if they are in a chain with another.
+DOUBTFUL = (Kind.THIRD_PERSON, Kind.MODIFIER, Kind.ADVERB)
+
 PERSONS = {
     **dict.fromkeys("i me my mine myself".split(), Kind.I),
     **dict.fromkeys("we us 's ’s our ours ourselves".split(), Kind.WE),
@@ -64,6 +68,13 @@ def all_mentions(text: Discourse) -> dict[Phrase, Kind]:
         if further := _further_mention(word):
             found.setdefault((further[0].first, further[0].last), further)
     return dict(sorted(found.values(), key=lambda pair: (pair[0].head.index, pair[0].last)))
+
+
+def mention_numbers(text: Discourse) -> dict[Phrase, int]:
+    """Every table and every answer gives a mention by this number."""
+    mentions = text.derived(all_mentions)
+    numbers = {(phrase.first, phrase.last): number for number, phrase in enumerate(mentions)}
+    return {phrase: numbers[phrase.first, phrase.last] for phrase in (*mentions, *text.phrases)}
 
 
 def _kind_of(phrase: Phrase) -> Kind:

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Ints
+from marscope.core.arrays import NOTHING, Bools, Ints
 from marscope.core.document import Form, Mention, Span
 from marscope.language.arguments import Role, is_main_verb, position_of
-from marscope.language.phrases import Phrase, conjuncts_of, form_of
+from marscope.language.discourse import Discourse
+from marscope.language.mentions import KINDS, Kind, all_mentions, mention_numbers
+from marscope.language.phrases import conjuncts_of, form_of
 from marscope.language.tree import Word
 from marscope.language.valency import Argument, arguments_in
 
@@ -18,7 +20,10 @@ FORMS, ROLES = list(Form), list(Role)
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """`word_name` is the head of the name that a word is part of, else the word itself.
+    """Its phrases are all the mentions that the parse suggests, whatever the scope. The pronoun
+    resolver knows only the `noun_phrases`, which are in the order of `Discourse.phrases`.
+
+    `word_name` is the head of the name that a word is part of, else the word itself.
     `word_conjunct` is the second conjunct of the coordination that it heads, if any.
     `word_verb` is the place in `verbs` of a main verb's lemma, and `phrase_verb` is the word that
     governs a phrase. `arguments` has a row for each `Argument`, in the order of the verbs."""
@@ -39,6 +44,8 @@ class Outline:
     phrase_verb: Ints
     phrase_position: Ints
     phrase_role: Ints
+    phrase_kind: Ints
+    noun_phrases: Ints
     arguments: Ints
 
     def word_span(self, word: int) -> Span:
@@ -65,6 +72,14 @@ class Outline:
     def mention(self, phrase: int) -> Mention:
         head = self.word_span(int(self.phrase_head[phrase]))
         return Mention((self.phrase_span(phrase),), (head,), FORMS[self.phrase_form[phrase]])
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return list(map(self.mention, range(len(self.phrase_head))))
+
+    def is_of(self, *kinds: Kind) -> Bools:
+        """For each phrase."""
+        return np.isin(self.phrase_kind, [KINDS.index(kind) for kind in kinds])
 
     def words_in(self, *spans: Span) -> list[int]:
         """The words that overlap the spans."""
@@ -104,7 +119,8 @@ class Outline:
         return list(map(int, self.word_end))
 
 
-def outline(words: list[Word], phrases: list[Phrase]) -> Outline:
+def outline_of(text: Discourse) -> Outline:
+    words, phrases = text.words, text.derived(all_mentions)
     lemmas = sorted({word.lemma for word in words if is_main_verb(word)})
     verbs = {lemma: number for number, lemma in enumerate(lemmas)}
     second = {
@@ -133,12 +149,14 @@ def outline(words: list[Word], phrases: list[Phrase]) -> Outline:
             p.verb.index if p.verb and is_main_verb(p.verb) else NOTHING,
             position_of(p.head),
             ROLES.index(p.role),
+            KINDS.index(kind),
         )
-        for p in phrases
+        for p, kind in phrases.items()
     ]
     arrays = (
         *np.array(by_word, np.int32).reshape(-1, 8).T,
-        *np.array(by_phrase, np.int32).reshape(-1, 7).T,
+        *np.array(by_phrase, np.int32).reshape(-1, 8).T,
+        np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
         np.array(list(arguments_in(words)), np.int32).reshape(-1, len(Argument._fields)),
     )
     return Outline(list(verbs), *arrays)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, repeat
 
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
@@ -23,7 +23,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.language_model import Request, request_of
 from marscope.pipeline.parsing import parse
 from marscope.rules.own.mistakes import in_document
-from marscope.scoring.analysis import Analysis, analyse
+from marscope.scoring.analysis import Analysis, Columns, analyse
 from marscope.scoring.settings import Method
 
 # Entries of the cache, by their keys.
@@ -76,38 +76,37 @@ class Pipeline:
     def _analysis(
         self, document: Document, method: Method, reached: Reached, delivered: Entries
     ) -> Analysis:
-        entries = self.entries(document, method, reached, delivered).values()
-        pronouns, *others = (
-            entry.analysis.with_columns(entry.columns_for(stage))
+        entries = list(self.entries(document, method, reached, delivered).values())
+        stages = (
+            replace(entry.tables, columns=entry.columns_for(stage))
             for entry, stage in zip(entries, method.stages, strict=True)
         )
-        return replace(pronouns, mentions=others[0] if others else None)
+        return Analysis(entries[0].outline, tuple(stages))
 
     def entries(
         self, document: Document, method: Method, reached: Reached, delivered: Entries
     ) -> Entries:
         """The cache's entry for each stage of the method, brought up to date. Only the rules are
         run whose columns neither a worker has `delivered` nor the cache holds."""
-        parsed, encoded = NEURAL_SHARES if method.is_neural else SHARES
+        stages = dict(zip(self._keys(document, method), method.stages, strict=True))
+        old = {key: delivered.get(key) or cache.load_analysis(key) for key in stages}
+        fresh = {key: entry for key, entry in old.items() if entry and entry.serves(stages[key])}
+        if len(fresh) == len(stages):
+            return fresh
 
         def between(start: float, end: float) -> Reached:
             return lambda at: reached(start * len(document.text) + at * (end - start))
 
-        text = None
-        entries = {}
-        for key, stage in zip(self._keys(document, method), method.stages, strict=True):
-            entry = delivered.get(key) or cache.load_analysis(key)
-            if entry is None or not entry.serves(stage):
-                text = text or self.discourse(document, between(0, parsed))
-                known = entry.columns_for(stage) if entry else {}
-                if any(r.needs_language_model and r.id not in known for r in stage.registry):
-                    self.encode(document, text, request_of(stage), between(parsed, encoded))
-                with in_document(document.id):
-                    analysis = analyse(text, stage, between(encoded, 1), known)
-                entry = cache.renewed(entry, analysis, stage)
-                _keep(document, key, entry)
-            entries[key] = entry
-        return entries
+        parsed, encoded = NEURAL_SHARES if method.is_neural else SHARES
+        text = self.discourse(document, between(0, parsed))
+        known = [entry.columns_for(stages[key]) if entry else {} for key, entry in old.items()]
+        encode = partial(self.encode, document, reached=between(parsed, encoded))
+        analysis = analysis_of(document, text, method, known, encode, between(encoded, 1))
+        for (key, stage), tables in zip(stages.items(), analysis.stages, strict=True):
+            if key not in fresh:
+                fresh[key] = cache.renewed(old[key], analysis.outline, tables, stage)
+                _keep(document, key, fresh[key])
+        return {key: fresh[key] for key in stages}
 
     def discourse(self, document: Document, reached: Reached = unwatched) -> Discourse:
         return Discourse(document.prose, self.parse(document, reached))
@@ -185,6 +184,22 @@ class Pipeline:
                 for key, entry in entries.items():
                     _keep(document, key, entry)
             yield entries
+
+
+def analysis_of(
+    document: Document,
+    text: Discourse,
+    method: Method,
+    known: Sequence[Columns] = (),
+    encode: Callable[[Discourse, Request], None] = language_model.encode,
+    reached: Reached = unwatched,
+) -> Analysis:
+    """Run the rules whose columns are not `known`, with the language model if they need it."""
+    for stage, columns in zip(method.stages, known or repeat({}), strict=False):
+        if any(rule.needs_language_model and rule.id not in columns for rule in stage.registry):
+            encode(text, request_of(stage))
+    with in_document(document.id):
+        return analyse(text, method, reached, known)
 
 
 def _keep(document: Document, key: str, entry: cache.Content) -> None:

@@ -1,21 +1,19 @@
 """The resolver's answers as words and offsets, for programs and for the command line."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+
+import numpy as np
 
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Document, Span
-from marscope.language.mentions import Kind
-from marscope.language.outline import Outline
-from marscope.pipeline.chains import ChainResolver, same_phrases
+from marscope.language.mentions import KINDS
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate, Objection, break_down
-from marscope.scoring.confidence import confidences
+from marscope.scoring.chains import Chains, Linker, chains_of
+from marscope.scoring.confidence import calibrated, confidences
 from marscope.scoring.facets import id_of
-from marscope.scoring.resolution import Resolution
-from marscope.scoring.resolver import resolve
 from marscope.scoring.settings import Settings
-from marscope.scoring.tables import join
 
 NEW_ENTITY = "a new entity"
 
@@ -78,8 +76,7 @@ def answers(
     document: Document, analysis: Analysis, settings: Settings, explain: bool
 ) -> list[Answer]:
     """In the order of the text."""
-    resolution = resolve(analysis.tables, settings)
-    return _described(document, analysis, resolution, confidences(resolution).tolist(), explain)
+    return Describer(document, chains_of(analysis, settings), explain).answers()
 
 
 def answers_together(
@@ -88,96 +85,56 @@ def answers_together(
     """Each document's answers. One pass over many short documents costs little more than one."""
     if not analyses:
         return {}
-    whole = resolve(join([analysis.tables for analysis in analyses.values()]), settings)
-    certainties = confidences(whole).tolist()
+    linker = Linker(list(analyses.values()))
+    whole = linker.pronouns.resolve(settings)
     found = {}
-    first = 0
-    for document, analysis in analyses.items():
-        end = first + analysis.tables.anaphors
-        part = whole.part(analysis.tables, first)
-        found[document] = _described(document, analysis, part, certainties[first:end], explain)
-        first = end
+    for number, document in enumerate(analyses):
+        chains = linker.chains(whole, number)
+        chains.pronouns.supply(calibrated, confidences(whole)[linker.pronouns.anaphors_of(number)])
+        found[document] = Describer(document, chains, explain).answers()
     return found
 
 
-def _described(
-    document: Document,
-    analysis: Analysis,
-    resolution: Resolution,
-    certainties: list[float],
-    explain: bool,
-) -> list[Answer]:
-    describe = Describer(document, analysis.outline, resolution, explain)
-    antecedents = resolution.antecedents.tolist()
-    for_pronouns = [
-        describe.answer(pronoun, antecedents[pronoun], certainties[pronoun])
-        for pronoun in range(analysis.tables.anaphors)
-    ]
-    if analysis.mentions is None:
-        return for_pronouns
-    return list(_for_all_mentions(document, analysis, resolution, for_pronouns, explain))
-
-
-def _for_all_mentions(
-    document: Document,
-    analysis: Analysis,
-    pronouns: Resolution,
-    for_pronouns: list[Answer],
-    explain: bool,
-) -> Iterator[Answer]:
-    resolver = ChainResolver([analysis])
-    chains, outline = resolver.chains(pronouns), resolver.analyses[0].outline
-    describe = Describer(document, outline, resolver.part(chains, 0), explain)
-    pronoun_mentions = same_phrases(analysis.outline, outline)[analysis.tables.anaphor_phrase]
-    known = dict(zip(pronoun_mentions.tolist(), for_pronouns, strict=True))
-    kinds, certainties = list(Kind), chains.confidences().tolist()
-
-    def outer_first(mention: int) -> tuple[int, int]:
-        return outline.phrase_first[mention], -outline.phrase_last[mention]
-
-    entity_numbers: dict[int, int] = {}
-    for mention in sorted(range(len(chains.links)), key=outer_first):
-        entity = int(chains.entities[mention])
-        if entity == NOTHING and mention not in known:
-            continue
-        if entity != NOTHING:
-            entity_numbers.setdefault(entity, len(entity_numbers) + 1)
-        link = int(chains.links[mention])
-        answer = known.get(mention) or describe.answer(mention, link, certainties[mention])
-        if answer.antecedent is None and link != NOTHING:
-            # A cataphor has no earlier antecedent, so only its candidates name the later phrase.
-            ahead = describe.answer(mention, link, certainties[mention])
-            answer = replace(answer, candidates=ahead.candidates)
-        kind = kinds[resolver.tables.anaphor_kind[mention]]
-        yield replace(answer, kind=id_of(kind), entity=entity_numbers.get(entity))
-
-
-@dataclass(frozen=True)
 class Describer:
-    """Puts one document's resolution into words."""
+    """Puts one document's chains into words."""
 
-    document: Document
-    outline: Outline
-    resolution: Resolution
-    explain: bool
+    def __init__(self, document: Document, chains: Chains, explain: bool) -> None:
+        self._document = document
+        self._chains = chains
+        self._outline = chains.analysis.outline
+        self._explain = explain
 
-    def answer(self, anaphor: int, antecedent: int, confidence: float) -> Answer:
-        outline, own = self.outline, int(self.resolution.tables.anaphor_phrase[anaphor])
+    def answers(self) -> list[Answer]:
+        chains, outline = self._chains, self._outline
+        if not chains.others:
+            return list(map(self._answer, chains.analysis.tables.anaphor_phrase.tolist()))
+        outer_first = np.lexsort((-outline.phrase_last, outline.phrase_first))
+        numbers: dict[int, int] = {}
+        found = []
+        for phrase in outer_first[chains.in_scope[outer_first]].tolist():
+            entity = int(chains.entities[phrase])
+            number = None if entity == NOTHING else numbers.setdefault(entity, len(numbers) + 1)
+            kind = id_of(KINDS[outline.phrase_kind[phrase]])
+            found.append(replace(self._answer(phrase), kind=kind, entity=number))
+        return found
+
+    def _answer(self, phrase: int) -> Answer:
+        outline, document = self._outline, self._document
         answer = Answer(
-            doc=self.document.id,
-            path=str(self.document.path) if self.document.path else None,
-            pronoun=int(outline.phrase_head[own]),
-            pronoun_text=self.document.prose.quote(outline.phrase_span(own)),
-            pronoun_span=outline.phrase_span(own),
+            doc=document.id,
+            path=str(document.path) if document.path else None,
+            pronoun=int(outline.phrase_head[phrase]),
+            pronoun_text=document.prose.quote(outline.phrase_span(phrase)),
+            pronoun_span=outline.phrase_span(phrase),
             antecedent=None,
             antecedent_text=None,
             antecedent_head=None,
             antecedent_span=None,
-            confidence=round(confidence, 3),
+            confidence=round(float(self._chains.confidences[phrase]), 3),
             filtered=None,
             candidates=None,
         )
-        if antecedent != NOTHING:
+        if (antecedent := int(self._chains.antecedents[phrase])) != NOTHING:
             head, span = int(outline.phrase_head[antecedent]), outline.phrase_span(antecedent)
             answer = replace(
                 answer,
@@ -186,40 +143,45 @@ class Describer:
                 antecedent_head=self._as_written(outline.word_span(head)),
                 antecedent_span=span,
             )
-        if self.explain:
-            why = break_down(self.resolution, anaphor)
-            candidates = tuple(self._contender(one, own) for one in why.ranked + why.ruled_out)
-            answer = replace(answer, filtered=self._why_unresolved(why), candidates=candidates)
+        if self._explain:
+            resolution, anaphor = self._chains.decided_in(phrase)
+            why = break_down(resolution, anaphor)
+            none = NO_ANTECEDENT if resolution is self._chains.pronouns else NEW_ENTITY
+            candidates = [self._contender(one, phrase, none) for one in why.ranked + why.ruled_out]
+            filtered = self._why_unresolved(phrase, why)
+            answer = replace(answer, filtered=filtered, candidates=tuple(candidates))
         return answer
 
-    def _why_unresolved(self, why: Breakdown) -> tuple[Reason, ...]:
+    def _why_unresolved(self, phrase: int, why: Breakdown) -> tuple[Reason, ...]:
         """The filters that stopped a pronoun, or the terms for which "no antecedent" won."""
+        pronoun = int(self._chains.analysis.tables.phrase_anaphor[phrase])
+        if pronoun == NOTHING:
+            return _reasons(why.objections)
+        if self._chains.links[phrase] > phrase:  # For a cataphor, `why` is about looking ahead.
+            why = break_down(self._chains.pronouns, pronoun)
         none = next((one for one in why.ranked if one.chosen and one.ends_at == NOTHING), None)
-        if none is None or self.resolution.settings.method.resolves_every_phrase:
+        if none is None:
             return _reasons(why.objections)
         if none.phrase != NOTHING:
             return (Reason(None, None, "it follows a pronoun that has no antecedent"),)
         return tuple(Reason(t.indicator.id, None, t.reason) for t in none.terms if t.score > 0)
 
-    def _contender(self, candidate: Candidate, own: int) -> Contender:
+    def _contender(self, candidate: Candidate, own: int, none: str) -> Contender:
         is_none = candidate.phrase == NOTHING
-        none = (
-            NEW_ENTITY if self.resolution.settings.method.resolves_every_phrase else NO_ANTECEDENT
-        )
         phrase = own if is_none else candidate.phrase
-        span = self.outline.phrase_span(phrase)
+        span = self._outline.phrase_span(phrase)
         terms = tuple(Reason(t.indicator.id, t.score, t.reason) for t in candidate.terms)
         return Contender(
-            none if is_none else self.document.prose.quote(span),
+            none if is_none else self._document.prose.quote(span),
             span,
-            int(self.outline.phrase_head[phrase]),
+            int(self._outline.phrase_head[phrase]),
             None if candidate.objections else candidate.total,
             candidate.chosen,
             terms + _reasons(candidate.objections),
         )
 
     def _as_written(self, span: Span) -> str:
-        return self.document.text[span.start : span.end]
+        return self._document.text[span.start : span.end]
 
 
 def _reasons(objections: tuple[Objection, ...]) -> tuple[Reason, ...]:

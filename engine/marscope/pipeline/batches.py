@@ -3,23 +3,20 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from marscope.core.document import Block, Document, Prose, Span
+from marscope.core.document import Block, Document, Prose, Scope, Span
 from marscope.core.progress import unwatched
 from marscope.core.text import unify_line_ends
 from marscope.formats import plain
 from marscope.language.discourse import Discourse
 from marscope.language.model import Model
 from marscope.language.tree import moved
-from marscope.pipeline import language_model
-from marscope.pipeline.analysing import in_batches
+from marscope.pipeline.analysing import analysis_of, in_batches
 from marscope.pipeline.answers import Answer, answers_together
 from marscope.pipeline.parsing import loaded_parser
-from marscope.rules.own.mistakes import in_document
-from marscope.scoring.analysis import Analysis, analyse
+from marscope.scoring.analysis import Analysis
 from marscope.scoring.settings import Method, Settings
 
 # Half of an emoji, as in a text that was cut short. spaCy cannot take one.
@@ -60,7 +57,7 @@ def resolve_parsed(
     analyses = {
         document: analysis_of(document, text, method)
         for document, text in parsed
-        if text.pronouns or (method.mentions and text.words)
+        if text.pronouns or (method.scope is Scope.ALL and text.words)
     }
     found = answers_together(analyses, settings, explain)
     return [found.get(document, []) for document, _ in parsed]
@@ -82,13 +79,3 @@ def parse_together(documents: Sequence[Document], model: Model) -> Iterator[Pars
     for document, start, (first, end) in zip(documents, starts, pairwise(firsts), strict=False):
         own = moved(tokens[first:end], characters=-start, words=-first)
         yield Parsed(document, Discourse(document.prose, own))
-
-
-def analysis_of(document: Document, text: Discourse, method: Method) -> Analysis:
-    for stage in method.stages:
-        if any(rule.needs_language_model for rule in stage.registry):
-            reading = language_model.read(text, language_model.request_of(stage))
-            language_model.supply(text, reading)
-    with in_document(document.id):
-        pronouns, *others = (analyse(text, stage) for stage in method.stages)
-    return replace(pronouns, mentions=others[0]) if others else pronouns

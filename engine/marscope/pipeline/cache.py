@@ -6,6 +6,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +24,6 @@ from marscope.models.adapters import digest_of
 from marscope.models.encoding import Encoding, Links, encoder_fingerprint
 from marscope.pipeline.language_model import Request
 from marscope.rules.neural.trained import Trained
-from marscope.scoring.analysis import Analysis
 from marscope.scoring.fingerprint import SHARED_LAYERS
 from marscope.scoring.rules import Rule
 from marscope.scoring.settings import Method
@@ -46,15 +46,16 @@ DAMAGE = (OSError, ValueError, TypeError, KeyError, msgspec.DecodeError)
 
 
 class Stamped(NamedTuple):
-    """An analysis, with the stamp of the rule that made each column."""
+    """One stage of an analysis, with the stamp of the rule that made each column."""
 
-    analysis: Analysis
+    outline: Outline
+    tables: Tables
     stamps: dict[str, str]
 
     def columns_for(self, method: Method) -> dict[str, Column]:
         """The columns that this method's very rules made."""
         return {
-            rule.id: self.analysis.tables.columns[rule.id]
+            rule.id: self.tables.columns[rule.id]
             for rule in method.rules_and_ties
             if self.stamps.get(rule.id) == stamp(rule)
         }
@@ -66,13 +67,13 @@ class Stamped(NamedTuple):
 Content = list[Document] | list[Token] | Encoding | Links | Stamped
 
 
-def renewed(old: Stamped | None, analysis: Analysis, method: Method) -> Stamped:
-    """The entry for a new analysis. It keeps the old one's columns of other presets' rules."""
+def renewed(old: Stamped | None, outline: Outline, tables: Tables, method: Method) -> Stamped:
+    """The entry for new tables. It keeps the old one's columns of other presets' rules."""
     stamps = {rule.id: stamp(rule) for rule in method.rules_and_ties}
     if old is None:
-        return Stamped(analysis, stamps)
-    columns = {**old.analysis.tables.columns, **analysis.tables.columns}
-    return Stamped(analysis.with_columns(columns), old.stamps | stamps)
+        return Stamped(outline, tables, stamps)
+    columns = {**old.tables.columns, **tables.columns}
+    return Stamped(outline, replace(tables, columns=columns), old.stamps | stamps)
 
 
 # An entry's key holds all the code and data behind it, so that it is never out of date.
@@ -160,13 +161,12 @@ def load_analysis(key: str) -> Stamped | None:
 
 
 def _stamped(stored: Any) -> Stamped:
-    analysis, stamps = stored
+    outline, tables, stamps = stored
     columns = {
         id_: Column(column["arrays"], Reasons(*column["reasons"]) if column["reasons"] else None)
-        for id_, column in analysis["tables"].pop("columns").items()
+        for id_, column in tables.pop("columns").items()
     }
-    tables = Tables(**analysis["tables"], columns=columns)
-    return Stamped(Analysis(Outline(**analysis["outline"]), tables), stamps)
+    return Stamped(Outline(**outline), Tables(**tables, columns=columns), stamps)
 
 
 def save(key: str, entry: Content) -> None:

@@ -47,6 +47,10 @@ def read(
     return encoder.encode(text, network, reached)
 
 
+def encode(text: Discourse, request: Request) -> None:
+    supply(text, read(text, request))
+
+
 def supply(text: Discourse, reading: Encoding | Links) -> None:
     """Put the model's reading where the rules ask for it."""
     text.supply(links_of if isinstance(reading, Links) else encoding_of, reading)

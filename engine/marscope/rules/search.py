@@ -3,9 +3,10 @@
 from marscope.core.arrays import NOTHING
 from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.discourse import Discourse, Window
+from marscope.language.mentions import mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import profiles
-from marscope.scoring.pairs import Anaphor, Mentions
+from marscope.scoring.pairs import Anaphor
 
 # Fitted presets keep scores apart for these.
 KINDS = ("he/she", "it", "they")
@@ -15,26 +16,28 @@ MOST_LIKELY = 14
 PHRASES_SEARCHED = 400
 
 
-def in_the_window(text: Discourse, window: Window) -> Mentions:
+def in_the_window(text: Discourse, window: Window) -> list[Anaphor]:
     """MARS's search: each pronoun, with the phrases of its heading and its window."""
+    numbers = text.derived(mention_numbers)
     anaphors = []
     for pronoun in text.pronouns:
-        candidates = [text.numbers[phrase] for phrase in text.candidates(pronoun, window)]
-        anaphors.append(Anaphor(text.numbers[pronoun], 0, candidates))
-    return Mentions(text.phrases, anaphors)
+        candidates = [numbers[phrase] for phrase in text.candidates(pronoun, window)]
+        anaphors.append(Anaphor(numbers[pronoun], 0, candidates))
+    return anaphors
 
 
-def with_no_antecedent(text: Discourse, window: Window) -> Mentions:
+def with_no_antecedent(text: Discourse, window: Window) -> list[Anaphor]:
     """Adds the likely candidates from further back, and tells the kinds of pronoun apart. Every
     pronoun also gets the candidate "no antecedent". That is the first, so it loses ties."""
+    numbers = text.derived(mention_numbers)
     anaphors = []
     for pronoun in text.pronouns:
         near = text.candidates(pronoun, window)
         found = {*near, *_likely_candidates(pronoun, near, text, window)}
-        candidates = [NOTHING, *sorted(text.numbers[phrase] for phrase in found)]
+        candidates = [NOTHING, *(numbers[p] for p in sorted(found, key=text.numbers.__getitem__))]
         kind = KIND_OF[FAMILY_OF[pronoun.head.lower]]
-        anaphors.append(Anaphor(text.numbers[pronoun], kind, candidates))
-    return Mentions(text.phrases, anaphors)
+        anaphors.append(Anaphor(numbers[pronoun], kind, candidates))
+    return anaphors
 
 
 def _likely_candidates(

@@ -1,28 +1,31 @@
 """Apply a method to a document: find anaphors and candidates, and let each rule examine them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
-
-import numpy as np
 
 from marscope.core.document import Span
 from marscope.core.progress import Reached, unwatched
 from marscope.language.discourse import Discourse
-from marscope.language.outline import Outline, outline
-from marscope.scoring.pairs import Mentions, Pairs
+from marscope.language.outline import Outline, outline_of
+from marscope.scoring.pairs import pairs_of
 from marscope.scoring.settings import Method
 from marscope.scoring.tables import Column, Tables
+
+Columns = Mapping[str, Column]
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """All that is known of one document before any switch is read. With all mentions in
-    scope, the analysis of pronouns has another for the other `mentions`."""
+    """All that is known of one document before any switch is read: its mentions, which are in the
+    `outline`, and their candidates, which are in the tables of each of the method's `stages`."""
 
     outline: Outline
-    tables: Tables
-    mentions: "Analysis | None" = None
+    stages: tuple[Tables, ...]
+
+    @property
+    def tables(self) -> Tables:
+        """Those of the third-person pronouns."""
+        return self.stages[0]
 
     def anaphor_word(self, anaphor: int) -> int:
         """The word that heads an anaphor."""
@@ -31,40 +34,25 @@ class Analysis:
     def anaphor_span(self, anaphor: int) -> Span:
         return self.outline.phrase_span(int(self.tables.anaphor_phrase[anaphor]))
 
-    def with_columns(self, columns: Mapping[str, Column]) -> "Analysis":
-        """With these columns in place of all that it has."""
-        return replace(self, tables=replace(self.tables, columns=columns))
+    def with_columns(self, columns: Columns) -> "Analysis":
+        """With these columns in place of all that the pronouns have."""
+        return replace(self, stages=(replace(self.tables, columns=columns), *self.stages[1:]))
 
 
 def analyse(
-    text: Discourse,
-    method: Method,
-    reached: Reached = unwatched,
-    known: Mapping[str, Column] | None = None,
+    text: Discourse, method: Method, reached: Reached = unwatched, known: Sequence[Columns] = ()
 ) -> Analysis:
-    """The rules whose columns are already `known` are not run."""
-    mentions = method.search(text, method.window)
-    pairs = Pairs(text, mentions.phrases, outline(text.words, mentions.phrases), _rows(mentions))
-    columns = dict(known or {})
-    rules = [rule for rule in method.rules_and_ties if rule.id not in columns]
-    for done, rule in enumerate(rules):
-        reached(len(text.prose.text) * done / len(rules))
-        columns[rule.id] = rule.examine(pairs)
-    return Analysis(pairs.outline, pairs.tables).with_columns(columns)
-
-
-def _rows(mentions: Mentions) -> Tables:
-    phrases, anaphors = mentions
-    nouns: dict[str, int] = {}
-    phrase_noun = [nouns.setdefault(phrase.noun, len(nouns)) for phrase in phrases]
-    sizes = np.array([len(anaphor.candidates) for anaphor in anaphors], int)
-    return Tables(
-        nouns=list(nouns),
-        noun_document=np.zeros(len(nouns), int),
-        phrase_noun=np.array(phrase_noun, int),
-        anaphor_phrase=np.array([anaphor.phrase for anaphor in anaphors], int),
-        anaphor_kind=np.array([anaphor.kind for anaphor in anaphors], np.int16),
-        row_anaphor=np.repeat(np.arange(len(anaphors)), sizes),
-        row_phrase=np.fromiter(chain.from_iterable(a.candidates for a in anaphors), int),
-        columns={},
-    )
+    """`known` has the columns of each stage whose rules need not be run again."""
+    known = known or [{}] * len(method.stages)
+    rules = sum(len(stage.rules_and_ties) for stage in method.stages)
+    done = 0
+    stages = []
+    for stage, at_hand in zip(method.stages, known, strict=True):
+        pairs = text.derived(pairs_of, stage.search, stage.window)
+        columns = {}
+        for rule in stage.rules_and_ties:
+            reached(len(text.prose.text) * done / rules)
+            columns[rule.id] = at_hand.get(rule.id) or rule.examine(pairs)
+            done += 1
+        stages.append(replace(pairs.tables, columns=columns))
+    return Analysis(text.derived(outline_of), tuple(stages))

@@ -11,10 +11,10 @@ LEAST_CHANCE = 0.003
 
 
 def confidences(resolution: Resolution) -> Floats:
-    return resolution.derived(_calibrated)
+    return resolution.derived(calibrated)
 
 
-def _calibrated(resolution: Resolution) -> Floats:
+def calibrated(resolution: Resolution) -> Floats:
     temperature, slope, shift = resolution.settings.calibration
     return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution, temperature) - shift)))
 

@@ -9,6 +9,7 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Bools, Ints, look_up
 from marscope.language.discourse import Discourse
 from marscope.language.entities import entity_numbers
+from marscope.language.mentions import mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
@@ -27,14 +28,14 @@ class EntityFilter(CandidateFilter):
 
     def examine(self, pairs: Pairs) -> Column:
         text, column = pairs.text, super().examine(pairs)
+        numbers = text.derived(mention_numbers)
         phrases_back = [
-            text.numbers[anaphor] - text.numbers[other]
-            if (other := self.disjoint_from(anaphor, text))
-            else 0
+            numbers[anaphor] - numbers[other] if (other := self.disjoint_from(anaphor, text)) else 0
             for anaphor in pairs.anaphors
         ]
-        entities = text.derived(entity_numbers)
-        arrays = {"phrases back": np.array(phrases_back, int), "entity": np.array(entities, int)}
+        entities = np.full(len(pairs.phrases), NOTHING)
+        entities[pairs.outline.noun_phrases] = text.derived(entity_numbers)
+        arrays = {"phrases back": np.array(phrases_back, int), "entity": entities}
         return Column({**column.arrays, **arrays}, column.reasons)
 
     def constrains(self, tables: Tables) -> Bools:

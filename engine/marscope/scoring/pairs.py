@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Ints
 from marscope.core.memo import Memo
 from marscope.language.discourse import Discourse, Window
-from marscope.language.outline import Outline
+from marscope.language.mentions import all_mentions
+from marscope.language.outline import Outline, outline_of
 from marscope.language.phrases import Phrase
 from marscope.scoring.tables import Tables
 
@@ -18,22 +20,15 @@ Reply = TypeVar("Reply")
 
 
 class Anaphor(NamedTuple):
-    """Phrases are given by their numbers. The `candidates` have the most recent last, and NOTHING
-    among them stands for "no antecedent". Each `kind` of anaphor has scores of its own."""
+    """Phrases are given by their `mention_numbers`. The `candidates` have the most recent last, and
+    NOTHING among them stands for "no antecedent". Each `kind` of anaphor has scores of its own."""
 
     phrase: int
     kind: int
     candidates: Sequence[int]
 
 
-class Mentions(NamedTuple):
-    """The phrases of a document, and those among them that are to be resolved."""
-
-    phrases: list[Phrase]
-    anaphors: list[Anaphor]
-
-
-Search = Callable[[Discourse, Window], Mentions]
+Search = Callable[[Discourse, Window], list[Anaphor]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +36,15 @@ class Pairs(Memo):
     """The `tables` have the rows, and no columns yet."""
 
     text: Discourse
-    phrases: list[Phrase]
-    outline: Outline
     tables: Tables
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return list(self.text.derived(all_mentions))
+
+    @property
+    def outline(self) -> Outline:
+        return self.text.derived(outline_of)
 
     @cached_property
     def anaphors(self) -> list[Phrase]:
@@ -88,3 +89,23 @@ class Pairs(Memo):
     @cached_property
     def _distinct_candidates(self) -> tuple[Ints, Ints, Ints]:
         return np.unique(self.tables.row_phrase, return_index=True, return_inverse=True)
+
+
+def pairs_of(text: Discourse, search: Search, window: Window) -> Pairs:
+    anaphors = search(text, window)
+    # Noun phrases come first, since a rule that ranks nouns lets the lower number win a tie.
+    phrases = text.derived(all_mentions)
+    nouns = list(dict.fromkeys(phrase.noun for phrase in (*text.phrases, *phrases)))
+    numbers = {noun: number for number, noun in enumerate(nouns)}
+    sizes = np.array([len(anaphor.candidates) for anaphor in anaphors], int)
+    tables = Tables(
+        nouns=nouns,
+        noun_document=np.zeros(len(nouns), int),
+        phrase_noun=np.array([numbers[phrase.noun] for phrase in phrases], int),
+        anaphor_phrase=np.array([anaphor.phrase for anaphor in anaphors], int),
+        anaphor_kind=np.array([anaphor.kind for anaphor in anaphors], np.int16),
+        row_anaphor=np.repeat(np.arange(len(anaphors)), sizes),
+        row_phrase=np.fromiter(chain.from_iterable(a.candidates for a in anaphors), int),
+        columns={},
+    )
+    return Pairs(text, tables)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from marscope.core.document import Document
+from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.language.discourse import Window
 from marscope.scoring.entity_filters import EntityFilter
@@ -41,6 +41,10 @@ class Method:
     def rules(self) -> tuple[Rule, ...]:
         """Those that have a switch, in this method and in that for the other mentions."""
         return (*self.registry, *(self.mentions.rules if self.mentions else ()))
+
+    @property
+    def scope(self) -> Scope:
+        return Scope.ALL if self.mentions else Scope.PRONOUNS
 
     @property
     def stages(self) -> tuple["Method", ...]:

@@ -6,11 +6,11 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from marscope.core.document import Document
-from marscope.core.edits import Edit
+from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import data_folder
 from marscope.core.text import storable
@@ -25,8 +25,9 @@ from marscope.store.locations import (
     stored_file_name,
 )
 from marscope.store.ownership import Ownership
-from marscope.store.records import dump_correction, dump_edit
+from marscope.store.records import StoredEdit, dump_correction, dump_edit
 from marscope.store.safekeeping import ReviewFile
+from marscope.store.signing import without_words
 from marscope.store.spare import Spares
 from marscope.store.steps import Step
 from marscope.verbs.classes import Correction, Corrections
@@ -51,6 +52,7 @@ class Log:
         self.homes = {document: file or review_file(document) for document in documents}
         self._notices: list[str] = []
         self._unwrapped = lru_cache(maxsize=4)(UnwrappedText)
+        self._narrowed = cache(self._narrow)
         self._ownership = Ownership(self.homes, self._unwrapped, encoding)
 
         spares = Spares()
@@ -82,9 +84,21 @@ class Log:
 
     def edits(self, document: Document, annotator: str | None = None) -> list[Edit]:
         """The edits in force, oldest first: everyone's, or those of one annotator."""
-        steps = self._history.in_force(document)
+        steps = list(self._history.in_force(document))
+        lost = tuple(stored for step in steps for stored in step.unplaced)
         wanted = (step for step in steps if annotator in (None, step.record.annotator))
-        return [edit for step in wanted for edit in step.edits]
+        return [
+            self._narrowed(edit, lost, document)
+            if lost and edit.action is Action.SIGN_OFF and step.record.digest != document.digest
+            else edit
+            for step in wanted
+            for edit in step.edits
+        ]
+
+    def _narrow(self, sign_off: Edit, lost: Sequence[StoredEdit], document: Document) -> Edit:
+        text = self._unwrapped(document.text)
+        mentions = {mention for stored in lost for mention in stored.mentions}
+        return without_words(sign_off, (at for m in mentions for at in m.possible_places(text)))
 
     def annotators(self, document: Document) -> list[str]:
         """Those who have edits of it in force."""

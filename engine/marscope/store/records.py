@@ -5,6 +5,7 @@ key that is added needs a default.
 """
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -80,6 +81,13 @@ class AnchoredMention(NamedTuple):
         moved = tuple(text.to_source(Span(at + start, at + end)) for start, end in self.offsets)
         count = len(self.mention.spans)
         return replace(self.mention, spans=moved[:count], heads=moved[count:])
+
+    def possible_places(self, text: UnwrappedText) -> list[Span]:
+        """Where it now is, or if that is in doubt, wherever its words are."""
+        if mention := self.moved_to(text):
+            return [mention.extent]
+        found = re.finditer(rf"(?<!\w){re.escape(self.anchor.quote)}(?!\w)", text.text)
+        return [text.to_source(Span(*words.span())) for words in found]
 
 
 @dataclass(frozen=True)

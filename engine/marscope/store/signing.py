@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -37,6 +38,17 @@ def in_longer_text(sign_off: Edit, digest: str, text: str) -> Edit | None:
         if beginning.hexdigest() == digest:
             return replace(sign_off, unsigned=(Span(word.end(), len(text)),))
     return None
+
+
+def without_words(sign_off: Edit, lost: Iterable[Span]) -> Edit:
+    """Where an edit no longer applies, silence must not pass for a decision."""
+    unsigned: list[Span] = []
+    for span in sorted([*sign_off.unsigned, *lost]):
+        if unsigned and span.start <= unsigned[-1].end:
+            unsigned[-1] = Span(unsigned[-1].start, max(span.end, unsigned[-1].end))
+        else:
+            unsigned.append(span)
+    return replace(sign_off, unsigned=tuple(unsigned))
 
 
 def _sentences(text: UnwrappedText) -> dict[Span, str]:

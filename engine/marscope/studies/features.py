@@ -8,9 +8,8 @@ from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.document import Entity
 from marscope.evaluation.corpus import Entry
 from marscope.language.outline import Outline
-from marscope.pipeline.chains import ChainResolver
+from marscope.scoring.chains import chains_of
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.resolver import resolve
 from marscope.scoring.settings import Settings
 from marscope.scoring.terms import UNIT, Indicator, OutcomeCounts
 
@@ -22,18 +21,15 @@ Columns = dict[str, list[Value]]
 def feature_rows(entry: Entry, settings: Settings) -> Iterator[dict[str, Value]]:
     """All rows have the same columns. With all mentions in scope, they are the rows of the rules
     for mentions."""
-    resolution = resolve(entry.analysis.tables, settings)
-    if entry.analysis.mentions:
-        resolver = ChainResolver([entry.analysis])
-        chains = resolver.chains(resolution)
-        resolution, outline = resolver.part(chains, 0), entry.analysis.mentions.outline
-        tables = resolution.tables
+    chains, outline = chains_of(entry.analysis, settings), entry.analysis.outline
+    resolution = chains.others or chains.pronouns
+    tables = resolution.tables
+    if chains.others:
         # The pronoun resolver's answers stand, whichever row won here.
         chosen = tables.row_phrase == chains.links[tables.row_anaphor]
         ends = look_up(chains.entities, tables.row_phrase)
         gold = _gold_for_mentions(entry, resolution)
     else:
-        outline, tables = entry.analysis.outline, resolution.tables
         chosen = resolution.winners[tables.row_anaphor] == np.arange(tables.rows)
         ends = tables.unless_anaphors(resolution.decisions.ends(np.arange(tables.rows)))
         gold = _gold_for_pronouns(entry, look_up(outline.phrase_head, ends), resolution)
@@ -125,7 +121,7 @@ def _gold_for_pronouns(entry: Entry, heads: Ints, resolution: Resolution) -> lis
 
 def _gold_for_mentions(entry: Entry, resolution: Resolution) -> list[Value]:
     """Whether gold has the two in one entity. "A new entity" is right for an entity's first."""
-    key, mentions, tables = entry.key, entry.mentions, resolution.tables
+    key, mentions, tables = entry.key, entry.analysis.outline.mentions, resolution.tables
     is_known = [key.is_known(mention) for mention in mentions]
     entities = [key.gold.entity_of(key.counterpart(mention) or mention) for mention in mentions]
     firsts: dict[Entity | None, int] = {}

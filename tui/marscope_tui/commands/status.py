@@ -47,7 +47,9 @@ def status(
             for entry in analyse_entries(inputs, documents, settings.method, progress)
             for standing in standings(entry, logs, inputs, settings)
         ]
-    remark(*warnings_of(documents), *(warning for log in logs for warning in log.edit_warnings()))
+    own, *others = logs
+    remark(*warnings_of(documents), *own.warnings())
+    remark(*(warning for log in others for warning in log.edit_warnings()))
     if format is TableFormat.JSON:
         print(json.dumps([_as_json(row, inputs.mentions) for row in rows]))
     else:

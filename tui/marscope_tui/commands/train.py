@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.core.progress import Progress
@@ -101,7 +100,7 @@ def train_scores(
 
     refuse_to_overwrite(out, inputs)
     with progress_bar() as progress:
-        scope = Scope.ALL if start.method.mentions else Scope.PRONOUNS
+        scope = start.method.scope
         corpus, warnings = load_gold(replace(inputs, mentions=scope), start.method, progress)
         unseen_entries = scores.new_to_adapters(corpus.entries, start.method)
         if not unseen_entries:

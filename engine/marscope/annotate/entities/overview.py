@@ -8,8 +8,8 @@ import numpy as np
 
 from marscope.annotate.entities.proposals import Proposals
 from marscope.annotate.entities.stops import Stops
-from marscope.core.arrays import NOTHING, Ints
-from marscope.core.document import Entity, Form, Mention, Spans
+from marscope.core.arrays import NOTHING, ends_of
+from marscope.core.document import Entity, Form, Mention, Scope, Spans
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key
 from marscope.evaluation.run import Run
@@ -82,7 +82,7 @@ class Overview:
             self.stops.propose(proposals.is_mention)
         if proposals and not blind:
             links = np.where(self.stops.is_unknown, proposals.links, NOTHING)
-            self._labels = self._own_labels[_ends_of(links)]
+            self._labels = self._own_labels[ends_of(links)]
         self._proposed_sizes = np.bincount(self._labels[self.stops.is_stop])
         self._referents.clear()
 
@@ -241,8 +241,8 @@ class Overviews:
             self._by_key[entry.key] = Overview(entry)
         overview = self._by_key[entry.key]
         proposals = None
-        if entry.analysis.mentions and overview.stops.phrases:
-            proposals = run.resolution.derived(Proposals, run.corpus, document, run.system)
+        if run.settings.method.scope is Scope.ALL and overview.stops.phrases:
+            proposals = run.resolved(document).derived(Proposals, entry, run.system)
         overview.follow(proposals, blind)
         return overview
 
@@ -261,13 +261,3 @@ def _nearest_of(others: Sequence[Mention], mention: Mention) -> Mention | None:
     if earlier := [other for other in others if other.spans < mention.spans]:
         return max(earlier, key=lambda other: other.spans)
     return min(others, key=lambda other: other.spans, default=None)
-
-
-def _ends_of(links: Ints) -> Ints:
-    """Where following the links from each phrase ends. A circle ends at its first phrase."""
-    lowest = np.arange(len(links))
-    ends = np.where(links == NOTHING, lowest, links)
-    for _ in range(len(links).bit_length()):  # Each round doubles the links that were followed.
-        lowest = np.minimum(lowest, lowest[ends])
-        ends = ends[ends]
-    return np.asarray(lowest[ends])

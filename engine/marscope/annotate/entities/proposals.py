@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Floats, Ints
-from marscope.evaluation.corpus import Corpus, Entry
-from marscope.pipeline.chains import Chains, same_phrases
+from marscope.core.arrays import NOTHING, Ints
+from marscope.evaluation.corpus import Entry
 from marscope.scoring.breakdown import Breakdown, Candidate, break_down
-from marscope.scoring.confidence import confidences
+from marscope.scoring.chains import Chains
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.terms import UNIT, Indicator
 
@@ -25,84 +23,34 @@ class Explanation(NamedTuple):
 
 
 class Proposals:
-    """Phrases are numbered as in the document's analysis of all mentions. `links` has the phrase
-    that each was resolved to, or NOTHING, and `is_mention` is False for a doubtful word. If a
-    `system` is named, the links are that system's, and only the scores are our resolver's."""
+    """`links` has the phrase that each was resolved to, or NOTHING, and `is_mention` is False for a
+    doubtful word. If a `system` is named, the links are its, and only the scores are ours."""
 
-    def __init__(
-        self, resolution: Resolution, corpus: Corpus, document: int, system: str | None
-    ) -> None:
+    def __init__(self, chains: Chains, entry: Entry, system: str | None) -> None:
         self.system = system
-        self._resolution = resolution
-        self._corpus = corpus
-        self._document = document
-        self._chains = corpus.chains(resolution)
-        self._own = corpus.chain_resolver.mentions_of(document)
-        links = self._chains.links[self._own]
-        self.links: Ints = np.where(links == NOTHING, NOTHING, links - self._own.start)
-        self.is_mention = self._chains.entities[self._own] != NOTHING
-        if system:
-            self.links = _links_of(system, corpus.entries[document])
+        self.chains = chains
+        self.links = _links_of(system, entry) if system else chains.links
+        self.is_mention = chains.entities != NOTHING
 
-    @cached_property
-    def confidences(self) -> Floats:
-        found = self._resolution.derived(_confidences, self._chains)[self._own].copy()
-        of_pronouns = confidences(self._resolution)[self._corpus.pronouns_of(self._document)]
-        found[self._pronoun_phrases] = of_pronouns
-        return found
-
-    def explain(self, phrase: int, pronoun: int | None, with_terms: bool) -> Explanation:
-        explanation = self._explain(phrase, pronoun, with_terms)
-        if self.system is None:
-            return explanation
+    def explain(self, phrase: int, with_terms: bool) -> Explanation:
+        resolution, anaphor = self.chains.decided_in(phrase)
+        breakdown = (break_down if with_terms else _totals_only)(resolution, anaphor)
 
         def judged(candidates: list[Candidate]) -> list[Candidate]:
             return [replace(c, chosen=bool(c.phrase == self.links[phrase])) for c in candidates]
 
-        ours = explanation.breakdown
-        theirs = Breakdown(judged(ours.ranked), judged(ours.ruled_out), (), ())
-        return explanation._replace(breakdown=theirs)
-
-    def _explain(self, phrase: int, pronoun: int | None, with_terms: bool) -> Explanation:
-        """A third-person `pronoun` is the preset's to explain, unless it is a cataphor."""
-        explained = break_down if with_terms else _totals_only
-        if pronoun is None or self.links[phrase] > phrase:
-            part = self._corpus.chain_resolver.part(self._chains, self._document)
-            return Explanation(explained(part, phrase), part.settings.method.indicators)
-
-        def renumbered(candidate: Candidate) -> Candidate:
-            if candidate.phrase == NOTHING:
-                return candidate
-            return replace(candidate, phrase=int(self._same_phrase[candidate.phrase]))
-
-        part = self._corpus.part(self._resolution, self._document)
-        found = explained(part, pronoun)
-        found = replace(
-            found,
-            ranked=list(map(renumbered, found.ranked)),
-            ruled_out=list(map(renumbered, found.ruled_out)),
-        )
-        temperature, _, _ = part.settings.calibration
-        return Explanation(found, part.settings.method.indicators, temperature)
-
-    @cached_property
-    def _same_phrase(self) -> Ints:
-        """For each phrase that the resolver of pronouns knows."""
-        analysis = self._corpus.entries[self._document].analysis
-        assert analysis.mentions, "all mentions are in scope"
-        return same_phrases(analysis.outline, analysis.mentions.outline)
-
-    @property
-    def _pronoun_phrases(self) -> Ints:
-        tables = self._corpus.entries[self._document].analysis.tables
-        return np.asarray(self._same_phrase[tables.anaphor_phrase])
+        if self.system:
+            breakdown = Breakdown(judged(breakdown.ranked), judged(breakdown.ruled_out), (), ())
+        settings = resolution.settings
+        return Explanation(breakdown, settings.method.indicators, settings.calibration.temperature)
 
 
 def _links_of(system: str, entry: Entry) -> Ints:
     """Each phrase is linked to the one before it in the system's chain. A mention of the system's
     stands for the phrase with its words, or else for the one with its head."""
-    with_words = {mention.spans: phrase for phrase, mention in enumerate(entry.mentions)}
-    with_head = {(m.heads[0], m.form): phrase for phrase, m in enumerate(entry.mentions)}
+    mentions = entry.analysis.outline.mentions
+    with_words = {mention.spans: phrase for phrase, mention in enumerate(mentions)}
+    with_head = {(m.heads[0], m.form): phrase for phrase, m in enumerate(mentions)}
     clusters = entry.system_clusters[system]
     entity_of: dict[int, int] = {}
     for mention, entity in zip(clusters.mentions, clusters.entity.tolist(), strict=True):
@@ -112,7 +60,7 @@ def _links_of(system: str, entry: Entry) -> Ints:
         if phrase is not None and entity != NOTHING and not mention.zero:
             entity_of.setdefault(phrase, entity)
 
-    links = np.full(len(entry.mentions), NOTHING)
+    links = np.full(len(mentions), NOTHING)
     last: dict[int, int] = {}
     for phrase, entity in sorted(entity_of.items()):
         links[phrase] = last.get(entity, NOTHING)
@@ -132,7 +80,3 @@ def _totals_only(resolution: Resolution, anaphor: int) -> Breakdown:
     ]
     ranked.sort(key=lambda candidate: (-candidate.total, not candidate.chosen))
     return Breakdown(ranked, [], (), ())
-
-
-def _confidences(resolution: Resolution, chains: Chains) -> Floats:
-    return chains.confidences()

@@ -27,7 +27,7 @@ class Stops:
 
     def __init__(self, entry: Entry) -> None:
         self._key = key = entry.key
-        found = entry.mentions if entry.analysis.mentions else key.pronouns
+        found = entry.analysis.outline.mentions if len(entry.analysis.stages) > 1 else key.pronouns
         self._pronouns = [self.pronoun_number(phrase) for phrase in found]
         self.phrases = [
             phrase if pronoun is None else Mention(phrase.heads, phrase.heads, Form.PRONOUN)

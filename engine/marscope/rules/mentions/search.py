@@ -6,12 +6,11 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING
 from marscope.language.discourse import Discourse, Window
-from marscope.language.mentions import Kind
+from marscope.language.mentions import KINDS, Kind
 from marscope.language.profiles import SemanticClass
 from marscope.rules.mentions.traits import HUMAN, Traits, code
-from marscope.scoring.pairs import Anaphor, Mentions
+from marscope.scoring.pairs import Anaphor
 
-KINDS = list(Kind)
 PERSONS = (Kind.I, Kind.WE, Kind.YOU)
 # How many of the mentions just before it each kind considers, whatever their words.
 NEAREST = dict.fromkeys(Kind, 4) | {
@@ -34,7 +33,7 @@ AHEAD = 6
 UNKNOWN_NAME = code(SemanticClass.UNKNOWN_NAME)
 
 
-def among_all_mentions(text: Discourse, window: Window) -> Mentions:
+def among_all_mentions(text: Discourse, window: Window) -> list[Anaphor]:
     traits = text.derived(Traits)
     earlier = Earlier(traits)
     anaphors = []
@@ -42,7 +41,7 @@ def among_all_mentions(text: Discourse, window: Window) -> Mentions:
         candidates = sorted(earlier.candidates_for(number) - {number, NOTHING})
         anaphors.append(Anaphor(number, kind, [NOTHING, *candidates]))
         earlier.add(number)
-    return Mentions(traits.phrases, anaphors)
+    return anaphors
 
 
 class Earlier:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Floats, Ints
+from marscope.core.arrays import NOTHING, Floats, Ints, look_up
 from marscope.models.encoding import FULL, HEADS, LAYERS, encoding_of
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
@@ -29,7 +29,10 @@ class Attention(Indicator):
     def examine(self, pairs: Pairs) -> Column:
         encoding, tables = pairs.text.derived(encoding_of), pairs.tables
         assert encoding, "the pipeline runs the language model for the rules that need it"
-        levels = encoding.measures(tables.row_anaphor, tables.row_phrase)
+        # The model numbers only the noun phrases.
+        numbers = np.full(len(pairs.phrases), NOTHING)
+        numbers[pairs.outline.noun_phrases] = np.arange(len(pairs.text.phrases))
+        levels = encoding.measures(tables.row_anaphor, look_up(numbers, tables.row_phrase))
         # "No antecedent" gets no attention, so it gains where the phrases get little.
         levels[tables.row_phrase == NOTHING] = 0
         return Column({"levels": levels})

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Floats, Ints, look_up
-from marscope.language.mentions import all_mentions
+from marscope.core.arrays import NOTHING, Floats, Ints
 from marscope.models.adapters import SHIPPED
 from marscope.models.encoding import FLOOR, FULL, Links, encoding_of, from_bytes, links_of, to_bytes
 from marscope.scoring.decisions import Decisions
@@ -40,11 +39,9 @@ class Trained(Indicator):
 
     def examine(self, pairs: Pairs) -> Column:
         tables = pairs.tables
-        numbers = {(p.first, p.last): n for n, p in enumerate(pairs.text.derived(all_mentions))}
-        mentions = np.array([numbers[phrase.first, phrase.last] for phrase in pairs.phrases], int)
-        anaphors = mentions[tables.anaphor_phrase[tables.row_anaphor]]
+        anaphors = tables.anaphor_phrase[tables.row_anaphor]
         is_new = tables.row_phrase == NOTHING
-        candidates = np.where(is_new, anaphors, look_up(mentions, tables.row_phrase))
+        candidates = np.where(is_new, anaphors, tables.row_phrase)
         levels, is_seen = self._links(pairs).levels(anaphors, candidates)
         outcomes = np.where(is_seen, np.where(is_new, NEW, SAME), UNSEEN)
         return Column({"outcome": outcomes.astype(np.int16), "level": levels})

@@ -90,7 +90,7 @@ def _referents(pairs: Pairs) -> dict[str, Ints]:
     (0), two to four times (1) or more often (2)."""
     known = pairs.text.derived(profiles)
     times = Counter(phrase.noun for phrase in pairs.text.nominals)
-    suits = [[_suits(family, known[phrase]) for family in Family] for phrase in pairs.phrases]
+    suits = [[_suits(family, known.get(phrase)) for family in Family] for phrase in pairs.phrases]
     return {
         "family": _families(pairs)["family"],
         "suits": np.array(suits, np.int8).reshape(len(suits), len(Family)),
@@ -98,8 +98,8 @@ def _referents(pairs: Pairs) -> dict[str, Ints]:
     }
 
 
-def _suits(family: Family, profile: Profile) -> Suits:
-    if family not in profile.fits:
+def _suits(family: Family, profile: Profile | None) -> Suits:
+    if profile is None or family not in profile.fits:
         return Suits.NOT
     is_person = profile.semantic_class in PEOPLE
     wants_person = family is not Family.IT

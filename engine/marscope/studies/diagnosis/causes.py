@@ -199,8 +199,9 @@ def _is_extracted(run: Run, place: int) -> bool:
     """Whether any phrase before the pronoun, however far back, is a right antecedent."""
     document, pronoun = run.corpus.locate(place)
     analysis = run.corpus.entries[document].analysis
-    earlier_heads = analysis.outline.phrase_head[: analysis.tables.anaphor_phrase[pronoun]]
-    return not run.truths[place].heads.isdisjoint(earlier_heads.tolist())
+    phrases = analysis.outline.noun_phrases
+    earlier = phrases[phrases < analysis.tables.anaphor_phrase[pronoun]]
+    return not run.truths[place].heads.isdisjoint(analysis.outline.phrase_head[earlier].tolist())
 
 
 def _is_wrong_in_chain(run: Run, other: int, place: int) -> bool:

@@ -12,8 +12,8 @@ from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import Key
 from marscope.language.mentions import Kind
 from marscope.language.outline import Outline
-from marscope.pipeline.chains import ChainResolver
 from marscope.rules.mentions.traits import code
+from marscope.scoring.chains import Linker
 from marscope.scoring.settings import Settings
 from marscope.scoring.tables import Tables
 from marscope.studies.training.softmax import Examples, fit_scores
@@ -31,10 +31,9 @@ def fit_mentions(entries: Sequence[Entry], start: Settings) -> Settings:
         raise MarscopeError(
             "no document has whole chains in gold, so all mentions cannot be fitted"
         )
-    resolver = ChainResolver([entry.analysis for entry in entries])
-    tables, decisions = resolver.tables, resolver.resolve(start.for_mentions).decisions
-    outlines = (analysis.outline for analysis in resolver.analyses)
-    entities = gold_entities(zip((entry.key for entry in entries), outlines, strict=True))
+    stage = Linker([entry.analysis for entry in entries]).others
+    tables, decisions = stage.tables, stage.resolve(start.for_mentions).decisions
+    entities = gold_entities((entry.key, entry.analysis.outline) for entry in entries)
 
     # The pronoun resolver has the third-person pronouns whose entity was mentioned before.
     _, first_mentions = np.unique(entities, return_index=True)
@@ -56,8 +55,7 @@ def gold_entities(documents: Iterable[tuple[Key, Outline]]) -> Ints:
     numbers: dict[Entity, int] = {}
     found = []
     for key, outline in documents:
-        for phrase in range(len(outline.phrase_head)):
-            mention = outline.mention(phrase)
+        for mention in outline.mentions:
             entity = key.gold.entity_of(mention) or key.gold.entity_of(key.matching(mention))
             found.append(numbers.setdefault(entity, len(numbers)) if entity else NOTHING)
     return np.array(found, int)

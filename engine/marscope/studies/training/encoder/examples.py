@@ -16,7 +16,6 @@ from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
 from marscope.language.mentions import Kind
-from marscope.language.outline import outline
 from marscope.models.coreference import FROZEN, Frozen, Mentions
 from marscope.models.encoding import REACH
 from marscope.models.frozen import Reader
@@ -57,7 +56,7 @@ def example_of(
     reader = Reader(roberta, text)
     kinds = np.array(list(Kind))[reader.mentions.kind.cpu().numpy().astype(int)]
     is_pronoun = kinds == Kind.THIRD_PERSON
-    entities = gold_entities([(entry.key, outline(text.words, reader.phrases))])
+    entities = gold_entities([(entry.key, entry.analysis.outline)])
     is_linked = _has_antecedent(entities)
 
     is_partial = entry.key.reading is Reading.PARTIAL

@@ -1,0 +1,142 @@
+"""The resolver's one link for each mention, and the chains that those make.
+
+A third-person pronoun first looks back, by the preset's rules. With all mentions in scope, a second
+stage resolves the others, and lets a pronoun that has found nothing look ahead.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from marscope.core.arrays import NOTHING, Bools, Floats, Ints, ends_of, look_up
+from marscope.core.memo import Memo
+from marscope.language.mentions import DOUBTFUL, Kind
+from marscope.scoring.analysis import Analysis
+from marscope.scoring.confidence import confidences, softmax
+from marscope.scoring.resolution import Resolution
+from marscope.scoring.resolver import Resolver
+from marscope.scoring.settings import Settings
+from marscope.scoring.tables import Tables, join
+
+
+class Stage:
+    """One stage's tables of several documents, laid end to end so that one pass scores them."""
+
+    def __init__(self, parts: Sequence[Tables]) -> None:
+        self.parts = parts
+        self.tables = join(parts)
+        self.resolve = Resolver(self.tables).resolve
+        self.starts = [0, *accumulate(part.anaphors for part in parts)]
+
+    def anaphors_of(self, document: int) -> slice:
+        return slice(self.starts[document], self.starts[document + 1])
+
+    def part(self, resolution: Resolution, document: int) -> Resolution:
+        """One document's share, which has the reasons."""
+        return resolution.derived(Resolution.part, self.parts[document], self.starts[document])
+
+
+class Linker:
+    """Resolves the analyses of one or more documents, with any settings of their method."""
+
+    def __init__(self, analyses: Sequence[Analysis]) -> None:
+        self.analyses = analyses
+        self.pronouns = Stage([analysis.tables for analysis in analyses])
+
+    @cached_property
+    def others(self) -> Stage:
+        """Only with all mentions in scope."""
+        return Stage([analysis.stages[1] for analysis in self.analyses])
+
+    def chains(self, pronouns: Resolution, document: int) -> "Chains":
+        """`pronouns` is their resolution in all the documents, and brings the settings."""
+        return pronouns.derived(self._chains, document)
+
+    def _chains(self, pronouns: Resolution, document: int) -> "Chains":
+        whole = pronouns.derived(self._resolve_others)
+        others = self.others.part(whole, document) if whole else None
+        return Chains(self.analyses[document], self.pronouns.part(pronouns, document), others)
+
+    def _resolve_others(self, pronouns: Resolution) -> Resolution | None:
+        settings = pronouns.settings.for_mentions
+        return self.others.resolve(settings) if settings else None
+
+
+def chains_of(analysis: Analysis, settings: Settings) -> "Chains":
+    linker = Linker([analysis])
+    return linker.chains(linker.pronouns.resolve(settings), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Chains(Memo):
+    """The resolution of one document. Each array has an element for each phrase of its outline.
+    There are `others` only with all mentions in scope, and their anaphors are all the phrases."""
+
+    analysis: Analysis
+    pronouns: Resolution
+    others: Resolution | None
+
+    @cached_property
+    def links(self) -> Ints:
+        """The phrase that each was resolved to, or NOTHING."""
+        links = _winners(self.others) if self.others else np.full(self._phrases, NOTHING)
+        earlier = _winners(self.pronouns)
+        resolved = earlier != NOTHING
+        links[self.analysis.tables.anaphor_phrase[resolved]] = earlier[resolved]
+        return links
+
+    @cached_property
+    def antecedents(self) -> Ints:
+        """As `links`, but a third-person pronoun has the earlier noun phrase that it leads to."""
+        antecedents = self.links.copy()
+        antecedents[self.analysis.tables.anaphor_phrase] = self.pronouns.antecedents
+        return antecedents
+
+    @cached_property
+    def entities(self) -> Ints:
+        """The first phrase of each one's chain, or NOTHING for one that is taken for no mention."""
+        ends = ends_of(self.links)
+        _, firsts, chain, sizes = np.unique(
+            ends, return_index=True, return_inverse=True, return_counts=True
+        )
+        is_doubtful = self.analysis.outline.is_of(*(DOUBTFUL if self.others else Kind))
+        return np.where(is_doubtful & (sizes[chain] == 1), NOTHING, firsts[chain])
+
+    @cached_property
+    def in_scope(self) -> Bools:
+        """Those that get an answer."""
+        is_pronoun = self.analysis.outline.is_of(Kind.THIRD_PERSON)
+        return is_pronoun | (self.entities != NOTHING) if self.others else is_pronoun
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """How likely each answer is to be right. Only a third-person pronoun's is calibrated. For
+        another mention it is the share of the candidates that are in its chain."""
+        found = np.zeros(self._phrases)
+        if others := self.others:
+            rows, anaphors = others.sets.rows, others.sets.row_anaphor
+            candidates, links = others.tables.row_phrase[rows], self.links[anaphors]
+            agrees = look_up(self.entities, candidates) == look_up(self.entities, links)
+            agrees &= (candidates == NOTHING) == (links == NOTHING)
+            found += np.bincount(anaphors, softmax(others, temperature=1) * agrees, self._phrases)
+        found[self.analysis.tables.anaphor_phrase] = confidences(self.pronouns)
+        return found
+
+    def decided_in(self, phrase: int) -> tuple[Resolution, int]:
+        """The resolution in which a phrase got its link, and its number among those anaphors."""
+        pronoun = int(self.analysis.tables.phrase_anaphor[phrase])
+        if self.others and (pronoun == NOTHING or self.links[phrase] > phrase):
+            return self.others, phrase
+        return self.pronouns, pronoun
+
+    @property
+    def _phrases(self) -> int:
+        return len(self.analysis.outline.phrase_head)
+
+
+def _winners(resolution: Resolution) -> Ints:
+    """The phrase of each anaphor's winning row."""
+    return look_up(resolution.tables.row_phrase, resolution.winners)
