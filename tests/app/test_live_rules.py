@@ -59,6 +59,24 @@ async def test_only_the_changed_rule_runs_again(write, monkeypatch):
         assert ran == ["MORE"]
 
 
+async def test_a_save_is_about_the_rewritten_rule_or_else_about_the_whole_file(write):
+    words = write("words.txt", "table")
+    listed = TABLE_RULE.replace('== "table"', "in WORDS") + f"WORDS = open({str(words)!r}).read()\n"
+    file = write("mine.py", listed + SECOND)
+    async with review(write("lamp.txt", LAMP), rules=[file]) as pilot:
+        await until(pilot, "MINE + MORE changes")
+        session = pilot.app.review.session
+        assert pilot.app.review.trials.trial.since_save is None
+        write("mine.py", listed + SECOND.replace("table", "x"))
+        await until(pilot, "MORE fires on no candidate")
+        assert "MINE + MORE" not in shown(pilot)
+        assert session.case.answer_text == "a table"
+        write("words.txt", "chair")
+        write("mine.py", file.read_text())
+        await until(pilot, "MINE + MORE fires on no candidate")
+        assert session.case.answer_text == "The lamp"
+
+
 async def test_a_mistake_keeps_the_last_good_version(write):
     file = write("mine.py", TABLE_RULE)
     async with review(write("lamp.txt", LAMP), rules=[file], size=(80, 24)) as pilot:

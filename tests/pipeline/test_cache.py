@@ -1,8 +1,12 @@
 """What the cache keeps, reuses and drops."""
 
 import os
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
+import grimp
 import numpy as np
 import pytest
 
@@ -12,9 +16,27 @@ from marscope.core.samples import SAMPLES
 from marscope.language.tree import Token
 from marscope.pipeline import cache
 from marscope.pipeline.analysing import Pipeline
-from marscope.rules.presets import MARS
+from marscope.pipeline.language_model import Request
+from marscope.rules.presets import MARS, PRESETS
 from marscope.scoring.indicators import JudgedIndicator
-from support.rules import favouring
+from support.rules import TABLE_RULE, favouring
+
+WARM_RUN = """
+import sys
+import marscope
+from marscope.rules.presets import MENTIONS, UNFITTED
+from marscope.rules.own.declaring import OwnIndicator
+
+def refuse(rule, pairs):
+    sys.exit(f"{rule.id} was run again")
+
+text, preset, rules = sys.argv[1:]
+OwnIndicator.examine = refuse
+for rule in (*UNFITTED[preset].method.rules_and_ties, *MENTIONS.rules_and_ties):
+    type(rule).examine = refuse
+for mentions in ("pronouns", "all"):
+    print(len(marscope.resolve(text, preset=preset, mentions=mentions, rules=rules)))
+"""
 
 
 def test_an_interrupted_run_resumes_and_a_damaged_cache_is_rebuilt(cold, run, monkeypatch):
@@ -39,8 +61,10 @@ def test_only_a_new_or_changed_rule_is_run_and_it_gets_its_own_result(monkeypatc
         JudgedIndicator, "examine", lambda rule, p: examined.append(rule.id) or examine(rule, p)
     )
 
+    rules = {noun: favouring(noun) for noun in ("ferry", "river")}
+
     def outcomes(noun):
-        method = replace(MARS, registry=MARS.registry.adding(favouring(noun)))
+        method = replace(MARS, registry=MARS.registry.adding(rules[noun]))
         (analysis,) = Pipeline().analyses(documents, method)
         tables = analysis.tables
         has_noun = np.array(tables.nouns)[tables.row_noun] == noun
@@ -49,6 +73,60 @@ def test_only_a_new_or_changed_rule_is_run_and_it_gets_its_own_result(monkeypatc
 
     assert all(map(outcomes, ["ferry", "ferry", "river"]))
     assert examined == ["MINE", "MINE"]
+
+
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "neural"])
+def test_a_warm_run_in_a_new_process_runs_no_rule(write, preset):
+    text, rules = SAMPLES / "tent-care.md", write("mine.py", TABLE_RULE)
+    answers = [
+        str(len(marscope.resolve(text, preset=preset, mentions=mentions, rules=rules)))
+        for mentions in ("pronouns", "all")
+    ]
+    command = sys.executable, "-c", WARM_RUN, text, preset, rules
+    assert subprocess.check_output(command, text=True).split() == answers
+
+
+@pytest.mark.parametrize("module", ["formats.reading", "language.parser", "models.encoder"])
+def test_a_key_has_all_that_its_module_imports(module):
+    graph = grimp.build_graph("marscope", cache_dir=None)
+    imported = graph.find_upstream_modules(f"marscope.{module}")
+    files = {cache.PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in imported}
+    assert files
+    assert files <= cache.needed_by(module)
+
+
+@pytest.mark.parametrize(
+    ("file", "outdated"),
+    [
+        ("rules/mars/indicators.py", {"analysis"}),
+        ("data/verb-roles.toml", {"analysis"}),
+        ("formats/markdown.py", {"documents", "analysis"}),
+        ("models/roberta.py", {"reading", "analysis"}),
+        ("language/discourse.py", {"reading", "analysis"}),
+        ("data/first-names.tsv", {"reading", "analysis"}),
+        ("language/tree.py", {"parse", "reading", "analysis"}),
+    ],
+)
+def test_a_change_in_the_package_outdates_what_it_shapes(tmp_path, monkeypatch, file, outdated):
+    prose = marscope.read(SAMPLES / "tent-care.md")[0].prose
+    large = shutil.ignore_patterns("__pycache__", "*.safetensors", "*.gz")
+    package = shutil.copytree(cache.PACKAGE, tmp_path / "marscope", ignore=large)
+    monkeypatch.setattr(cache, "PACKAGE", package)
+    monkeypatch.setattr(cache, "DATA", package / "data")
+    monkeypatch.setattr(cache, "_code", cache._code.__wrapped__)
+
+    def keys():
+        parse = cache.parse_key(prose, "parser")
+        return {
+            "documents": cache.documents_key(SAMPLES, None, b""),
+            "parse": parse,
+            "reading": cache.reading_key(parse, Request()),
+            "analysis": cache.analysis_key(parse, prose, MARS),
+        }
+
+    before = keys()
+    (package / file).write_bytes((package / file).read_bytes() + b"# more")
+    assert {kind for kind, key in keys().items() if key != before[kind]} == outdated
 
 
 def test_a_full_cache_drops_what_was_least_recently_used(cold, monkeypatch):

@@ -54,14 +54,20 @@ class Trial:
 
 
 def changed_ids(old: Sequence[OwnRule], new: Sequence[OwnRule]) -> list[str]:
-    """Of the rules that are new, or that find or score something else."""
-    known = {own.id: _behaviour(own) for own in old}
-    return [own.id for own in new if known.get(own.id) != _behaviour(own)]
+    """Of the rules that are new or rewritten. If none is, a helper or a word list may have changed,
+    and that counts for all the rules of the file that was saved."""
+    known = {own.id: own for own in old}
+    rewritten = [o.id for o in new if o.id not in known or _written(known[o.id]) != _written(o)]
+    return rewritten or [
+        own.id
+        for own in new
+        if own.saved != known[own.id].saved and own.rule.digest != known[own.id].rule.digest
+    ]
 
 
-def _behaviour(own: OwnRule) -> object:
+def _written(own: OwnRule) -> object:
     outcomes = own.rule.outcomes if isinstance(own.rule, Indicator) else None
-    return own.scope, own.rule.fingerprint, outcomes
+    return own.scope, own.function, outcomes
 
 
 def try_out(

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ import numpy as np
 
 from marscope.core.document import Document, Prose
 from marscope.core.errors import MarscopeError
-from marscope.core.folders import cache_folder, write_privately
+from marscope.core.folders import DATA, cache_folder, write_privately
 from marscope.language.outline import Outline
 from marscope.language.tree import Token
 from marscope.models.adapters import digest_of
@@ -24,7 +25,7 @@ from marscope.models.encoding import Encoding, Links, encoder_fingerprint
 from marscope.pipeline.language_model import Request
 from marscope.rules.neural.trained import Trained
 from marscope.scoring.analysis import Analysis
-from marscope.scoring.fingerprint import SHARED_LAYERS
+from marscope.scoring.fingerprint import digest
 from marscope.scoring.rules import Rule
 from marscope.scoring.settings import Method
 from marscope.scoring.tables import Column, Reasons, Tables
@@ -36,12 +37,7 @@ DEFAULT_LIMIT_MB = 2000
 TRIMMED_TO = 0.9
 PACKAGE = Path(__file__).parent.parent
 CHECKSUM_BYTES = 4
-# What shapes the language model's reading of a parse.
-ENCODER_CODE = (
-    *(f"models/{name}.py" for name in "coreference encod* frozen layers linking".split()),
-    *(f"models/{name}.py" for name in "quantised windows".split()),
-    *(f"language/{name}.py" for name in "agreement mentions phrases shapes".split()),
-)
+IMPORT = re.compile(r"^ *from marscope\.([\w.]+) import", re.MULTILINE)
 DAMAGE = (OSError, ValueError, TypeError, KeyError, msgspec.DecodeError)
 
 
@@ -81,8 +77,8 @@ def renewed(old: Stamped | None, analysis: Analysis, method: Method) -> Stamped:
 def documents_key(path: Path, encoding: str | None, *sources: bytes | None) -> str:
     """The path counts, because ids and warnings are made of it."""
     contents = (hashlib.sha256(source).hexdigest() for source in sources if source is not None)
-    code = _code("core/*.py", "formats/**/*.py")
-    return _digest(str(path), repr(encoding), *contents, code) + ".documents"
+    code = _code("formats.reading")
+    return digest(str(path), repr(encoding), *contents, code) + ".documents"
 
 
 def parse_key(prose: Prose, parser: str) -> str:
@@ -90,42 +86,49 @@ def parse_key(prose: Prose, parser: str) -> str:
     offsets = np.array([offset for span in prose.words for offset in span])
     sentence_lengths = [len(sentence) for sentence in prose.sentences]
     layout = repr(prose.blocks), repr(sentence_lengths), offsets.tobytes().hex()
-    code = _code("language/parser.py")
-    if not prose.is_english:
-        code += _code("language/foreign.py")
-    return _digest(prose.text, *layout, parser, code) + ".parse"
+    code = _code("language.parser" if prose.is_english else "language.foreign")
+    return digest(prose.text, *layout, parser, code) + ".parse"
 
 
 def reading_key(parse: str, request: Request) -> str:
     """For the language model's reading of a parse."""
     adapters = digest_of(request.adapters) if request.adapters else ""
     ending = ".links" if request.all_mentions else ".encoding"
-    return _digest(parse, encoder_fingerprint(), adapters, _code(*ENCODER_CODE)) + ending
+    return digest(parse, encoder_fingerprint(), adapters, _code("models.encoder")) + ending
 
 
 def analysis_key(parse: str, prose: Prose, method: Method) -> str:
     """Methods with the same rows share an entry, in which each rule has its own column."""
-    layers = (f"{layer}/**/*.py" for layer in SHARED_LAYERS)
-    code = _code(*layers, "pipeline/cache.py", "data/*.gz", "data/*.tsv")
-    return _digest(parse, repr(prose.voices), method.search_fingerprint, code) + ".analysis"
+    return digest(parse, repr(prose.voices), method.search_fingerprint, _code()) + ".analysis"
 
 
 def stamp(rule: Rule) -> str:
     if isinstance(rule, Trained):
-        return _digest(rule.fingerprint, encoder_fingerprint(), digest_of(rule.source))
+        return digest(rule.fingerprint, encoder_fingerprint(), digest_of(rule.source))
     if rule.needs_language_model:
-        return _digest(rule.fingerprint, encoder_fingerprint())
+        return digest(rule.fingerprint, encoder_fingerprint())
     return rule.fingerprint
 
 
-def _digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
-
-
 @cache
-def _code(*patterns: str) -> str:
-    files = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern))
-    return _digest(_spacy_version(), *(hashlib.sha256(f.read_bytes()).hexdigest() for f in files))
+def _code(module: str = "") -> str:
+    """A digest of the whole package, or of just what one module needs: a parse is slow to make, and
+    most upgrades leave it right."""
+    files = needed_by(module) if module else [*PACKAGE.rglob("*.py"), *DATA.glob("*.*")]
+    return digest(_spacy_version(), *(str(zlib.crc32(f.read_bytes())) for f in sorted(files)))
+
+
+def needed_by(module: str) -> set[Path]:
+    """Its file, and those of the modules and the data that it uses, directly or not."""
+    found: set[Path] = set()
+    modules, data = [module], list(DATA.glob("*.*"))
+    while modules:
+        path = PACKAGE.joinpath(*modules.pop().split("."))
+        for file in {*(path.glob("*.py") if path.is_dir() else [path.with_suffix(".py")])} - found:
+            source = file.read_text(encoding="utf-8")
+            found |= {file, *(one for one in data if one.name in source)}
+            modules += IMPORT.findall(source)
+    return found
 
 
 @cache

@@ -14,7 +14,7 @@ from marscope.core.document import Scope
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.fingerprint import fingerprint_of
+from marscope.scoring.fingerprint import digest, name_of
 from marscope.scoring.pairs import Pairs
 from marscope.scoring.tables import Column, Reasons
 
@@ -24,12 +24,14 @@ PRECEDENCES = 2**14
 
 @dataclass(frozen=True, eq=False)
 class Rule(ABC):
-    """`source` names the classifier behind the rule, if it has one."""
+    """`source` names the classifier behind the rule, if it has one. `digest` stands for what the
+    rule has from outside the package: a user's classifier, or a user's code."""
 
     id: str
     name: str
     about: str
     source: str = field(default="", kw_only=True)
+    digest: str = field(default="", kw_only=True)
     needs_language_model: bool = field(default=False, kw_only=True)
 
     @abstractmethod
@@ -38,22 +40,26 @@ class Rule(ABC):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the rule's code does."""
-        return fingerprint_of(self)
+        """Rules that have the same one make the same column."""
+        code = map(name_of, filter(callable, (type(self), *vars(self).values())))
+        return digest(self.id, self.name, self.about, self.source, self.digest, *code)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A worker takes the fingerprint of the code that it has itself."""
-        return {name: value for name, value in vars(self).items() if name != "fingerprint"}
+        """A worker must stamp its column as this process would."""
+        return {**vars(self), "fingerprint": self.fingerprint}
 
 
 @dataclass(frozen=True, eq=False)
 class OwnRule:
-    """A rule of the user's, with the mentions that it is for and the place of its code."""
+    """A rule of the user's, with the mentions that it is for and the place of its code. From a
+    file, it also has the digest of its `function` alone, and the time when the file was `saved`."""
 
     rule: Rule
     scope: Scope
     file: str
     line: int
+    function: str = ""
+    saved: int = 0
 
     @property
     def id(self) -> str:

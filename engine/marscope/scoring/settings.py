@@ -9,7 +9,7 @@ from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.language.discourse import Window
 from marscope.scoring.entity_filters import EntityFilter
-from marscope.scoring.fingerprint import fingerprint_of
+from marscope.scoring.fingerprint import digest, name_of
 from marscope.scoring.pairs import Search
 from marscope.scoring.registry import Registry
 from marscope.scoring.rules import RECENCY, AnaphorFilter, CandidateFilter, OwnRule, Rule, TieBreak
@@ -89,7 +89,7 @@ class Method:
     @cached_property
     def search_fingerprint(self) -> str:
         """Methods that have the same one have the same rows."""
-        return fingerprint_of((self.search, self.window))
+        return digest(name_of(self.search), repr(self.window))
 
     def outcomes(self, indicator: Indicator) -> list[str]:
         """A label for each of the indicator's scores."""

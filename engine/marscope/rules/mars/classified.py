@@ -38,7 +38,13 @@ def _it_filter(source: str, digest: str, reads_vectors: bool) -> AnaphorFilter:
         "to…”) gets no antecedent."
     )
     return AnaphorFilter(
-        "it", "non-nominal it", about, classify, source=source, needs_language_model=reads_vectors
+        "it",
+        "non-nominal it",
+        about,
+        classify,
+        source=source,
+        digest=digest,
+        needs_language_model=reads_vectors,
     )
 
 

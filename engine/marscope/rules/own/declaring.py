@@ -13,7 +13,7 @@ from numbers import Real
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.rules.own.mistakes import Function, Guarded
-from marscope.scoring.fingerprint import fingerprint_of
+from marscope.scoring.fingerprint import digest, unique
 from marscope.scoring.indicators import Finding, Judge, JudgedIndicator
 from marscope.scoring.rules import CandidateFilter, OwnRule, Rule, Veto, about
 from marscope.scoring.settings import MAX_SCORE
@@ -22,14 +22,13 @@ from marscope.scoring.terms import Outcome
 ID = re.compile(r"\w[\w-]*")
 
 _declared: ContextVar[list[OwnRule] | None] = ContextVar("declared", default=None)
-_cache_salt = ContextVar("cache_salt", default="")
 
 
 class OwnIndicator(JudgedIndicator):
     @cached_property
     def fingerprint(self) -> str:
-        """Scores are no part of a column, so trying another score does not run the rule again."""
-        return fingerprint_of(self.judge)
+        """A column has the places of the outcomes, and not their scores."""
+        return digest(self.id, self.digest, *(outcome.id for outcome in self.outcomes))
 
 
 def indicator(
@@ -50,8 +49,8 @@ def indicator(
 
     def declare(judge: Judge) -> OwnRule:
         _check_function(id_, judge)
-        guarded = Guarded(id_, judge, partial(_finding, tuple(scores)), _cache_salt.get())
-        rule = OwnIndicator(id_, name, about(judge) or name, outcomes, guarded)
+        guarded = Guarded(id_, judge, partial(_finding, tuple(scores)), judge.__code__.co_filename)
+        rule = OwnIndicator(id_, name, about(judge) or name, outcomes, guarded, digest=unique())
         return _own(rule, mentions, judge)
 
     return declare
@@ -68,24 +67,22 @@ def candidate_filter(
 
     def declare(veto: Veto) -> OwnRule:
         _check_function(id_, veto)
-        guarded = Guarded(id_, veto, _reason, _cache_salt.get())
-        rule = CandidateFilter(id_, name, about(veto) or name, guarded)
+        guarded = Guarded(id_, veto, _reason, veto.__code__.co_filename)
+        rule = CandidateFilter(id_, name, about(veto) or name, guarded, digest=unique())
         return _own(rule, mentions, veto)
 
     return declare
 
 
 @contextmanager
-def declarations(cache_salt: str) -> Iterator[list[OwnRule]]:
-    """The rules that are declared meanwhile, even if two functions have one name. What
-    they find is reused only by rules with the same `cache_salt`."""
+def declarations() -> Iterator[list[OwnRule]]:
+    """The rules that are declared meanwhile, even if two functions have one name."""
     declared: list[OwnRule] = []
-    tokens = _declared.set(declared), _cache_salt.set(cache_salt)
+    token = _declared.set(declared)
     try:
         yield declared
     finally:
-        _declared.reset(tokens[0])
-        _cache_salt.reset(tokens[1])
+        _declared.reset(token)
 
 
 def _own(rule: Rule, mentions: str, function: Function) -> OwnRule:

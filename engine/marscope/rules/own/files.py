@@ -1,5 +1,6 @@
 """Run a file of rules. This is the only place where a user's code is loaded."""
 
+import ast
 import os
 import sys
 import uuid
@@ -13,12 +14,12 @@ from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA
 from marscope.core.text import decode
 from marscope.rules.own.declaring import declarations
+from marscope.rules.own.digests import afresh, with_digests
 from marscope.rules.own.mistakes import described, last_line_in, mistake
 from marscope.scoring.rules import OwnRule
 
 EXAMPLES = {path.stem: path for path in sorted(DATA.with_name("examples").glob("[!_]*.py"))}
 STARTER = DATA.with_name("examples") / "_starter.py"
-READING = frozenset("open read_text read_bytes read_csv read_table load loadtxt connect".split())
 
 Source = str | os.PathLike[str] | OwnRule
 # A file, an example's name or a declared rule, or several of them.
@@ -30,8 +31,7 @@ def own_rules(given: Rules) -> tuple[OwnRule, ...]:
     rules: list[OwnRule] = []
     for source in dict.fromkeys(map(_located, sources)):
         if isinstance(source, OwnRule):
-            # The copy takes a new fingerprint: a notebook may have changed a constant meanwhile.
-            rules.append(replace(source, rule=replace(source.rule)))
+            rules.append(afresh(source))  # A notebook may have changed a constant meanwhile.
         elif found := rules_in(source):
             rules += found
         else:
@@ -67,28 +67,21 @@ def rule_file(name: str | os.PathLike[str]) -> Path:
 def rules_in(path: Path) -> list[OwnRule]:
     """The rules that the file declares, and then any that it imports."""
     with naming(path):
-        source = decode(path.read_bytes())
+        saved, source = path.stat().st_mtime_ns, decode(path.read_bytes())
     file = str(path)
     try:
-        code = compile(source, file, "exec", dont_inherit=True)
-        # A fingerprint cannot see a file that a rule reads, so such a rule is never cached.
-        cache_salt = uuid.uuid4().hex if _reads_files_later(code) else ""
-        with declarations(cache_salt) as declared:
-            module = _run(code)
+        tree = ast.parse(source, file)
+        with declarations() as declared:
+            module = _run(compile(tree, file, "exec", dont_inherit=True))
+        here = [own for own in declared if own.file == file]
+        named = [value for value in vars(module).values() if isinstance(value, OwnRule)]
+        rules = with_digests(list(dict.fromkeys([*here, *named])), tree)
+        return [replace(own, saved=saved) for own in rules]
     except (Exception, SystemExit) as error:
         if isinstance(error, SyntaxError) and error.filename == file:
             problem = f"{type(error).__name__}: {error.msg}"
             raise mistake(file, error.lineno or 0, problem) from error
         raise mistake(file, last_line_in(file, error), described(error)) from error
-    here = [own for own in declared if own.file == file]
-    named = [value for value in vars(module).values() if isinstance(value, OwnRule)]
-    return list(dict.fromkeys([*here, *named]))
-
-
-def _reads_files_later(code: CodeType) -> bool:
-    """Whether a function does. What is read at the top level is in the rules' fingerprints."""
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return any(READING.intersection(one.co_names) or _reads_files_later(one) for one in inner)
 
 
 def _run(code: CodeType) -> ModuleType:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
 from types import FrameType
 from typing import Any, Generic, TypeVar
 
@@ -71,21 +70,12 @@ def described(error: BaseException) -> str:
 @dataclass(frozen=True)
 class Guarded(Generic[Reply]):
     """A user's function. `accept` takes its reply, and raises MarscopeError if that is wrong.
-    The `cache_salt` tells apart functions whose code alone does not say what they do."""
+    The `file` is kept because code that is sent to a worker loses the name of its own."""
 
     id: str
     function: Function
     accept: Callable[[object], Reply]
-    cache_salt: str
-
-    @cached_property
-    def file(self) -> str:
-        """It is no field, so that moving the file changes no fingerprint."""
-        return self.function.__code__.co_filename
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Code that is sent to a worker loses the name of its file."""
-        return {**vars(self), "file": self.file}
+    file: str
 
     def __call__(self, anaphor: Phrase, candidate: Phrase, text: Discourse) -> Reply | None:
         try:

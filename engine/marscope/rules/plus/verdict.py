@@ -85,5 +85,6 @@ def as_evidence(classifier: AnaphorFilter) -> Verdict:
         OUTCOMES,
         classifier,
         source=classifier.source,
+        digest=classifier.digest,
         needs_language_model=classifier.needs_language_model,
     )
