@@ -8,12 +8,10 @@ import msgspec
 import platformdirs
 
 from marscope.core.errors import MarscopeError, naming
-from marscope.core.schema import checked, read_toml
+from marscope.core.schema import StoredFormat, read_toml
 from marscope.rules.own.files import EXAMPLES, rule_file
 from marscope.rules.presets import PRESETS
 from marscope_tui.paths import typed_path
-
-VERSION = 1
 
 
 class Preferences(msgspec.Struct, frozen=True):
@@ -24,6 +22,9 @@ class Preferences(msgspec.Struct, frozen=True):
     rules: list[str] = msgspec.field(default_factory=list)
     annotator: str = ""
     keys: dict[str, str] = msgspec.field(default_factory=dict)
+
+
+FORMAT = StoredFormat(Preferences, version=1)
 
 
 def settings_file() -> Path:
@@ -37,12 +38,10 @@ def load_preferences() -> Preferences:
         return Preferences()
     with naming(path):
         stored = read_toml(path.read_bytes())
-        if stored.pop("version", VERSION) != VERSION:
-            raise MarscopeError(f"its version is not {VERSION}; correct that, or upgrade marscope")
-        _check_names(stored)
         if isinstance(stored.get("rules"), str):
             stored["rules"] = [stored["rules"]]
-        preferences = checked(stored, Preferences)
+        preferences = FORMAT.load({"version": 1} | stored)
+        _check_names(stored)
         _check_filled(stored)
         _check_filled(preferences.keys)
         preset = _located(preferences.preset, path)
@@ -53,7 +52,7 @@ def load_preferences() -> Preferences:
 def _check_names(stored: dict[str, object]) -> None:
     known = [field.name for field in msgspec.structs.fields(Preferences)]
     for name in stored:
-        if name not in known:
+        if name not in (*known, "version"):
             raise MarscopeError(f"no setting is called “{name}”; choose from {', '.join(known)}")
 
 

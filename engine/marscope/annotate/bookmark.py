@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from marscope.core.document import Document, Span, Spans
+from marscope.core.errors import MarscopeError
 from marscope.core.folders import data_folder, write_privately
+from marscope.core.schema import StoredFormat
 from marscope.core.text import storable
 from marscope.pipeline.inputs import Inputs
 
@@ -22,7 +23,7 @@ class Bookmark(msgspec.Struct, frozen=True, kw_only=True):
     """The names are the keys of its file. `offset` is where the mention's head starts. Version 1
     has only that and the `digest` of the text."""
 
-    version: Literal[1, 2]
+    version: int
     file: str = ""
     document: str = ""
     digest: str
@@ -32,7 +33,7 @@ class Bookmark(msgspec.Struct, frozen=True, kw_only=True):
     @classmethod
     def at(cls, document: Document, spans: Spans, offset: int) -> "Bookmark":
         return cls(
-            version=2,
+            version=FORMAT.version,
             file=_file_of(document),
             document=storable(document.id),
             digest=document.digest,
@@ -52,14 +53,17 @@ class Bookmark(msgspec.Struct, frozen=True, kw_only=True):
         return best if any(likeness(best)) else None
 
 
+FORMAT = StoredFormat(Bookmark, version=2)
+
+
 def _file_of(document: Document) -> str:
     return storable(str(document.real_path))
 
 
 def load_bookmark(inputs: Inputs) -> Bookmark | None:
     try:
-        return msgspec.json.decode(bookmark_file(inputs).read_bytes(), type=Bookmark)
-    except (OSError, ValueError, msgspec.DecodeError):
+        return FORMAT.load_json(bookmark_file(inputs).read_bytes())
+    except (OSError, MarscopeError):
         return None
 
 

@@ -1,8 +1,12 @@
-"""Check stored data against its declared schema, and say in plain words what is wrong with it."""
+"""Load stored data: check its version, migrate it, and check it against its declared schema."""
 
+import gzip
 import re
 import tomllib
-from typing import Any, TypeVar
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -10,7 +14,9 @@ from marscope.core.errors import MarscopeError
 from marscope.core.text import decode, unify_line_ends
 
 Record = TypeVar("Record")
+Table = dict[str, Any]
 
+DAMAGE = (MarscopeError, ValueError, RecursionError, OSError, EOFError, zlib.error)
 KINDS = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -22,7 +28,54 @@ KINDS = {
 WRONG_KIND = re.compile(r"Expected `(?P<kinds>[^`]*)`, got `\w+` - at `\$\.(?P<place>.*)`")
 
 
-def read_toml(source: bytes) -> dict[str, Any]:
+class NewerError(MarscopeError):
+    """A file is of a version that this marscope does not know."""
+
+
+class Versioned(msgspec.Struct):
+    """What every version of every format has."""
+
+    version: int
+
+
+@dataclass(frozen=True)
+class StoredFormat(Generic[Record]):
+    """A kind of file that users keep. `migrations` has, by rising version, the step that brings
+    an older table up to that version. A version that only adds to the schema needs none."""
+
+    schema: type[Record]
+    version: int
+    migrations: Mapping[int, Callable[[Table], Table]] = field(default_factory=dict)
+
+    def load(self, table: Table) -> Record:
+        if "version" not in table:
+            raise MarscopeError(f"no version; begin the file with “version = {self.version}”")
+        found = checked(table, Versioned).version
+        refuse_newer(found, self.version)
+        for version, migrate in self.migrations.items():
+            if found < version:
+                table = migrate(table)
+        return checked(table, self.schema)
+
+    def load_json(self, source: bytes, damaged: str = "damaged", zipped: bool = False) -> Record:
+        """Nobody types these files, so any fault gets the one message."""
+        try:
+            content = gzip.decompress(source) if zipped else source
+            if msgspec.json.decode(content, type=Versioned).version == self.version:
+                return msgspec.json.decode(content, type=self.schema)  # Quicker than by a table.
+            return self.load(msgspec.json.decode(content))
+        except NewerError:
+            raise
+        except DAMAGE as error:
+            raise MarscopeError(damaged) from error
+
+
+def refuse_newer(found: int, known: int) -> None:
+    if found > known:
+        raise NewerError("written by a newer marscope; upgrade to open it")
+
+
+def read_toml(source: bytes) -> Table:
     try:
         return tomllib.loads(unify_line_ends(decode(source)))
     except ValueError as error:

@@ -8,10 +8,11 @@ import os
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
+from marscope.core.errors import MarscopeError
+from marscope.core.schema import StoredFormat, Versioned
 from marscope.core.text import storable
 from marscope.formats.finding import partner
 
@@ -23,9 +24,11 @@ class Exported(msgspec.Struct):
     checksum: int
 
 
-class ExportList(msgspec.Struct):
-    version: Literal[1]
+class ExportList(Versioned):
     files: dict[str, Exported]
+
+
+FORMAT = StoredFormat(ExportList, version=1)
 
 
 def with_sources(folder: Path, sources: Mapping[Path, Path]) -> bytes:
@@ -34,7 +37,7 @@ def with_sources(folder: Path, sources: Mapping[Path, Path]) -> bytes:
     for file, source in sources.items():
         relative = Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix()
         listed[storable(file.name)] = Exported(storable(relative), zlib.crc32(file.read_bytes()))
-    return msgspec.json.encode(ExportList(1, listed))
+    return msgspec.json.encode(ExportList(FORMAT.version, listed))
 
 
 def without_exports(
@@ -65,6 +68,6 @@ def _has_changed(file: Path, listed: Mapping[str, Exported]) -> bool:
 
 def _listed_in(folder: Path) -> dict[str, Exported]:
     try:
-        return msgspec.json.decode((folder / LIST_FILE).read_bytes(), type=ExportList).files
-    except (OSError, ValueError, msgspec.DecodeError):
+        return FORMAT.load_json((folder / LIST_FILE).read_bytes()).files
+    except (OSError, MarscopeError):
         return {}

@@ -10,11 +10,11 @@ import msgspec
 from marscope.core.document import Coverage, Document, Remark, Said
 from marscope.core.errors import MarscopeError
 from marscope.core.pronouns import PRONOUNS
+from marscope.core.schema import StoredFormat, Versioned
 from marscope.formats import remarks
 from marscope.formats.chains import type_in_label
 from marscope.formats.patching import Labels, Revision
 
-VERSION = 1
 ENDING = ".marscope.json"
 DAMAGED = "damaged, or it no longer fits the file beside it; restore both, or remove this one"
 MISSING = (
@@ -48,14 +48,11 @@ class StoredDocument(msgspec.Struct, omit_defaults=True):
     language: str = ""
 
 
-class Versioned(msgspec.Struct):
-    """What every version of the file has."""
-
-    version: int
-
-
 class Sidecar(Versioned):
     documents: list[StoredDocument]
+
+
+FORMAT = StoredFormat(Sidecar, version=1)
 
 
 def beside(path: Path) -> Path:
@@ -70,7 +67,7 @@ def content(revisions: Sequence[Revision], labels: Sequence[Labels], with_langua
             document.language = revision.document.prose.language
     if all(document == StoredDocument() for document in documents):
         return b""
-    stored = msgspec.to_builtins(Sidecar(VERSION, documents))
+    stored = msgspec.to_builtins(Sidecar(FORMAT.version, documents))
     return (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode()
 
 
@@ -98,12 +95,7 @@ def _stored(revision: Revision, labels: Labels) -> StoredDocument:
 
 def applied(source: str, documents: list[Document]) -> list[Document]:
     """The documents of a file, with the gold that its sidecar adds."""
-    try:
-        if msgspec.json.decode(source, type=Versioned).version > VERSION:
-            raise MarscopeError("written by a newer marscope; upgrade to open it")
-        sidecar = msgspec.json.decode(source, type=Sidecar)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise MarscopeError(DAMAGED) from error
+    sidecar = FORMAT.load_json(source.encode(), DAMAGED)
     if len(sidecar.documents) != len(documents):
         raise MarscopeError(DAMAGED)
     return list(map(_applied, sidecar.documents, documents))

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA, fingerprint_of_files
 from marscope.core.outputs import write_output
+from marscope.core.schema import refuse_newer
 from marscope.models.encoding import require_extra
 from marscope.models.failures import machine_failure
 
 if TYPE_CHECKING:
     from marscope.models.coreference import Network
 
-VERSION = "1"
+VERSION = 1
 SHIPPED = "shipped"
 
 
@@ -59,7 +60,7 @@ def save_network(path: Path, network: "Network", documents: Iterable[str]) -> li
     from safetensors.torch import save
 
     weights = {name: tensor.half().cpu() for name, tensor in network.state_dict().items()}
-    metadata = {"marscope_adapters": VERSION, "learned_from": " ".join(sorted(documents))}
+    metadata = {"marscope_adapters": str(VERSION), "learned_from": " ".join(sorted(documents))}
     return write_output(path, save(weights, metadata))
 
 
@@ -74,11 +75,11 @@ def _opened(source: str) -> Iterator[Any]:
         path.open("rb").close()  # safetensors takes any file that it cannot open for a missing one.
     try:
         with safe_open(path, framework="numpy") as file:
-            version = (file.metadata() or {}).get("marscope_adapters")
-            if version is None:
-                raise MarscopeError(f"{path}: not a file of adapters; {mend}")
-            if version != VERSION:
-                raise MarscopeError(f"{path}: written by a newer marscope; upgrade to open it")
+            version = (file.metadata() or {}).get("marscope_adapters", "")
+            with naming(path):
+                if not version.isdecimal():
+                    raise MarscopeError(f"not a file of adapters; {mend}")
+                refuse_newer(int(version), VERSION)
             yield file
     except (OSError, MemoryError, SafetensorError, RuntimeError) as error:
         cause = machine_failure(error) or f"the adapters are damaged; {mend}"

@@ -2,17 +2,16 @@
 
 import gzip
 import json
-import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from marscope.core.errors import MarscopeError
+from marscope.core.errors import MarscopeError, naming
 from marscope.core.outputs import write_output
+from marscope.core.schema import StoredFormat, Versioned
 from marscope.models.learners import LEARNERS, Learner
-
-VERSION = 1
 
 
 class StoredMemory(msgspec.Struct):
@@ -48,12 +47,6 @@ class StoredLogistic(msgspec.Struct):
         return all(len(row) == len(self.classes) for row in (self.bias, *of_values, *self.dense))
 
 
-class Versioned(msgspec.Struct):
-    """All that a file of any version is sure to have."""
-
-    version: int
-
-
 class ClassifierFile(Versioned):
     """`learner` says which of the SCHEMAS the `model` has. `learned_from` has the digests of the
     documents that it was trained on, if they are known."""
@@ -64,6 +57,7 @@ class ClassifierFile(Versioned):
     learned_from: str = ""
 
 
+FORMAT = StoredFormat(ClassifierFile, version=1)
 SCHEMAS: dict[str, type[StoredMemory | StoredLogistic]] = {
     "memory": StoredMemory,
     "logistic": StoredLogistic,
@@ -74,7 +68,7 @@ def save_learner(
     path: Path, task: str, learner: Learner, documents: Iterable[str] = ()
 ) -> list[str]:
     model = msgspec.convert(learner, SCHEMAS[learner.name], from_attributes=True)
-    stored = ClassifierFile(VERSION, task, learner.name, model, " ".join(sorted(documents)))
+    stored = ClassifierFile(FORMAT.version, task, learner.name, model, " ".join(sorted(documents)))
     text = json.dumps(msgspec.to_builtins(stored), separators=(",", ":"))
     return write_output(path, gzip.compress(text.encode(), mtime=0))
 
@@ -90,19 +84,13 @@ def documents_learned(path: Path, task: str) -> frozenset[str]:
 
 
 def _read(path: Path, task: str) -> tuple[ClassifierFile, StoredMemory | StoredLogistic]:
-    damage = MarscopeError(f"{path}: damaged, or no “{task}” classifier; train it again")
-    try:
-        content = json.loads(gzip.decompress(path.read_bytes()))
-        if msgspec.convert(content, Versioned).version > VERSION:
-            raise MarscopeError(f"{path}: written by a newer marscope; upgrade to open it")
-        stored = msgspec.convert(content, ClassifierFile)
-        model = msgspec.convert(stored.model, SCHEMAS[stored.learner])
-    except FileNotFoundError as error:
-        raise MarscopeError(f"{path}: no such classifier file; check the path") from error
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, RecursionError) as error:
-        raise damage from error
-    except OSError as error:
-        raise MarscopeError(f"{path}: cannot be read: {error.strerror}") from error
-    if stored.task != task or not model.is_consistent():
-        raise damage
-    return stored, model
+    damaged = f"damaged, or no “{task}” classifier; train it again"
+    with naming(path):
+        if not path.exists():
+            raise MarscopeError("no such classifier file; check the path")
+        stored = FORMAT.load_json(path.read_bytes(), damaged, zipped=True)
+        with suppress(ValueError, KeyError):
+            model = msgspec.convert(stored.model, SCHEMAS[stored.learner])
+            if stored.task == task and model.is_consistent():
+                return stored, model
+        raise MarscopeError(damaged)

@@ -15,7 +15,7 @@ from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA
 from marscope.core.outputs import write_output
-from marscope.core.schema import checked, read_toml
+from marscope.core.schema import StoredFormat, read_toml
 from marscope.models import animacy
 from marscope.models.adapters import SHIPPED, learned_from
 from marscope.rules.mars.classified import SHIPPED_IT, animacy_filter, it_filter
@@ -23,13 +23,12 @@ from marscope.rules.neural.trained import for_pronouns, trained_in
 from marscope.rules.own.adding import method_for_mentions, with_own
 from marscope.rules.own.files import EXAMPLES
 from marscope.rules.plus.verdict import Verdict, as_evidence
-from marscope.rules.preset_migration import migrated
+from marscope.rules.preset_migration import to_version_3, with_ids
 from marscope.rules.presets import DEFAULT_PRESET, MENTIONS, PRESETS, UNFITTED
 from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import MAX_SCORE, MAX_WEIGHT, Calibration, Method, Settings
 from marscope.scoring.terms import Indicator, ScoreList
 
-VERSION = 3
 MENTION_SCORES = DATA / "mentions.toml"
 MAX_WINDOW = 100
 NUMBERS_A_LINE_EACH = re.compile(r"\[\n((?: +-?[\d.e-]+,\n)+)\]")
@@ -70,6 +69,9 @@ class StoredPreset(msgspec.Struct):
     scores: dict[str, dict[str, Any]] = {}
     calibration: StoredCalibration = msgspec.field(default_factory=StoredCalibration)
     tuned_on: StoredTuning | None = None
+
+
+FORMAT = StoredFormat(StoredPreset, version=3, migrations={3: to_version_3})
 
 
 def preset(
@@ -153,7 +155,7 @@ def _load(path: Path, base_named: Callable[[str], Settings]) -> Settings:
         rescored = dict(base.rescored)
         for id_, scores in stored.scores.items():
             indicator = _indicator(method, id_)
-            given = migrated(indicator, scores, stored.version)
+            given = with_ids(indicator, scores)
             # A rule for all mentions has the shipped scores for any outcome that is left out.
             is_partial = indicator in MENTIONS.indicators and len(given) < len(indicator.outcomes)
             rest = in_scope(base, Scope.ALL) if is_partial else base
@@ -174,11 +176,7 @@ def _load(path: Path, base_named: Callable[[str], Settings]) -> Settings:
 
 
 def _checked(table: dict[str, Any]) -> StoredPreset:
-    if "version" not in table:
-        raise MarscopeError(f"no version; begin the file with “version = {VERSION}”")
-    if isinstance(table["version"], int) and table["version"] > VERSION:
-        raise MarscopeError("written by a newer marscope; upgrade to open it")
-    stored = checked(table, StoredPreset)
+    stored = FORMAT.load(table)
     for key in table:
         _one_of(key, StoredPreset.__struct_fields__, "key")
     for key in table.get("window", ()):
@@ -273,7 +271,7 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
     method = settings.method
     it = method.rule("it").source
     stored = StoredPreset(
-        version=VERSION,
+        version=FORMAT.version,
         base=settings.base,
         off=sorted(settings.off),
         on=sorted(UNFITTED[settings.base].off - settings.off),

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from marscope.core.errors import MarscopeError
+from marscope.core.errors import MarscopeError, naming
+from marscope.core.schema import refuse_newer
 from marscope.store.records import StoredEdit, load_correction, load_edit
 from marscope.verbs.classes import Correction
 
@@ -230,8 +231,8 @@ class Store:
             raise MarscopeError(
                 f"{self.path}: another program's database; name a new file with --review"
             )
-        if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            raise MarscopeError(f"{self.path}: written by a newer marscope; upgrade to open it")
+        with naming(self.path):
+            refuse_newer(db.execute("PRAGMA user_version").fetchone()[0], VERSION)
         return True
 
     def _damage(self) -> DamagedError:

@@ -1,7 +1,6 @@
 """What has been seen of each verb. Counts from any number of texts simply add up."""
 
 import gzip
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
@@ -12,9 +11,9 @@ import msgspec
 
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.outputs import write_output
+from marscope.core.schema import StoredFormat, Versioned
 from marscope.verbs.uses import Use
 
-VERSION = 1
 # A form is taken for a verb of its own unless another verb has it this many times more often.
 LEMMA_ODDS = 10
 
@@ -34,18 +33,16 @@ class Observation(StrEnum):
     OBJECT = "object"
 
 
-class Versioned(msgspec.Struct):
-    """What every version of the file has."""
-
-    version: int
-
-
 class StoredCounts(Versioned):
     """The counts file, which is this as gzipped JSON."""
 
     task: Literal["verb counts"]
     words: int
     verbs: dict[str, dict[Observation, dict[str, Annotated[int, msgspec.Meta(ge=0)]]]]
+
+
+FORMAT = StoredFormat(StoredCounts, version=1)
+DAMAGED = "damaged, or not made by “marscope verbs count”"
 
 
 class VerbCounts(defaultdict[Observation, Counter[str]]):
@@ -111,7 +108,7 @@ class Counts:
             verb: {observation: dict(values) for observation, values in seen.items()}
             for verb, seen in self.verbs.items()
         }
-        stored = StoredCounts(VERSION, "verb counts", self.words, verbs)
+        stored = StoredCounts(FORMAT.version, "verb counts", self.words, verbs)
         # In one order and without a time, so that the same counts give the same bytes.
         content = msgspec.json.encode(stored, order="sorted")
         return write_output(path, gzip.compress(content, mtime=0))
@@ -121,25 +118,8 @@ def load_counts(paths: Iterable[Path]) -> Counts:
     counts = Counts()
     for path in paths:
         with naming(path):
-            counts.add(_decoded(path.read_bytes()))
+            counts.add(FORMAT.load_json(path.read_bytes(), DAMAGED, zipped=True))
     return counts
-
-
-def _decoded(compressed: bytes) -> StoredCounts:
-    try:
-        content = gzip.decompress(compressed)
-        if msgspec.json.decode(content, type=Versioned).version > VERSION:
-            raise MarscopeError("written by a newer marscope; upgrade to open it")
-        return msgspec.json.decode(content, type=StoredCounts)
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        msgspec.DecodeError,
-        UnicodeError,
-        RecursionError,
-    ) as error:
-        raise MarscopeError("damaged, or not made by “marscope verbs count”") from error
 
 
 def is_counts_file(path: Path) -> bool:
