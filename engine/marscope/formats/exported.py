@@ -9,10 +9,11 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
+from marscope.core.errors import MarscopeError
+from marscope.core.schema import StoredFormat, Versioned
 from marscope.core.text import storable
 from marscope.formats.finding import partner
 
@@ -27,9 +28,11 @@ class Exported(msgspec.Struct):
     source_path: int
 
 
-class ExportList(msgspec.Struct):
-    version: Literal[1]
+class ExportList(Versioned):
     files: dict[str, Exported]
+
+
+FORMAT = StoredFormat(ExportList, version=1)
 
 
 def with_sources(folder: Path, sources: Mapping[Path, Path]) -> bytes:
@@ -38,7 +41,7 @@ def with_sources(folder: Path, sources: Mapping[Path, Path]) -> bytes:
     for file, source in sources.items():
         way = _way(folder.resolve(), source.resolve())
         listed[storable(file.name)] = Exported(_checksum(file), _checksum(source), way)
-    return msgspec.json.encode(ExportList(1, listed))
+    return msgspec.json.encode(ExportList(FORMAT.version, listed))
 
 
 def without_exports(
@@ -95,6 +98,6 @@ def _digest(content: bytes) -> int:
 
 def _listed_in(folder: Path) -> dict[str, Exported]:
     try:
-        return msgspec.json.decode((folder / LIST_FILE).read_bytes(), type=ExportList).files
-    except (OSError, ValueError, msgspec.DecodeError):
+        return FORMAT.load_json((folder / LIST_FILE).read_bytes()).files
+    except (OSError, MarscopeError):
         return {}
