@@ -1,9 +1,12 @@
 import os
 import shutil
+import sys
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from textual.app import App
 
 from marscope.core.folders import cache_folder, data_folder
 from marscope.core.samples import SAMPLES
@@ -82,6 +85,25 @@ def run(capsys, monkeypatch):
         return stop.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def start(run, monkeypatch):
+    """Give a command that opens the app, and get a pilot in place of the terminal."""
+
+    @asynccontextmanager
+    async def start(*words):
+        apps = []
+        with monkeypatch.context() as patch:
+            patch.setattr(App, "run", lambda app, **_: apps.append(app))
+            for stream in (sys.stdin, sys.stdout, sys.stderr):
+                patch.setattr(stream, "isatty", lambda: True)
+            status, _, errors = run(*words)
+        assert status == 0, errors
+        async with apps[0].run_test(size=(120, 40)) as pilot:
+            yield pilot
+
+    return start
 
 
 @pytest.fixture

@@ -1,9 +1,6 @@
 import shutil
-import sys
-from contextlib import asynccontextmanager
 
 import pytest
-from textual.app import App
 
 from support.released import FILES
 
@@ -24,22 +21,3 @@ def project(tmp_path, monkeypatch):
     (folder / "edits.marscope").rename(folder / "corpus/review.marscope")
     monkeypatch.chdir(folder)
     return folder
-
-
-@pytest.fixture
-def start(run, monkeypatch):
-    """Give a command that opens the app, and get a pilot in place of the terminal."""
-
-    @asynccontextmanager
-    async def start(*words):
-        apps = []
-        with monkeypatch.context() as patch:
-            patch.setattr(App, "run", lambda app, **_: apps.append(app))
-            for stream in (sys.stdin, sys.stdout, sys.stderr):
-                patch.setattr(stream, "isatty", lambda: True)
-            status, _, errors = run(*words)
-        assert status == 0, errors
-        async with apps[0].run_test(size=(120, 40)) as pilot:
-            yield pilot
-
-    return start
