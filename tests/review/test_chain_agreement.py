@@ -7,10 +7,10 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from marscope.agreement import chain_measures, summary
+from marscope.agreement import measures, summary
 from marscope.agreement.adjudication import Adjudication
 from marscope.agreement.disputes import told_apart
-from marscope.agreement.sides import Comparison, Version, as_annotated
+from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
 from marscope.core.clusters import Convention
 from marscope.core.document import Category, Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
@@ -32,7 +32,7 @@ class Team:
 
     def __init__(self, folder, *source):
         self.entry = entry(TEXT, *source, path=folder / "text.txt")
-        self.versions = []
+        self.golds = []
 
     def mention(self, words):
         first, last = words if isinstance(words, tuple) else (words, words)
@@ -44,7 +44,7 @@ class Team:
         for action, *words in steps:
             first, *others = map(self.mention, words) if words else [WHOLE_DOCUMENT]
             edits.append(Edit(Action(action), first, tuple(others), blind=blind))
-        self.versions.append(Version(as_annotated(self.entry, edits, None), is_review=True))
+        self.golds.append(AnnotatorGold(as_annotated(self.entry, edits, None), is_review=True))
 
     def annotator_of(self, *chains, blind=False):
         steps = [("add", chain[0]) for chain in chains]
@@ -52,7 +52,7 @@ class Team:
         self.annotator(*steps, ("sign off",), blind=blind)
 
     def adjudication(self, scope):
-        return Adjudication(Comparison(self.entry, self.versions), scope)
+        return Adjudication(Comparison(self.entry, self.golds), scope)
 
     def judge(self, adjudication):
         log = Log([self.entry.document], annotator="judge")
@@ -88,7 +88,7 @@ def test_different_mentions_of_an_entity_that_anyone_merged_are_no_disagreement(
         team.annotator(*steps)
     adjudication = team.adjudication(scope)
     assert adjudication.disputes == []
-    figures = summary.on_pronouns([adjudication], "abc")["antecedent"]
+    figures = summary.on_pronouns([adjudication.units], "abc")["antecedent"]
     assert figures == {"pronouns": 2, "observed": 100, "kappa": 1}
     assert team.judge(adjudication).truths[1].heads == {1, 9}
 
@@ -135,6 +135,48 @@ def test_an_agreed_cataphor_keeps_its_link(team):
     assert team.judge(team.adjudication(Scope.PRONOUNS)).linked_to(0) == [team.mention(CAT)]
 
 
+@pytest.mark.parametrize("scope", Scope)
+def test_a_later_mention_that_both_chains_share_settles_nothing(team, scope):
+    team.annotator_of([ANT, 5, CAT], [BEE])
+    team.annotator_of([ANT], [BEE, 5, CAT])
+    adjudication = team.adjudication(scope)
+    assert list(map(told_apart, adjudication.disputes)) == [["the ant", "the bee"]]
+
+
+@pytest.mark.parametrize("scope", Scope)
+def test_a_third_annotators_merge_speaks_for_one_who_picked_both(team, scope):
+    team.annotator(("link", 11, ANT))
+    team.annotator(("link", 11, ANT_2), ("link", 5, ANT))
+    team.annotator(("merge", ANT, ANT_2))
+    assert team.adjudication(scope).disputes == []
+
+
+@pytest.mark.parametrize(("scope", "disputes"), [(Scope.PRONOUNS, 2), (Scope.ALL, 1)])
+def test_a_pronoun_follows_another_only_with_whole_chains(team, scope, disputes):
+    team.annotator_of([ANT, 5, 11], [BEE])
+    team.annotator_of([ANT], [BEE, 5, 11])
+    assert len(team.adjudication(scope).disputes) == disputes
+
+
+def test_an_agreed_pronoun_gets_the_antecedent_that_all_accept(team):
+    team.annotator_of([ANT, ANT_2, 11])
+    team.annotator_of([ANT, 11], [ANT_2])
+    assert team.judge(team.adjudication(Scope.PRONOUNS)).linked_to(1) == [team.mention(ANT)]
+
+
+@pytest.mark.parametrize("scope", Scope)
+def test_split_antecedents_agree_if_their_members_do(team, scope):
+    team.annotator(("link", 11, ANT, BEE), ("link", 16, ANT, CAT))
+    team.annotator(("link", 11, BEE, ANT), ("link", 16, BEE, CAT))
+    adjudication = team.adjudication(scope)
+    (dispute,) = adjudication.disputes
+    assert told_apart(dispute) == ["the ant + the cat", "the bee + the cat"]
+    key = team.judge(adjudication)
+    apply(key, adjudication.edits_for_side(key, dispute, 1))
+    members = [{mention.spans for mention in key.linked_to(pronoun)} for pronoun in (1, 3)]
+    assert members == [{team.mention(m).spans for m in both} for both in ((ANT, BEE), (BEE, CAT))]
+
+
 def test_one_difference_is_one_dispute_of_each_kind(team):
     team.annotator_of([ANT, 5, ANT_2, 11, 16], [BEE], [CAT])
     team.annotator_of([ANT, 5], [ANT_2, 11, 16], [4])
@@ -148,7 +190,7 @@ def test_one_difference_is_one_dispute_of_each_kind(team):
 def test_the_figures_for_chains(team):
     team.annotator_of([ANT, 5, ANT_2], [BEE, 11], [CAT])
     team.annotator_of([ANT, 5, ANT_2], [4, 11])
-    found = summary.on_chains([team.adjudication(Scope.ALL)], "ab", Convention())
+    found = summary.on_chains([team.adjudication(Scope.ALL).units], "ab", Convention())
     assert found["mentions"] == {"F1": round(1000 / 11, 4), "exact_F1": round(800 / 11, 4)}
     assert (found["CoNLL"], found["units"]) == (100, 6)
     # One unit in six differs, and the twelve labels are 6, 4, 1 and 1 of a kind.
@@ -157,7 +199,7 @@ def test_the_figures_for_chains(team):
 
 def test_masi_is_passonneaus():
     a, ab, bc = frozenset("a"), frozenset("ab"), frozenset("bc")
-    distances = [chain_measures.masi_distance(ab, other) for other in (ab, a, bc, frozenset("z"))]
+    distances = [measures.masi_distance(ab, other) for other in (ab, a, bc, frozenset("z"))]
     assert distances == pytest.approx([0, 1 - 1 / 2 * 2 / 3, 1 - 1 / 3 * 1 / 3, 1])
 
 
@@ -190,19 +232,36 @@ def test_a_judge_who_always_takes_one_side_ends_with_its_chains(
     for dispute in disputes:
         for side in (0, 1) if first_thoughts and dispute.unit.is_common else (1,):
             apply(key, adjudication.edits_for_side(key, dispute, side))
-    assert chains_in(key) == chains_in(team.versions[1].key)
+    assert chains_in(key) == chains_in(team.golds[1].key)
     assert key.gold.is_signed_off(Scope.ALL)
 
-    labelled = chain_measures._labels(adjudication.mentions.units)
+    labelled = measures._labels(adjudication.units)
     values = [label for labels in labelled for label in labels]
     if len(set(values)) > 1:
         within = [pair for labels in labelled for pair in permutations(labels, 2)]
         observed, expected = (
-            sum(chain_measures.masi_distance(*pair) for pair in pairs) / len(pairs)
+            sum(measures.masi_distance(*pair) for pair in pairs) / len(pairs)
             for pairs in (within, list(permutations(values, 2)))
         )
-        _, alpha = chain_measures.alpha([adjudication.mentions.units])
+        _, alpha = measures.alpha([adjudication.units])
         assert alpha == pytest.approx(1 - observed / expected)
+
+
+@settings(max_examples=40, phases=[Phase.generate])
+@given(partitions=st.lists(PARTITION, min_size=2, max_size=3))
+def test_a_judge_of_pronouns_who_always_takes_one_side_ends_with_antecedents_of_its_chains(
+    tmp_path_factory, partitions
+):
+    team = Team(tmp_path_factory.mktemp("team"))
+    for partition in partitions:
+        team.annotator_of(*as_chains(partition), blind=True)
+    adjudication = team.adjudication(Scope.PRONOUNS)
+    key = team.judge(adjudication)
+    for dispute in adjudication.disputes:
+        apply(key, adjudication.edits_for_side(key, dispute, 1))
+    for settled, wanted in zip(key.truths, team.golds[1].key.truths, strict=True):
+        assert (settled.state, settled.heads <= wanted.heads) == (wanted.state, True)
+    assert key.gold.is_signed_off(Scope.PRONOUNS)
 
 
 def test_three_annotators_who_share_a_review_file(write, run):

@@ -1,4 +1,4 @@
-"""The annotations that are compared, and each one's version of a document."""
+"""The annotations that are compared, and each one's gold of a document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,13 +23,14 @@ from marscope.store.safekeeping import ReviewFile
 
 
 @dataclass(frozen=True)
-class Side:
-    """A gold file or folder, or a review file. With an `annotator`, only that one's edits count."""
+class Annotator:
+    """One side: a gold file or folder, or a review file. With a `signature`, only the edits that
+    bear it count."""
 
     name: str
     inputs: Inputs
     is_review: bool
-    annotator: str | None = None
+    signature: str | None = None
 
     def entries(self, progress: Progress, warn: Warn) -> list[Entry]:
         documents = read_documents(self.inputs, progress)
@@ -37,7 +38,7 @@ class Side:
         log = read_log(self.inputs, documents)
         warn(log.warnings())
         return [
-            as_annotated(entry, log.edits(entry.document, self.annotator), self.inputs.reading)
+            as_annotated(entry, log.edits(entry.document, self.signature), self.inputs.reading)
             for entry in analyse_entries(self.inputs, documents, BARE, progress)
         ]
 
@@ -53,7 +54,7 @@ def as_annotated(entry: Entry, edits: Sequence[Edit], reading: Reading | None) -
 
 
 @dataclass(frozen=True)
-class Version:
+class AnnotatorGold:
     """One side's gold of a document."""
 
     entry: Entry
@@ -63,6 +64,10 @@ class Version:
     @property
     def key(self) -> Key:
         return self.entry.key
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        return {entity.id: entity for entity in self.key.gold.entities()}
 
     def align(self, span: Span) -> Span:
         """The same words in the first side's text."""
@@ -97,20 +102,21 @@ class Version:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """A document of the first side, and each side's version of it, or None if it has none."""
+    """A document of the first side, and each side's gold of it, or None if it has none."""
 
     entry: Entry
-    versions: Sequence[Version | None]
+    golds: Sequence[AnnotatorGold | None]
 
-    @property
-    def present(self) -> list[Version]:
-        return [version for version in self.versions if version]
+    @cached_property
+    def present(self) -> dict[int, AnnotatorGold]:
+        """By the number of the side."""
+        return {side: gold for side, gold in enumerate(self.golds) if gold}
 
     def is_complete_for(self, scope: Scope) -> bool:
-        return all(version and version.is_complete_for(scope) for version in self.versions)
+        return all(gold and gold.is_complete_for(scope) for gold in self.golds)
 
 
-def sides_of(paths: Sequence[Path], options: Inputs) -> list[Side]:
+def sides_of(paths: Sequence[Path], options: Inputs) -> list[Annotator]:
     """A single review file stands for its annotators. `options.paths` are where a review's
     documents are, if not beside it."""
     if len(paths) > 1:
@@ -123,7 +129,7 @@ def sides_of(paths: Sequence[Path], options: Inputs) -> list[Side]:
             f"{path}: give two annotations or more, or a review file with several annotators"
         )
     whole = _side(path, "", options)
-    return [replace(whole, name=name, annotator=name) for name in names]
+    return [replace(whole, name=name, signature=name) for name in names]
 
 
 def _annotators_in(path: Path) -> list[str]:
@@ -149,25 +155,27 @@ def _annotator_or_file(path: Path) -> str:
     return annotators[0] if len(annotators) == 1 else path.name
 
 
-def _side(path: Path, name: str, options: Inputs) -> Side:
+def _side(path: Path, name: str, options: Inputs) -> Annotator:
     if not is_review_file(path):
-        return Side(name, replace(options, paths=[path], edits=False), is_review=False)
+        return Annotator(name, replace(options, paths=[path], edits=False), is_review=False)
     names = sorted({record.file for record, _ in ReviewFile(path).open()})
     beside = files_by_stored_name(path.parent)
     paths = options.paths or [beside[name] for name in names if name in beside]
     if paths:
-        return Side(name, replace(options, paths=paths, review=path), is_review=True)
+        return Annotator(name, replace(options, paths=paths, review=path), is_review=True)
     if names:
         raise MarscopeError(f"{path}: its documents are not beside it; name them with --documents")
     raise MarscopeError(f"{path}: it holds no edits")
 
 
-def comparisons(sides: Sequence[Side], progress: Progress, warn: Warn = ignore) -> list[Comparison]:
+def comparisons(
+    sides: Sequence[Annotator], progress: Progress, warn: Warn = ignore
+) -> list[Comparison]:
     """One for each of the first side's documents."""
     first, *others = sides
     entries = first.entries(progress, warn)
     documents = [entry.document for entry in entries]
-    versions: list[list[Version | None]] = [[Version(entry, first.is_review)] for entry in entries]
+    golds: list[list[AnnotatorGold | None]] = [[AnnotatorGold(e, first.is_review)] for e in entries]
     for side in others:
         entry_of = {entry.document: entry for entry in side.entries(progress, warn)}
         counterpart_of = counterparts(documents, list(entry_of))
@@ -175,18 +183,19 @@ def comparisons(sides: Sequence[Side], progress: Progress, warn: Warn = ignore) 
             raise MarscopeError(
                 f"{first.inputs.name} and {side.inputs.name} have no document in common"
             )
-        for document, found in zip(documents, versions, strict=True):
+        for document, found in zip(documents, golds, strict=True):
             if other := counterpart_of.get(document):
-                found.append(Version(entry_of[other], side.is_review, Alignment(other, document)))
+                alignment = Alignment(other, document)
+                found.append(AnnotatorGold(entry_of[other], side.is_review, alignment))
             else:
                 found.append(None)
-    return list(map(Comparison, entries, versions))
+    return list(map(Comparison, entries, golds))
 
 
-def _with_shared_documents(sides: Sequence[Side]) -> list[Side]:
+def _with_shared_documents(sides: Sequence[Annotator]) -> list[Annotator]:
     """Review files of one folder are of one corpus, though each may have edits of only a part."""
 
-    def folder(side: Side) -> Path | None:
+    def folder(side: Annotator) -> Path | None:
         return side.inputs.review and side.inputs.review.resolve().parent
 
     shared = []

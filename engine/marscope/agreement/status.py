@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
 from marscope.agreement.disputes import Dispute
-from marscope.agreement.sides import Comparison, Version, as_annotated
+from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
 from marscope.annotate.entities.overview import Overviews
 from marscope.core.document import Document, Scope
 from marscope.core.edits import DECISIONS, Action, Edit
@@ -37,7 +37,7 @@ class Standing(NamedTuple):
     blind: bool = False
 
 
-class Work(NamedTuple):
+class Contribution(NamedTuple):
     """One gold of a document, with the edits that each of its annotators has in it."""
 
     review: Path
@@ -66,7 +66,7 @@ def standings(
 ) -> list[Standing]:
     """`entry` was analysed with the settings, whose scope is the one that is counted."""
     scope = Scope.ALL if settings.method.mentions else Scope.PRONOUNS
-    works = [work for log in logs for work in _works(entry, log, inputs)]
+    works = [work for log in logs for work in _contributions(entry, log, inputs)]
     if not works:
         _, total = _progress(as_annotated(entry, [], inputs.reading), [], settings)
         return [Standing(None, None, 0, total)]
@@ -82,7 +82,7 @@ def standings(
     return found
 
 
-def _standing(annotator: str, work: Work, disputed: int, settings: Settings) -> Standing:
+def _standing(annotator: str, work: Contribution, disputed: int, settings: Settings) -> Standing:
     gold = work.entry.key.gold
     edits = work.edits[annotator]
     decided, total = _progress(work.entry, edits, settings)
@@ -103,7 +103,7 @@ def _standing(annotator: str, work: Work, disputed: int, settings: Settings) -> 
     )
 
 
-def _works(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Work]:
+def _contributions(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Contribution]:
     """Those who review blind work apart. The others in one review file build one gold."""
     document = entry.document
     review, names = log.homes[document], log.annotators(document)
@@ -111,27 +111,29 @@ def _works(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Work]:
         return
     if review.name == SETTLED_FILE or any(SIDES_JOINED_BY in name for name in names):
         edits = log.edits(document)
-        yield Work(review, as_annotated(entry, edits, inputs.reading), {JUDGE: edits})
+        yield Contribution(review, as_annotated(entry, edits, inputs.reading), {JUDGE: edits})
         return
 
     together: dict[str, list[Edit]] = {}
     for name in names:
         edits = log.edits(document, name)
         if all(edit.blind for edit in edits):
-            yield Work(review, as_annotated(entry, edits, inputs.reading), {name: edits})
+            yield Contribution(review, as_annotated(entry, edits, inputs.reading), {name: edits})
         else:
             together[name] = edits
     if together:
         theirs = {id(edit) for edits in together.values() for edit in edits}
         edits = [edit for edit in log.edits(document) if id(edit) in theirs]
-        yield Work(review, as_annotated(entry, edits, inputs.reading), together)
+        yield Contribution(review, as_annotated(entry, edits, inputs.reading), together)
 
 
-def _open_disputes(sides: Sequence[Work], judges: Sequence[Work], scope: Scope) -> list[Dispute]:
+def _open_disputes(
+    sides: Sequence[Contribution], judges: Sequence[Contribution], scope: Scope
+) -> list[Dispute]:
     if len(sides) < 2:
         return []
-    versions = [Version(work.entry, is_review=True) for work in sides]
-    disputes = Adjudication(Comparison(sides[0].entry, versions), scope).disputes
+    golds = [AnnotatorGold(work.entry, is_review=True) for work in sides]
+    disputes = Adjudication(Comparison(sides[0].entry, golds), scope).disputes
     return [d for d in disputes if not any(d.is_settled(judge.entry.key) for judge in judges)]
 
 

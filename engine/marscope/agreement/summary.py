@@ -1,14 +1,14 @@
 """All that `agree` reports, as plain values."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
-from marscope.agreement import chain_measures, kappa
-from marscope.agreement.adjudication import Adjudication
+from marscope.agreement import measures
 from marscope.agreement.disputes import Dispute, told_apart
-from marscope.agreement.kappa import Agreement, Pair
+from marscope.agreement.measures import Agreement, Pair
+from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Convention
 from marscope.core.document import Mention
 from marscope.evaluation.corpus import Entry
@@ -16,47 +16,41 @@ from marscope.evaluation.corpus import Entry
 Json = dict[str, Any]
 
 
-def on_pronouns(adjudications: Sequence[Adjudication], names: Sequence[str]) -> Json:
+def on_pronouns(documents: Sequence[Units], names: Sequence[str]) -> Json:
     """With more than two sides, the figures at the top are the means over the pairs."""
-    items = [item for adjudication in adjudications for item in adjudication.items]
     pairs = _pairs(names)
-    by_class = [kappa.on_class(items, pair) for pair in pairs]
-    by_antecedent = [kappa.on_antecedent(items, pair) for pair in pairs]
-    alone = Counter(item.opinions.index(item.given[0]) for item in items if len(item.given) == 1)
+    by_class = [measures.on_class(documents, pair) for pair in pairs]
+    by_antecedent = [measures.on_antecedent(documents, pair) for pair in pairs]
+    alone = _alone([unit for units in documents for unit in units.pronouns], names)
     return {
         "annotators": list(names),
-        "class": _figures(kappa.mean_of(by_class)),
-        "antecedent": _figures(kappa.mean_of(by_antecedent)),
+        "class": _figures(*by_class),
+        "antecedent": _figures(*by_antecedent),
         "pairs": [
             _named(pair, names) | {"class": _figures(first), "antecedent": _figures(second)}
             for pair, first, second in zip(pairs, by_class, by_antecedent, strict=True)
         ],
         "only_a": alone[0],
         "only_b": alone[1],
-        "alone": [alone[side] for side in range(len(names))],
+        "alone": alone,
     }
 
 
-def on_chains(
-    adjudications: Sequence[Adjudication], names: Sequence[str], convention: Convention
-) -> Json:
-    documents = [adjudication.mentions.units for adjudication in adjudications]
+def on_chains(documents: Sequence[Units], names: Sequence[str], convention: Convention) -> Json:
     pairs: list[Json] = []
     for pair in _pairs(names):
-        mentions = chain_measures.on_mentions(documents, pair)
-        chains = chain_measures.conll(documents, pair, convention)
+        mentions = measures.on_mentions(documents, pair)
+        chains = measures.conll(documents, pair, convention)
         found = {
             "in_a": mentions.first,
             "in_b": mentions.second,
             "in_both": mentions.shared,
-            "F1": _rounded(mentions.F1),
-            "exact_F1": _rounded(mentions.exact_F1),
+            "F1": _rounded(mentions.f1(mentions.shared)),
+            "exact_F1": _rounded(mentions.f1(mentions.exact)),
         }
         conll = _rounded(chains.CoNLL) if chains else None
         pairs.append(_named(pair, names) | {"mentions": found, "CoNLL": conll})
-    units, alpha = chain_measures.alpha(documents)
-    spoken_of = [unit for document in documents for unit in document.all]
-    alone = Counter(min(unit.marked) for unit in spoken_of if len(unit.marked) == 1)
+    units, alpha = measures.alpha(documents)
     return {
         "mentions": {
             name: _mean([pair["mentions"][name] for pair in pairs]) for name in ("F1", "exact_F1")
@@ -65,7 +59,7 @@ def on_chains(
         "alpha": _rounded(alpha),
         "units": units,
         "pairs": pairs,
-        "alone": [alone[side] for side in range(len(names))],
+        "alone": _alone([unit for units in documents for unit in units.all], names),
     }
 
 
@@ -114,13 +108,20 @@ def _named(pair: Pair, names: Sequence[str]) -> Json:
     return {"a": names[pair[0]], "b": names[pair[1]]}
 
 
-def _figures(agreement: Agreement) -> Json:
-    pronouns, observed, kappa = agreement
-    return {"pronouns": pronouns, "observed": _rounded(observed), "kappa": _rounded(kappa)}
+def _alone(units: Sequence[Unit], names: Sequence[str]) -> list[int]:
+    """How many units each side is the only one to speak of."""
+    return [sum(unit.judgements.keys() == {side} for unit in units) for side in range(len(names))]
+
+
+def _figures(*agreements: Agreement) -> Json:
+    """Over several pairs of annotators it is the mean, which for kappa is Light's figure."""
+    pronouns, observed, kappa = zip(*agreements, strict=True)
+    return {"pronouns": max(pronouns), "observed": _mean(observed), "kappa": _mean(kappa)}
 
 
 def _mean(values: Sequence[float | None]) -> float | None:
-    return _rounded(kappa.mean_of_defined(values))
+    defined = [value for value in values if value is not None]
+    return _rounded(fmean(defined)) if defined else None
 
 
 def _rounded(value: float | None) -> float | None:

@@ -11,13 +11,14 @@ from typer import Argument, Option
 
 from marscope.agreement import summary
 from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
-from marscope.agreement.sides import Comparison, Side, comparisons, sides_of
+from marscope.agreement.sides import Annotator, Comparison, comparisons, sides_of
 from marscope.agreement.summary import Json
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
+from marscope.core.table import Cell, Table
 from marscope.pipeline.inputs import Inputs
 from marscope.store.log import Log
-from marscope_tui.commands import agreement_tables, options
+from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
     TableFormat,
@@ -29,9 +30,11 @@ from marscope_tui.commands.output import (
 )
 from marscope_tui.commands.review import has_terminal, run_app
 from marscope_tui.preferences import load_preferences
-from marscope_tui.wording import counted
+from marscope_tui.wording import counted, shorten
 
 WIDEST_CELL = 40
+WIDEST_MENTION = 30
+WORDS_FROM_0 = "Words are counted from 0."
 HELP = "A review file, or a gold file or folder."
 SettledFile = Annotated[Path, Option(metavar="FILE", help="Where the settled gold is kept.")]
 INPUTS = ("annotator", "guidelines", "gold", "model", "encoding", "language", *options.CHAINS)
@@ -78,9 +81,10 @@ def agree(
         return
 
     disputes = [dispute for adjudication in adjudications for dispute in adjudication.disputes]
-    result = summary.on_pronouns(adjudications, names)
+    units = [adjudication.units for adjudication in adjudications]
+    result = summary.on_pronouns(units, names)
     if scope is Scope.ALL:
-        result["chains"] = summary.on_chains(adjudications, names, inputs.convention)
+        result["chains"] = summary.on_chains(units, names, inputs.convention)
     result["disagreements"] = summary.disagreements(disputes)
     result["questions"] = summary.questions(disputes)
     if format is TableFormat.JSON:
@@ -88,11 +92,13 @@ def agree(
     elif format is TableFormat.TABLE:
         _print_for_terminal(result)
     else:
-        print_results(agreement_tables.all_tables(result), format)
+        tables = _disagreements(result), _questions(result), _figures(result)
+        print_results([table for table in tables if table.rows], format)
 
 
 def _advice(compared: Sequence[Comparison], scope: Scope) -> list[str]:
-    reviews = [version.key for each in compared for version in each.present if version.is_review]
+    golds = (gold for each in compared for gold in each.present.values())
+    reviews = [gold.key for gold in golds if gold.is_review]
     if scope is Scope.ALL and any(key.gold.source.entities for key in reviews):
         return [
             "the reviews start from the files' own gold, and agree wherever they left it alone; "
@@ -105,20 +111,22 @@ def _advice(compared: Sequence[Comparison], scope: Scope) -> list[str]:
 
 def _print_for_terminal(result: Json) -> None:
     if result["disagreements"]:
-        print_grid(agreement_tables.disagreements(result), WIDEST_CELL)
+        print_grid(_disagreements(result), WIDEST_CELL)
         print()
     if result["questions"]:
-        print_grid(agreement_tables.questions(result))
+        print_grid(_questions(result))
         print()
-    print_grid(agreement_tables.figures(result))
+    print_grid(_figures(result))
     if "chains" in result:
-        say("", agreement_tables.alpha(result["chains"]))
+        say("", _alpha(result["chains"]))
     advice = "; --adjudicate steps through them." if result["disagreements"] else ""
     say("", counted(len(result["disagreements"]), "disagreement") + advice)
-    say(*agreement_tables.left_out(result))
+    say(*_left_out(result))
 
 
-def _adjudicate(adjudications: Sequence[Adjudication], sides: Sequence[Side], review: Path) -> None:
+def _adjudicate(
+    adjudications: Sequence[Adjudication], sides: Sequence[Annotator], review: Path
+) -> None:
     if not has_terminal():
         raise MarscopeError("--adjudicate needs a terminal")
     from marscope_tui.app import Marscope
@@ -135,3 +143,99 @@ def _adjudicate(adjudications: Sequence[Adjudication], sides: Sequence[Side], re
         screen = partial(screen_for(names), adjudications, names)
         settings = options.settings(mentions=scope)
         run_app(Marscope(inputs, settings, screen=screen, preferences=load_preferences()))
+
+
+# The tables are made from the result that is printed as JSON.
+
+
+def _disagreements(result: Json) -> Table:
+    names = result["annotators"]
+    columns = ["document", "word", "mention" if "chains" in result else "pronoun", *names]
+    rows = [
+        [row["doc"], row["pronoun"], row["pronoun_text"], *(said or None for said in row["said"])]
+        for row in result["disagreements"]
+    ]
+    align = "<><" + "<" * len(names)
+    return Table(
+        "disagreements", "Disagreements", WORDS_FROM_0, columns, rows, align=align, is_list=True
+    )
+
+
+def _questions(result: Json) -> Table:
+    rows = []
+    for question in result["questions"]:
+        mentions = [
+            f"{shorten(text, WIDEST_MENTION)} (word {word})"
+            for text, word in zip(question["texts"], question["words"], strict=True)
+        ]
+        rows.append([question["doc"], " and ".join(mentions), question["disagreements"]])
+    columns = ["document", "nobody has said if these are one entity", "at stake"]
+    return Table(
+        "questions", "Open questions", WORDS_FROM_0, columns, rows, align="<<>", is_list=True
+    )
+
+
+def _figures(result: Json) -> Table:
+    return _on_chains(result) if "chains" in result else _on_pronouns(result)
+
+
+def _on_pronouns(result: Json) -> Table:
+    rows: list[list[Cell]] = []
+    for name in ("class", "antecedent"):
+        overall = result[name]
+        if len(result["pairs"]) == 1:
+            rows.append([name, overall["pronouns"], *_observed_and_kappa(overall)])
+            continue
+        for pair in result["pairs"]:
+            own = pair[name]
+            rows.append([f"{name}, {_names(pair)}", own["pronouns"], *_observed_and_kappa(own)])
+        rows.append([f"{name}, mean", "", *_observed_and_kappa(overall)])
+    note = " ".join(["Observed agreement is in percent, and kappa is Cohen's.", *_left_out(result)])
+    columns = ["agreement on", "pronouns", "observed", "kappa"]
+    return Table("agreement", "Agreement on pronouns", note, columns, rows)
+
+
+def _observed_and_kappa(agreement: Json) -> list[Cell]:
+    return [agreement["observed"], _coefficient(agreement["kappa"])]
+
+
+def _on_chains(result: Json) -> Table:
+    chains = result["chains"]
+    rows: list[list[Cell]] = []
+    for pair in chains["pairs"]:
+        counts = [pair["mentions"][name] for name in ("in_a", "in_b", "in_both")]
+        rows.append([_names(pair), *counts, *_f1_scores(pair)])
+    if len(rows) > 1:
+        rows.append(["mean", "", "", "", *_f1_scores(chains)])
+    note = " ".join([f"{_alpha(chains)}.", *_left_out(result)])
+    columns = ["mentions of", "first", "second", "both", "F1", "exact F1", "CoNLL"]
+    return Table("chain-agreement", "Agreement on whole chains", note, columns, rows)
+
+
+def _f1_scores(agreement: Json) -> list[Cell]:
+    return [agreement["mentions"]["F1"], agreement["mentions"]["exact_F1"], agreement["CoNLL"]]
+
+
+def _alpha(chains: Json) -> str:
+    value = _coefficient(chains["alpha"]) or "–"
+    mentions = counted(chains["units"], "mention")
+    return f"Krippendorff's alpha with the MASI distance: {value}, over {mentions}"
+
+
+def _left_out(result: Json) -> list[str]:
+    """A sentence on what only one annotator has decided, if there is any such thing."""
+    counts = result.get("chains", result)["alone"]
+    alone = [
+        f"{count} decided by {name} alone"
+        for count, name in zip(counts, result["annotators"], strict=True)
+        if count
+    ]
+    return [f"In no figure: {', '.join(alone)}."] if alone else []
+
+
+def _names(pair: Json) -> str:
+    return f"{pair['a']} and {pair['b']}"
+
+
+def _coefficient(value: float | None) -> str | None:
+    return None if value is None else f"{value:z.2f}"

@@ -24,7 +24,7 @@ NAMES_WIDTH = 18
 NARROWEST_CONTEXT = 16
 
 
-class Position(NamedTuple):
+class Stance(NamedTuple):
     """What one or more sides say. `side` is the first of them."""
 
     side: int
@@ -32,9 +32,9 @@ class Position(NamedTuple):
     statement: Statement
 
 
-def positions(dispute: Dispute, names: Sequence[str]) -> list[Position]:
+def positions(dispute: Dispute, names: Sequence[str]) -> list[Stance]:
     """Sides that say the same share a row."""
-    found: dict[object, Position] = {}
+    found: dict[object, Stance] = {}
     for side, statement in enumerate(dispute.statements):
         if statement is None:
             continue
@@ -43,9 +43,9 @@ def positions(dispute: Dispute, names: Sequence[str]) -> list[Position]:
         if same := found.get(said):
             note = " · ".join(filter(None, (same.statement.note, statement.note)))
             both = statement._replace(note=note, unsure=same.statement.unsure and statement.unsure)
-            found[said] = Position(same.side, f"{same.names}, {name}", both)
+            found[said] = Stance(same.side, f"{same.names}, {name}", both)
         else:
-            found[said] = Position(side, name, statement)
+            found[said] = Stance(side, name, statement)
     return list(found.values())
 
 
