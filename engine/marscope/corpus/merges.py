@@ -72,7 +72,7 @@ def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = s
 
 def likely_merge(run: Run, place: int) -> Edit | None:
     """The merge that would make the answer right, if the two look like one entity."""
-    if run.heads[place] not in run.truths[place].unmerged:
+    if int(run.heads[place]) not in run.truths[place].unmerged:
         return None
     document, pronoun = run.corpus.locate(place)
     entry = run.corpus.entries[document]

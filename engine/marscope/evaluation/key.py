@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -34,6 +34,23 @@ class State(StrEnum):
     NONE = "none"
 
 
+@dataclass(frozen=True)
+class Unmerged:
+    """The heads of the noun phrases that look like an entity's, while nobody has said whether they
+    are of it. A long chain has thousands, so they are only ever asked for one by one."""
+
+    key: "Key" = field(compare=False)
+    heads: frozenset[int]
+    first: int
+
+    def __contains__(self, head: object) -> bool:
+        if not isinstance(head, int) or head in self.heads:
+            return False
+        is_alike = any(not self.heads.isdisjoint(g) for g in self.key.lookalikes.get(head, ()))
+        # Of two noun phrases, a decision about the later one says whether they are one entity.
+        return is_alike and not self.key.is_decided(max(head, self.first))
+
+
 class Truth(NamedTuple):
     """What gold says of a pronoun. `heads` are the words that head its right antecedents.
     `unmerged` head other noun phrases that may be of its entity, though nobody has said so."""
@@ -45,7 +62,7 @@ class Truth(NamedTuple):
     edit: Edit | None = None
     note: str = ""
     unsure: bool = False
-    unmerged: frozenset[int] = frozenset()
+    unmerged: Container[int] = ()
 
     def judges(self, head: int) -> bool:
         """Whether the answer with this head word is known to be right or wrong."""
@@ -90,7 +107,7 @@ class Key:
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
         self._chains: dict[Entity, Chain] = {}
         self._blind_edits: dict[Edit, Edit] = {}
-        self.lookalikes: dict[int, list[Collection[int]]] = {}
+        self.lookalikes: dict[int, list[set[int]]] = {}
         for entity in annotation.entities:
             for mention, heads in map(self._place, entity.mentions):
                 for head in heads:
@@ -155,7 +172,7 @@ class Key:
             else:
                 self.reviewed.discard(number)
 
-    def set_lookalikes(self, groups: Iterable[Collection[int]]) -> None:
+    def set_lookalikes(self, groups: Iterable[set[int]]) -> None:
         self.lookalikes = {}
         for group in groups:
             for head in group:
@@ -217,9 +234,11 @@ class Key:
         heads = [head for head in self._outline.words_in(*decided) if head in self.lookalikes]
         if not heads:
             return set()
-        alike = self._lookalikes_of(heads)
         later = range(bisect_left(self._words, min(heads)), len(self.truths))
-        return {number for number in later if not alike.isdisjoint(self.truths[number].heads)}
+        linked = [number for number in later if self.truths[number].heads]
+        groups = (group for head in heads for group in self.lookalikes[head])
+        alike = set[int]().union(*groups) if linked else set()
+        return {number for number in linked if not alike.isdisjoint(self.truths[number].heads)}
 
     def snapshot(self) -> "Key":
         """A copy that later edits leave alone, for work in another thread."""
@@ -335,7 +354,10 @@ class Key:
         if entity not in self._chains:
             first, right = len(self._outline.word_start), set[int]()
             others = 0
-            for mention, heads in map(self._place, self.gold.mentions(entity)):
+            for mention in self.gold.mentions(entity):
+                if mention.form is Form.PRONOUN:
+                    continue  # Most of a long chain, and they need no placing.
+                mention, heads = self._place(mention)
                 if heads and mention.form and mention.form.is_nominal:
                     first = min(first, heads[0])
                     right.update(heads)
@@ -366,10 +388,8 @@ class Key:
         entity = self.gold.entity_of(mention)
         is_signed_off = self.gold.is_signed_off(Scope.PRONOUNS, mention.heads[0])
 
-        def truth(
-            state: State, category: Category | None = None, heads: frozenset[int] = frozenset()
-        ) -> Truth:
-            return Truth(state, heads, entity, category, edit, remark.note, remark.unsure)
+        def truth(state: State, category: Category | None = None) -> Truth:
+            return Truth(state, frozenset(), entity, category, edit, remark.note, remark.unsure)
 
         if entity is None:
             state = State.NONE if is_signed_off else self._state_without_entity(edit, remark)
@@ -384,8 +404,10 @@ class Key:
             if is_in_chain and self.is_nominal(antecedent) and not heads.issuperset(picked):
                 first, heads = min(first, *picked), heads.union(picked)
         if first < self._words[number]:
-            unmerged = self._unmerged(heads, first, self._words[number])
-            return truth(State.LINKED, heads=heads)._replace(unmerged=unmerged)
+            unmerged = Unmerged(self, heads, first) if self.lookalikes else ()
+            return Truth(
+                State.LINKED, heads, entity, None, edit, remark.note, remark.unsure, unmerged
+            )
         if entity.parts:
             return truth(State.SPLIT)
         is_open = is_open and self._source_reading is Reading.PARTIAL
@@ -397,18 +419,8 @@ class Key:
             return truth(State.NONE, Category.PLEONASTIC)
         return truth(State.NONE, Category.CATAPHORIC if heads else None)
 
-    def _unmerged(self, heads: frozenset[int], first: int, pronoun: int) -> frozenset[int]:
-        """Of two noun phrases, a decision about the later one says whether they are one entity."""
-        if not self.lookalikes:
-            return frozenset()
-        others = (head for head in self._lookalikes_of(heads) - heads if head < pronoun)
-        return frozenset(head for head in others if not self._is_decided(max(head, first)))
-
-    def _lookalikes_of(self, heads: Iterable[int]) -> set[int]:
-        groups = {id(group): group for head in heads for group in self.lookalikes.get(head, ())}
-        return set[int]().union(*groups.values())
-
-    def _is_decided(self, head: int) -> bool:
+    def is_decided(self, head: int) -> bool:
+        """Whether somebody has said where the phrase with this head word belongs."""
         word = self._outline.word_span(head)
         has_decision = any(m.spans in self.gold.decisions for m in self.gold.named_at(word))
         return has_decision or self.gold.is_signed_off(Scope.ALL, word)

@@ -2,12 +2,16 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from marscope.core.document import Span
+from marscope.store.excerpts import excerpts_of
 
 # In characters. An anchor keeps the shortest context that occurs only once.
 CONTEXT_SIZES = (40, 80, 160, 320, 640)
@@ -58,8 +62,11 @@ class UnwrappedText:
     def __init__(self, source: str) -> None:
         self.source = source
         self.text = " ".join(source.split())
-        self._only_place = lru_cache(maxsize=16)(self._search)  # Each search reads the whole text.
         self.anchor = lru_cache(maxsize=1024)(self._anchor)  # An antecedent is named many times.
+
+    @cached_property
+    def excerpts(self) -> tuple[str, ...]:
+        return excerpts_of(self.text)
 
     def from_source(self, span: Span) -> Span:
         in_source, here = self._stretch_starts
@@ -134,13 +141,31 @@ class UnwrappedText:
         before, after = anchor.surroundings(context)
         return self._only_place(before, anchor.quote, after)
 
-    def _search(self, before: str, quote: str, after: str) -> int | None:
+    def _only_place(self, before: str, quote: str, after: str) -> int | None:
         """Where the quote starts, if it stands in these surroundings exactly once."""
-        passage = before + quote + after
-        first = self.text.find(passage)
-        if first < 0 or self.text.find(passage, first + 1) >= 0:
-            return None
-        return first + len(before)
+        starts = list(islice(self._starts_of(before + quote + after), 2))
+        return starts[0] + len(before) if len(starts) == 1 else None
+
+    def _starts_of(self, passage: str) -> Iterator[int]:
+        """To read a long text for each passage would hold up a key, so it is sought only around
+        its rarest word. Its first and its last word may be cut short."""
+        inner = passage.split(" ")[1:-1]
+        if not inner:
+            first = self.text.find(passage)
+            return (start for start in (first, self.text.find(passage, first + 1)) if start >= 0)
+        rarest = min(inner, key=lambda word: len(self._places.get(word, ())))
+        lead = passage.index(f" {rarest} ") + 1
+        starts = (place - lead for place in self._places.get(rarest, ()) if place >= lead)
+        return (start for start in starts if self.text.startswith(passage, start))
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        offset = 0
+        for word in self.text.split(" "):
+            places[word].append(offset)
+            offset += len(word) + 1
+        return places
 
 
 def _shifted(span: Span, old_starts: list[int], new_starts: list[int]) -> Span:

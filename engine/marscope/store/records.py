@@ -15,7 +15,6 @@ from marscope.core.document import Category, Form, Mention, Scope, Span, Spans
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.core.text import storable
 from marscope.store.anchors import Anchor, Context, UnwrappedText
-from marscope.store.excerpts import excerpts_of
 from marscope.store.signing import in_changed_text, signed_sentences
 from marscope.verbs.classes import Correction, VerbClass
 
@@ -172,7 +171,7 @@ def dump_edit(edit: Edit, text: UnwrappedText) -> str:
         suggested=edit.suggested,
         unsure=edit.unsure,
         note=storable(edit.note),
-        excerpts=excerpts_of(text.text),
+        excerpts=text.excerpts,
         later=edit.later,
         name=storable(edit.name),
         type=storable(edit.type),
