@@ -67,7 +67,7 @@ def linking_to_spans(
 ) -> Edit:
     """Several spans make a split antecedent."""
     key, stops = session.entry.key, session.overview.stops
-    pronoun = stops.pronoun_number(mention)
+    pronoun = key.pronoun_in(mention)
     if pronoun is not None and session.scope is Scope.PRONOUNS and not as_clause:
         return joining(key, mention, *(marked(session.entry, pronoun, span) for span in spans))
     if any((span,) == mention.spans for span in spans):

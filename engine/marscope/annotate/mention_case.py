@@ -33,7 +33,7 @@ class MentionCase:
         self._key = overview.key
         self._gold = overview.key.gold
         self._phrase = overview.stops.phrase_of(mention)
-        self._pronoun = overview.stops.pronoun_number(mention)
+        self._pronoun = overview.key.pronoun_in(mention)
         self._is_by_entity = is_by_entity
 
         self.mention = mention

@@ -116,7 +116,7 @@ def _step_among(session: Session, places: Sequence[Place], direction: int) -> bo
     def order(place: Place) -> tuple[int, Spans]:
         return place.document, place.mention.spans
 
-    spans = session.question.mention.spans if session.question else BEGINNING
+    spans = session.mention.spans if session.mention else BEGINNING
     here = session.document, spans
     if direction > 0:
         later = (place for place in places if order(place) > here)

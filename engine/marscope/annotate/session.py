@@ -62,9 +62,9 @@ class Pin(NamedTuple):
 class Session:
     """Starts with the first analysed documents, and takes the others as they finish.
 
-    The place is a `document` and a `pronoun` in it. With all mentions in scope it is a `mention`,
-    and `pronoun` is None unless that is one. `untuned` has the settings from before tuning, for as
-    long as undo can bring them back. After an edit of a long text, `has_unscored_chains`.
+    The place is a `document` and a `mention` in it, unless it has none in scope. `untuned` has the
+    settings from before tuning, for as long as undo can bring them back. After an edit of a long
+    text, `has_unscored_chains`.
 
     While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
     annotator's edits. With an `agenda`, it steps through those places alone. `detour_from` and
@@ -78,7 +78,6 @@ class Session:
         self.preset = settings
         self.untuned: Settings | None = None
         self.document = 0
-        self.pronoun: int | None = None
         self.mention: Mention | None = None
         self.has_unscored_chains = False
         self.change: Change | None = None
@@ -240,7 +239,7 @@ class Session:
         return self._question
 
     def _make_question(self) -> AnyCase | None:
-        if self.mention:
+        if self.mention and self.scope is Scope.ALL:
             mention = self.overview.stops.current(self.mention)
             name = self.settings.name
             return MentionCase(self.overview, mention, name, self.blind, self.is_by_entity)
@@ -283,6 +282,11 @@ class Session:
     # The place
 
     @property
+    def pronoun(self) -> int | None:
+        """The mention's number among the third-person pronouns of its document, if it is one."""
+        return self.entry.key.pronoun_in(self.mention) if self.mention else None
+
+    @property
     def place(self) -> int:
         """The pronoun's number among those of all documents, or else that of the next one."""
         start: int = self.corpus.pronouns_of(self.document).start
@@ -292,13 +296,10 @@ class Session:
         return start + (self.pronoun or 0)
 
     def open(self, document: int, pronoun: int = 0) -> None:
-        pronouns = self.corpus.entries[document].key.pronouns
-        if not pronouns:
-            self.open_document(document)
-        elif self.scope is Scope.ALL:
-            self._move_to(document, pronoun, pronouns[pronoun])
+        if pronouns := self.corpus.entries[document].key.pronouns:
+            self._move_to(document, pronouns[pronoun])
         else:
-            self._move_to(document, pronoun, None)
+            self.open_document(document)
 
     def open_document(self, document: int) -> None:
         """Go to its first mention in scope."""
@@ -309,9 +310,7 @@ class Session:
         key = self.corpus.entries[document].key
         mention = key.placed(mention)
         if self.scope is Scope.ALL and mention.heads:
-            stops = self.overview_of(document).stops
-            mention = stops.current(mention)
-            self._move_to(document, stops.pronoun_number(mention), mention)
+            self._move_to(document, self.overview_of(document).stops.current(mention))
         else:
             self.open_near(document, (mention.heads or mention.spans)[0].start)
 
@@ -324,8 +323,7 @@ class Session:
                 return
         pronouns = self.corpus.entries[document].key.pronouns
         following = bisect_right(pronouns, offset, key=lambda pronoun: pronoun.heads[0].end)
-        pronoun = min(following, len(pronouns) - 1) if pronouns else None
-        self._move_to(document, pronoun, None)
+        self._move_to(document, pronouns[min(following, len(pronouns) - 1)] if pronouns else None)
 
     def return_to(self, bookmark: Bookmark) -> None:
         """Go to the bookmark's mention, or near it. The place stays if its document is not here."""
@@ -338,13 +336,12 @@ class Session:
         else:
             self.open_near(document, bookmark.offset)
 
-    def _move_to(self, document: int, pronoun: int | None, mention: Mention | None) -> None:
-        if (document, pronoun, mention) != (self.document, self.pronoun, self.mention):
+    def _move_to(self, document: int, mention: Mention | None) -> None:
+        if (document, mention) != (self.document, self.mention):
             self.is_reached_by_doubt = False
             self.detour_from = None
         self._case = self._question = None
         self.document = document
-        self.pronoun = pronoun
         self.mention = mention
 
     @property
@@ -364,10 +361,9 @@ class Session:
 
     @property
     def bookmark(self) -> Bookmark:
-        mention = self.mention or (self.case.mention if self.case else None)
-        if mention is None:
-            return Bookmark.at(self.entry.document, (), 0)
-        return Bookmark.at(self.entry.document, mention.spans, mention.heads[0].start)
+        mention = self.mention
+        spans, offset = (mention.spans, mention.heads[0].start) if mention else ((), 0)
+        return Bookmark.at(self.entry.document, spans, offset)
 
     # Changing
 

@@ -260,6 +260,12 @@ class Key:
         """The number of the pronoun that a mention is, if it is one."""
         return self._number_of.get(mention.spans)
 
+    def pronoun_in(self, mention: Mention) -> int | None:
+        """The same, even if gold has given the pronoun other boundaries."""
+        if mention.form is Form.PRONOUN and mention.heads:
+            return self._number.get(mention.heads[0])
+        return self.pronoun_of(mention)
+
     def antecedents(self, pronoun: int) -> list[Mention]:
         """The nearest noun phrase of the pronoun's entity, or of each part of a split one."""
         state, _, entity, *_ = self.truths[pronoun]

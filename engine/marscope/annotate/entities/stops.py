@@ -28,7 +28,7 @@ class Stops:
     def __init__(self, entry: Entry) -> None:
         self._key = key = entry.key
         found = entry.analysis.outline.mentions if len(entry.analysis.stages) > 1 else key.pronouns
-        self._pronouns = [self.pronoun_number(phrase) for phrase in found]
+        self._pronouns = list(map(key.pronoun_in, found))
         self.phrases = [
             phrase if pronoun is None else Mention(phrase.heads, phrase.heads, Form.PRONOUN)
             for phrase, pronoun in zip(found, self._pronouns, strict=True)
@@ -100,12 +100,6 @@ class Stops:
             if (same := self.in_gold[phrase]) and same.spans == mention.spans:
                 return phrase
         return None
-
-    def pronoun_number(self, mention: Mention) -> int | None:
-        """The number of the third-person pronoun that a mention is, if it is one."""
-        if mention.form is Form.PRONOUN and mention.heads:
-            return self._key.pronoun_number(mention.heads[0])
-        return self._key.pronoun_of(mention)
 
     def is_open(self, mention: Mention) -> bool:
         """Whether nobody has said where it belongs, neither the file nor an edit."""
