@@ -164,8 +164,7 @@ async def test_an_edit_that_cannot_be_saved_is_not_shown(write, tmp_path):
 async def test_with_nothing_to_open_it_exits_with_the_reason(write):
     app = Marscope(Inputs([write("a.conllu", "1 a")]), preset())
     async with app.run_test() as pilot:
-        while app.return_value is None:
-            await pilot.pause(0.05)
+        await until(pilot, lambda: app.return_value)
     assert "a.conllu, line 1" in str(app.return_value)
 
 
@@ -278,17 +277,23 @@ async def test_a_search_is_plotted_applied_and_taken_back(samples, monkeypatch):
 async def test_a_search_can_be_cancelled(samples, monkeypatch):
     monkeypatch.setattr(genetic, "GENERATIONS", 10**9)
     monkeypatch.setattr(genetic, "PATIENCE", 10**9)
+    search, ended = genetic.search, threading.Event()
+
+    def watched_search(*arguments):
+        try:
+            return search(*arguments)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(genetic, "search", watched_search)
     async with review(samples) as pilot:
         await pilot.press("r", "s")
         await until(pilot, "Searching: generation")
         await pilot.press("c")
         await until(pilot, "Cancelled")
-        await pilot.pause(0.5)
-        reached = len(pilot.app.screen.tuning.search.generations)
+        await until(pilot, ended.is_set)
         await pilot.press("a")
         await until(pilot, "no tuned scores")
-        await pilot.pause(0.3)
-        assert len(pilot.app.screen.tuning.search.generations) == reached
 
 
 async def test_the_first_run_explains_itself_once(write):

@@ -85,8 +85,7 @@ async def test_a_changed_document_is_reloaded_with_its_edits_and_its_place(write
         await until(pilot, "Not reloaded")
         write("lamp.txt", "Tom woke, and he rose. " + LAMP)
         await pilot.press("ctrl+l")
-        while pilot.app.successor is None:
-            await pilot.pause(0.05)
+        await until(pilot, lambda: pilot.app.successor)
     async with pilot.app.successor.run_test() as pilot:
         await until(pilot, "▶she◀")
         session = pilot.app.review.session

@@ -73,9 +73,7 @@ async def test_reloading_follows_a_renaming(corpus, tmp_path, monkeypatch, opene
         await pilot.press(*"nnnn" if opened == "corpus" else "", "x")
         (tmp_path / moved).rename((tmp_path / moved).with_stem("new"))
         await pilot.press("ctrl+l")
-        while pilot.app.successor is None:
-            assert "Not reloaded" not in shown(pilot)
-            await pilot.pause(0.05)
+        await until(pilot, lambda: pilot.app.successor)
     async with pilot.app.successor.run_test(size=(120, 40)) as pilot:
         await until(pilot, "reviewed 1/12" if opened == "corpus" else "reviewed 1/4")
         assert "Part b." in shown(pilot)

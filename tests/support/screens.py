@@ -39,12 +39,19 @@ def figures(evaluation):
     return f"SR {evaluation.SR:.1f}", f"RE {evaluation.RE:.1f}"
 
 
-async def until(pilot, text):
+async def until(pilot, wanted):
+    """Wait for a text to show, or for a function to return something true."""
     for _ in range(400):
-        if text in shown(pilot):
+        if wanted() if callable(wanted) else wanted in shown(pilot):
             return
         await pilot.pause(0.05)
-    pytest.fail(f"“{text}” never came:\n{shown(pilot)}")
+    pytest.fail(f"“{wanted}” never came:\n{shown(pilot)}")
+
+
+async def settled(pilot):
+    """Wait until the keys and the threads have had their effect, and it is drawn."""
+    await until(pilot, lambda: not pilot.app.workers and not pilot.app._has_unread_messages())
+    await pilot.wait_for_scheduled_animations()
 
 
 def type_ahead(pilot, *keys):
