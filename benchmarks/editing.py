@@ -80,7 +80,7 @@ async def time_keys(path: Path) -> None:
         for _ in range(ROUNDS):
             # The largest chain swallows one of the next largest each time.
             largest = session.overview.chains()[0]
-            screen.go_to_mention(session.entry.key.gold.mentions(largest)[-1])
+            screen.text.go_to_mention(session.entry.key.gold.mentions(largest)[-1])
             if not screen.at_entities:
                 await press(app, "C")
             screen.entities.cursor = 1

@@ -7,6 +7,7 @@ from marscope.core.progress import silent
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
 from marscope.studies.summary import evaluate
+from marscope_tui.widgets.text import TextPane
 from support.screens import header, review, shown, type_ahead, until
 
 STORY = (
@@ -36,7 +37,7 @@ async def press(pilot, *keys):
 
 
 async def go_to(pilot, words):
-    pilot.app.review.moving.go_to_offset(STORY.index(words))
+    pilot.app.review.text.post_message(TextPane.Clicked(STORY.index(words)))
     await pilot.pause()
 
 

@@ -88,7 +88,7 @@ async def test_a_key_starts_a_file_and_opens_it(write, tmp_path, monkeypatch):
     async with review(write("lamp.txt", LAMP)) as pilot:
         await pilot.press("ctrl+e", "enter")
         await until(pilot, "■ MINE")
-        pilot.app.review.scoring.use_preset("recent")
+        pilot.app.review.header.use_preset("recent")
         await until(pilot, "preset recent")
         assert pilot.app.review.session.settings.method.rule("MINE").name == "opens its sentence"
     assert (tmp_path / "opened").read_text() == str(tmp_path / "my-rules-2.py")

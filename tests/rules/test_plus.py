@@ -236,7 +236,7 @@ async def test_without_the_extra_neural_says_what_to_install(write, run, monkeyp
     path = write("a.txt", "The lamp fell. It broke.")
     assert "'.[neural]' to pip install" in run("resolve", path, "--preset", "neural")[2]
     async with review(path) as pilot:
-        pilot.app.review.scoring.use_preset("neural")
+        pilot.app.review.header.use_preset("neural")
         await until(pilot, ".[neural]")
         assert "preset mars" in header(pilot)
 

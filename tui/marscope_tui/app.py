@@ -31,7 +31,7 @@ from marscope_tui.screens.help.screen import HelpEntry, HelpScreen
 from marscope_tui.screens.loading.screen import LoadingScreen
 from marscope_tui.screens.marking.screen import MarkScreen
 from marscope_tui.screens.review import messages
-from marscope_tui.screens.review.keys import KEYS_BY_TASK, PANE_BINDINGS
+from marscope_tui.screens.review.keys import PANE_BINDINGS, TASK_OF
 from marscope_tui.screens.review.screen import ReviewScreen
 from marscope_tui.screens.verbs.screen import VerbsScreen
 from marscope_tui.terminal import HUNG_UP, when_terminal_closes
@@ -131,7 +131,7 @@ class Marscope(KeyboardApp[MarscopeError]):
     # Loading
 
     def on_progressed(self, event: Progressed) -> None:
-        (self.review or self._loading_screen).post_message(event)
+        (self.review.header if self.review else self._loading_screen).post_message(event)
 
     def on_documents_read(self, event: DocumentsRead) -> None:
         self._document_count = len(event.documents)
@@ -188,7 +188,7 @@ class Marscope(KeyboardApp[MarscopeError]):
         elif self.review:
             session = self.review.session
             if event.place:
-                self.review.has_begun = False  # Or it would put its own place there as it closes.
+                self.review.state.has_begun = False  # Or it would save its own place as it closes.
                 save_bookmark(event.inputs, event.place)
             self.successor = Marscope(
                 replace(event.inputs, rules=self.review.trials.paths),
@@ -257,11 +257,9 @@ class Marscope(KeyboardApp[MarscopeError]):
             bindings = [*(self.review or ReviewScreen).BINDINGS, *PANE_BINDINGS]
         else:
             bindings = self.screen.BINDINGS
-        tasks = KEYS_BY_TASK if is_review else {}
-        task_of = {binding.id: task for task, of_task in tasks.items() for binding in of_task}
         keys: dict[str, list[HelpEntry]] = {}
         for binding in _shown([*bindings, *self.BINDINGS]):
-            task = task_of.get(binding.id, "Other keys" if is_review else "Keys")
+            task = TASK_OF.get(binding.id or "", "Other keys") if is_review else "Keys"
             entries = keys.setdefault(task, [])
             entries.append(HelpEntry(self.keys_shown(binding), binding.description, binding.id))
             if binding.id == "confirm":

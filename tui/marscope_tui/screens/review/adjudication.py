@@ -13,7 +13,6 @@ from marscope.annotate.session import Place, Session
 from marscope.core.document import Document, Spans
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
-from marscope_tui.screens.review.keys import REVIEW_BINDINGS
 from marscope_tui.screens.review.screen import ReviewScreen
 from marscope_tui.widgets.bars import Hint
 from marscope_tui.widgets.lines import Line, Lines, width_of
@@ -97,7 +96,7 @@ def _side_bindings(keys: str) -> list[BindingType]:
         Binding(key, f"side({row})", f"Side with row {key}", id=f"side-{key}")
         for row, key in enumerate(keys)
     ]
-    return [*(binding for binding in REVIEW_BINDINGS if binding.key not in set(keys)), *sides]
+    return [*(binding for binding in ReviewScreen.KEYS if binding.key not in set(keys)), *sides]
 
 
 def _hints(keys: str) -> tuple[Hint, ...]:
@@ -132,11 +131,11 @@ class AdjudicationScreen(ReviewScreen):
             for adjudication in adjudications
         }
         self.opinions = Opinions(names)
-        self.has_begun = True  # It opens at the first open dispute, not at the bookmark.
+        self.state.has_begun = True  # It opens at the first open dispute, not at the bookmark.
         self.welcome.display = False
         self._has_found_start = False
-        self._merge_as_usual = vars(self)["action_merge"]
-        self.action_merge = self._merge
+        self.state.unit = "dispute"
+        self.state.when_blind = "The system's answers stay hidden from the judge"
         session.blind = True
         session.agenda = self._agenda
 
@@ -169,10 +168,6 @@ class AdjudicationScreen(ReviewScreen):
         return at.get(question.mention.spans)
 
     @property
-    def unit(self) -> str:
-        return "dispute"
-
-    @property
     def at_the_end(self) -> str:
         return "that was the last"
 
@@ -193,18 +188,12 @@ class AdjudicationScreen(ReviewScreen):
             progress += " · this one is settled"
         self.opinions.show(dispute, progress)
 
-    def may_show_answers(self) -> bool:
-        self.say("The system's answers stay hidden from the judge")
-        return False
-
     def action_side(self, row: int) -> None:
         adjudication, dispute = self._adjudication, self._dispute
         rows = positions(dispute, self.opinions.names) if dispute else []
         if adjudication and dispute and row < len(rows):
             key = self.session.entry.key
-            self.deciding.decide(
-                lambda case: adjudication.edits_for_side(key, dispute, rows[row].side)
-            )
+            self.decide(lambda case: adjudication.edits_for_side(key, dispute, rows[row].side))
         else:
             self.say("Nobody has that side here. Press w to go to an open dispute.")
 
@@ -212,12 +201,12 @@ class AdjudicationScreen(ReviewScreen):
         """The disputes are those of one scope and of these documents."""
         return action not in ("scope", "open", "blind", "reload")
 
-    def _merge(self) -> None:
+    def action_merge(self) -> None:
         adjudication, dispute, key = self._adjudication, self._dispute, self.session.entry.key
         if adjudication and dispute and dispute.question and not dispute.is_settled(key):
-            self.deciding.decide(lambda case: adjudication.edits_for_merge(key, dispute))
+            self.decide(lambda case: adjudication.edits_for_merge(key, dispute))
         else:
-            self._merge_as_usual()
+            super().action_merge()
 
 
 class ManySidedScreen(AdjudicationScreen):

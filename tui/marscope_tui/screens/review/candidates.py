@@ -1,20 +1,24 @@
-"""The table of candidates and their scores."""
+"""The table of candidates, with their scores or else as entities in their context."""
 
 from collections.abc import Collection, Sequence
 
 from marscope.annotate.choices import Choice
+from marscope.annotate.entities.overview import Referent
 from marscope.annotate.mention_case import AnyCase
+from marscope.core.document import Span
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.terms import Indicator
-from marscope_tui.screens.review.entities import entity_row
-from marscope_tui.widgets.lines import Line, Piece, bar, style_of_sign
+from marscope_tui.widgets.chain_marks import hue_of, subscript
+from marscope_tui.widgets.lines import Line, Piece, bar, style_of_sign, width_of
 from marscope_tui.widgets.menu import Menu
-from marscope_tui.wording import fit, shorten, with_minus_signs
+from marscope_tui.wording import fit, in_context, shorten, with_minus_signs
 
 # The cursor, the number, and the marks for gold and the answer.
 MARGIN = 6
 NARROWEST_NAME = 20
 WIDEST_NAME = 34
+WIDEST_ENTITY = 30
+SHARE_WIDTH = 5
 TOTAL_WIDTH = 6
 BAR_WIDTH = 8
 # Room for the usual reasons for ruling a candidate out.
@@ -54,7 +58,7 @@ class CandidateTable(Menu):
         if self.case is None:
             return []
         if self.text is not None:
-            return [entity_row(choice, self.text, width) for choice in self.case.choices]
+            return [_entity_row(choice, self.text, width) for choice in self.case.choices]
         layout = Layout(self.case, self.case.indicators, width, self.foremost, self.marked)
         return [layout.heading(), *map(layout.row, self.case.choices)]
 
@@ -199,8 +203,40 @@ def _margin(choice: Choice) -> list[Piece]:
         key = "– ", "muted"
     else:
         key = "  ", "muted"
+    return [key, *_marks(choice)]
+
+
+def _marks(choice: Choice) -> list[Piece]:
     return [
-        key,
         ("★" if choice.is_gold else " ", "gold"),
         ("◆ " if choice.is_answer else "  ", "accent"),
     ]
+
+
+def _entity_row(choice: Choice, text: str, width: int) -> Line:
+    """The entity's name and number, its nearest mention in context, and its share."""
+    key = str(choice.number or " ") if choice.mention else "x"
+    line = [(f"{key} ", "accent"), *_marks(choice)]
+    room = width - MARGIN - SHARE_WIDTH
+    if choice.referent and choice.spans:
+        name_width = min(room // 3, WIDEST_ENTITY)
+        line += named(choice.referent, choice.text, name_width)
+        line += mention_in_context(text, choice.spans, room - name_width)
+    else:
+        line.append((fit(choice.text, room), ""))
+    if choice.share and choice.share >= 0.005:
+        line.append((f"{choice.share:{SHARE_WIDTH}.0%}", "strong" if choice.is_answer else "muted"))
+    return line
+
+
+def named(referent: Referent, name: str, width: int) -> Line:
+    """Exactly `width` cells. The number tells two entities with one name apart."""
+    label = subscript(referent)
+    label = shorten(name, width - 1 - len(label)) + label
+    return [(fit(label, width), hue_of(referent))]
+
+
+def mention_in_context(text: str, spans: Sequence[Span], width: int) -> Line:
+    before, words, after = in_context(text, Span(spans[0].start, spans[-1].end), width - 2)
+    line = [(f"{before}[", "muted"), (words, ""), (f"]{after}", "muted")]
+    return [*line, (" " * (width - width_of(line)), "")]

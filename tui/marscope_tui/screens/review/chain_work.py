@@ -1,21 +1,26 @@
 """Work on whole chains that follows an edit, but would hold up the next key."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+
+from textual.dom import DOMNode
 
 from marscope.core.errors import MarscopeError
 from marscope.corpus.merges import find_chains, needs_chains
 from marscope.evaluation.corpus import Entry
 from marscope_tui.background import cancellable, in_thread
-from marscope_tui.screens.review.view import ReviewView
+from marscope_tui.screens.review.pane import ReviewState
 
 GROUP = "chains"
 
 
 class ChainWork:
-    def __init__(self, screen: ReviewView) -> None:
+    def __init__(self, screen: DOMNode, state: ReviewState, redraw: Callable[[], None]) -> None:
         self._screen = screen
-        self._session = screen.session
+        self._state = state
+        self._session = state.session
+        self._redraw = redraw
         self._sought: set[object] = set()
         self._found: list[Entry] = []
         self._last_revision = 0
@@ -24,12 +29,12 @@ class ChainWork:
     def catch_up(self) -> None:
         """Call it every second or so. The work waits for a pause in the edits."""
         workers = self._screen.workers
-        if self._screen.work or any(w.group == GROUP and not w.is_finished for w in workers):
+        if self._state.work or any(w.group == GROUP and not w.is_finished for w in workers):
             return
         if self._found:
             self._session.follow_chains(self._found)
             self._found = []
-            self._screen.draw(keep_cursor=True)
+            self._redraw()
         revision = sum(len(entry.key.gold.changes) for entry in self._session.corpus.entries)
         has_paused, self._last_revision = revision == self._last_revision, revision
         if has_paused and self._session.has_unscored_chains:
@@ -42,7 +47,7 @@ class ChainWork:
         run = self._session.run
         if revision == self._scored_revision:
             self._session.score_chains()
-            self._screen.draw(keep_cursor=True)
+            self._redraw()
         else:
             document, entry = self._session.document, self._session.entry
             frozen = replace(entry, key=entry.key.snapshot())
@@ -62,7 +67,7 @@ class ChainWork:
 
         def find() -> None:
             with suppress(MarscopeError):  # The documents were analysed once, so this is rare.
-                find_chains(self._screen.inputs, wanted, cancellable())
+                find_chains(self._state.inputs, wanted, cancellable())
                 self._found = wanted
 
         if wanted:

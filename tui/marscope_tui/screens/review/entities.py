@@ -1,67 +1,45 @@
-"""The entities of the annotator's layout: the rows to choose from, and the pane of all chains."""
+"""The pane of all chains, with the keys that edit whole entities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from rich.cells import cell_len
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
+from marscope.annotate import chain_edits, edits, recording
 from marscope.annotate.choices import Choice
 from marscope.annotate.entities.overview import Overview, Referent
-from marscope.core.document import Entity, Span
-from marscope_tui.widgets.chain_marks import hue_of, subscript
-from marscope_tui.widgets.lines import Line, Piece, width_of
+from marscope.core.document import Entity, Mention
+from marscope.core.edits import Action, Edit
+from marscope_tui.screens.review.dialogs.chain import ChainActions, ChainDialog
+from marscope_tui.screens.review.dialogs.choice import ChoiceDialog
+from marscope_tui.screens.review.dialogs.entities import EntitiesDialog
+from marscope_tui.screens.review.pane import NAME_WIDTH, Pane, ReviewState
+from marscope_tui.widgets.chain_marks import hue_of
+from marscope_tui.widgets.lines import Line
 from marscope_tui.widgets.menu import PAGES, Menu
-from marscope_tui.wording import fit, in_context, shorten
+from marscope_tui.widgets.prompt import Prompt
+from marscope_tui.wording import fit, shorten
 
-# The cursor, the key, and the marks for gold and the answer.
-MARGIN = 6
-SHARE_WIDTH = 5
-WIDEST_NAME = 30
 TYPE_WIDTH = 8
 
 
-def entity_row(choice: Choice, text: str, width: int) -> Line:
-    """The entity's name and number, its nearest mention in context, and its share."""
-    key = str(choice.number or " ") if choice.mention else "x"
-    line: list[Piece] = [
-        (f"{key} ", "accent"),
-        ("★" if choice.is_gold else " ", "gold"),
-        ("◆ " if choice.is_answer else "  ", "accent"),
-    ]
-    room = width - MARGIN - SHARE_WIDTH
-    if choice.referent and choice.spans:
-        name_width = min(room // 3, WIDEST_NAME)
-        line += named(choice.referent, choice.text, name_width)
-        line += mention_in_context(text, choice.spans, room - name_width)
-    else:
-        line.append((fit(choice.text, room), ""))
-    if choice.share and choice.share >= 0.005:
-        line.append((f"{choice.share:{SHARE_WIDTH}.0%}", "strong" if choice.is_answer else "muted"))
-    return line
-
-
-def named(referent: Referent, name: str, width: int) -> Line:
-    """Exactly `width` cells. The number tells two entities with one name apart."""
-    label = subscript(referent)
-    label = shorten(name, width - 1 - len(label)) + label
-    return [(fit(label, width), hue_of(referent))]
-
-
-def mention_in_context(text: str, spans: Sequence[Span], width: int) -> Line:
-    before, words, after = in_context(text, Span(spans[0].start, spans[-1].end), width - 2)
-    line = [(f"{before}[", "muted"), (words, ""), (f"]{after}", "muted")]
-    return [*line, (" " * (width - width_of(line)), "")]
-
-
-class EntityPane(Menu):
+class EntityPane(Menu, Pane):
     """Gold's chains, the largest first. Only the lines in view are made."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*PAGES]
+    KEYS: ClassVar[list[Binding]] = [
+        Binding("vertical_line", "split", "Split mentions off into a new entity", id="split"),
+        Binding("T", "describe", "Give the entity a name and a type", id="describe"),
+        Binding("l", "entities", "Pick from the list of entities", id="entities"),
+        Binding("c", "chain", "See the chain, and move its mentions", id="chain"),
+    ]
     needs_double_click = True
 
-    def __init__(self) -> None:
+    def __init__(self, state: ReviewState) -> None:
         super().__init__()
+        self.state = state
         self.border_title = "Entities"
         self.border_subtitle = "mentions"
         self._overview: Overview | None = None
@@ -104,3 +82,118 @@ class EntityPane(Menu):
         count += f" {len(gold.mentions(entity)):>2}"
         name = fit(self._overview.name(referent), self._width - 2 - cell_len(number + count))
         return [(number + name, hue_of(referent)), (count, "muted")]
+
+    # Editing
+
+    def merge_with(self, choice: Choice) -> None:
+        def merge() -> str:
+            made = chain_edits.merging(self.session, choice)
+            own = made[0].antecedents[0] if len(made) > 1 else made[0].mention
+            names = [self._name_of(own), self._name_of(made[-1].antecedents[0])]
+            recording.record(self.session, *made)
+            return f"✓ merged: {' = '.join(names)}"
+
+        if self.session.question:
+            self.save(merge)
+
+    def _name_of(self, mention: Mention, width: int = NAME_WIDTH - 6) -> str:
+        overview = self.session.overview
+        return shorten(overview.name(overview.referent(mention)), width)
+
+    def action_split(self) -> None:
+        case = self.session.question
+        if not case:
+            return
+        if not case.chain:
+            self.say("It is in no chain, so there is nothing to split")
+            return
+        answers: dict[str, Callable[[], None]] = {}
+        answers["This mention alone"] = partial(self._split, [case.mention])
+        if case.chain[0].spans < case.mention.spans:
+            answers["This mention and all later ones"] = partial(self._split, [case.mention], True)
+        answers["Some mentions, selected from the chain…"] = self.action_chain
+        self.ask(ChoiceDialog("Move to a new entity", answers), about=case.span)
+
+    def _split(self, mentions: list[Mention], later: bool = False) -> None:
+        self.record(chain_edits.splitting(self.session, mentions, later))
+
+    def action_describe(self) -> None:
+        mention = self._mention_of_entity()
+        if mention is None:
+            return
+        gold = self.session.entry.key.gold
+        entity = gold.entity_of(mention)
+        old_name, old_type = gold.description(entity) if entity else ("", "")
+        case = self.session.question
+        span = case.span if case and not self._is_focused else mention.spans[0]
+
+        def describe(name: str, type_: str) -> None:
+            if (name, type_) != (old_name, old_type):
+                self.record(Edit(Action.DESCRIBE, mention, name=name, type=type_))
+
+        def ask_for_type(name: str) -> None:
+            title = "Its type, such as person, place or object"
+            self.ask(Prompt(title, old_type, partial(describe, name)), about=span)
+
+        title = f"A name for the entity of “{self._name_of(mention, 2 * NAME_WIDTH)}”"
+        self.ask(Prompt(title, old_name, ask_for_type), about=span)
+
+    def _mention_of_entity(self) -> Mention | None:
+        """Of the entity that is highlighted in the pane, or else of the current mention's."""
+        overview, case = self.session.overview, self.session.question
+        if self._is_focused:
+            referent = self.referent
+            return referent.first if referent else None
+        if case is None:
+            return None
+        referent = overview.referent(case.mention)
+        return referent.first if referent.entity else case.mention
+
+    def action_entities(self) -> None:
+        if case := self.session.question:
+            self._ask_for_entity(case.mention, with_later=False)
+
+    def action_chain(self) -> None:
+        case = self.session.question
+        if not case:
+            return
+        entry = self.session.entry
+        mentions = [*case.chain, case.mention]
+        referent = self.referent
+        if self._is_focused and referent and referent.entity:
+            mentions = list(entry.key.gold.mentions(referent.entity))
+        actions = ChainActions(
+            self.session.has_in_scope, self.go_to_mention, self._ask_for_entity, self._split
+        )
+        dialog = ChainDialog(entry, mentions, case.mention, actions)
+        self.ask(dialog, about=dialog.highlighted_words)
+
+    def _ask_for_entity(self, mention: Mention, with_later: bool) -> None:
+        session = self.session
+        overview, gold = session.overview, session.entry.key.gold
+        mention = overview.stops.current(mention)
+        entity = gold.entity_of(mention)
+        moving = [mention]
+        if with_later and entity:
+            later = (m for m in gold.mentions(entity) if m.spans > mention.spans)
+            moving += filter(session.has_in_scope, map(overview.stops.current, later))
+
+        def link(listed: edits.Listed) -> None:
+            key = session.entry.key
+            session.open_mention(session.document, mention)
+            self.decide(lambda case: [edits.joining(key, one, listed.nearest) for one in moving])
+
+        def merge(listed: edits.Listed) -> None:
+            session.open_mention(session.document, mention)
+            self.merge_with(Choice(listed.name, mention=listed.nearest))
+
+        if listed := edits.entities_for(overview, mention, session.scope):
+            text = session.entry.document.text
+            self.ask(EntitiesDialog(text, listed, entity, link, merge), about=mention.spans[0])
+        else:
+            self.say("There is no entity to list yet. Press m to mark the antecedent.")
+
+    @property
+    def _is_focused(self) -> bool:
+        """`has_focus` is false while a dialog or the palette is open."""
+        return self.screen.focused is self

@@ -1,102 +1,41 @@
-"""The review's keys, and the hints of them in the footer."""
+"""The order of the review's keys in the help and the palette, and their hints in the footer."""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 from textual.binding import Binding
 
-from marscope.annotate.choices import PICKS
+from marscope_tui.screens.review.pane import Pane
 from marscope_tui.screens.review.switches import Switches
 from marscope_tui.widgets.bars import Hint
 from marscope_tui.widgets.menu import UP_AND_DOWN
 
-KEYS_BY_TASK = {
-    "Move": [
-        Binding("n,right", "step(1)", "Next pronoun or mention", id="next"),
-        Binding("N,left", "step(-1)", "Previous pronoun or mention", id="previous"),
-        Binding("w", "step_to_unreviewed(1)", "Next unreviewed", id="next-unreviewed"),
-        Binding("W", "step_to_unreviewed(-1)", "Previous unreviewed", id="previous-unreviewed"),
-        Binding("z", "step_to_doubt", "Next unreviewed, the least certain first", id="next-doubt"),
-        Binding("pagedown", "page(1)", "Scroll the text down", id="page-down"),
-        Binding("pageup", "page(-1)", "Scroll the text up", id="page-up"),
-        Binding("ctrl+f", "search", "Search the text", id="search"),
-        Binding("d", "documents", "List the documents", id="documents"),
-        Binding("O", "open", "Open another file or folder", id="open"),
-        Binding("ctrl+l", "reload", "Reload the documents from disk", id="reload"),
-        Binding("escape", "back", "Leave the switches, the entities or the slice", id="back"),
-    ],
-    "Decide": [
-        Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
-        *(
-            Binding(str(n), f"pick({n})", f"Make candidate {n} gold", id=f"pick-{n}", show=False)
-            for n in range(1, PICKS + 1)
-        ),
-        Binding("x", "deny", "Start a new entity, or give a pronoun no antecedent", id="deny"),
-        Binding("X", "classify", "Say that it has no antecedent, and choose why", id="classify"),
-        Binding("m", "mark", "Mark any span as the antecedent, or several", id="mark"),
-        Binding("l", "entities", "Pick from the list of entities", id="entities"),
-        Binding("A", "accept", "Accept the proposals of this paragraph", id="accept-paragraph"),
-        Binding("o", "note", "Write a note", id="note"),
-        Binding("exclamation_mark", "unsure", "Flag as unsure, or clear the flag", id="unsure"),
-    ],
-    "Entities and mentions": [
-        Binding(
-            "equals_sign", "merge", "Merge the highlighted entity with this mention's", id="merge"
-        ),
-        Binding("vertical_line", "split", "Split mentions off into a new entity", id="split"),
-        Binding("T", "describe", "Give the entity a name and a type", id="describe"),
-        Binding("c", "chain", "See the chain, and move its mentions", id="chain"),
-        Binding("C", "entity_pane", "Go to the pane of entities, or back", id="entity-pane"),
-        Binding("plus", "add", "Add a mention", id="add"),
-        Binding("D,delete", "remove", "Remove the mention", id="remove"),
-        Binding("B", "resize", "Change the mention's boundaries", id="resize"),
-    ],
-    "The review": [
-        Binding("u", "undo", "Undo", id="undo"),
-        Binding("ctrl+r", "redo", "Redo", id="redo"),
-        Binding("h", "history", "History of the edits", id="history"),
-        Binding("L", "layout", "Change the layout: entities, or scores", id="layout"),
-        Binding("M", "scope", "Change the scope: pronouns, or all mentions", id="scope"),
-        Binding("b", "blind", "Blind review: hide answers, figures and others' gold", id="blind"),
-        Binding("G", "guidelines", "The project's guidelines", id="guidelines"),
-        Binding("Z", "sign_off", "Sign the document off as complete", id="sign-off"),
-        Binding("s", "export", "Export gold or answers", id="export"),
-    ],
-    "Find and explain errors": [
-        Binding("e", "step_to_error(1)", "Next error", id="next-error"),
-        Binding("E", "step_to_error(-1)", "Previous error", id="previous-error"),
-        Binding("slash", "query", "Keep to a slice: the pronouns that match a query", id="query"),
-        Binding("y", "why", "Why not the gold, and what would mend it", id="why"),
-        Binding("i", "first_error", "Go to the error that this one inherits", id="first-error"),
-        Binding("g", "suspects", "Keep to the likely errors in gold", id="suspects"),
-        Binding("a", "errors", "Count the errors, by cause and in other ways", id="errors"),
-        Binding("v", "verbs", "See the verbs and their classes", id="verbs"),
-    ],
-    "Change the resolver": [
-        Binding("t", "switches", "Go to the switches, or back", id="switches"),
-        Binding(
-            "f",
-            "step_to_changed(1)",
-            "Next pronoun that the change fixed or broke",
-            id="next-changed",
-        ),
-        Binding(
-            "F", "step_to_changed(-1)", "Previous one that it fixed or broke", id="previous-changed"
-        ),
-        Binding("ctrl+g", "changes", "List the answers that the change altered", id="changes"),
-        Binding(
-            "ctrl+e", "edit_rules", "Edit your own rules, or start a file of them", id="edit-rules"
-        ),
-        Binding("ctrl+t", "scratchpad", "Scratchpad: try a text of your own", id="scratchpad"),
-        Binding("P", "pin", "Pin these settings as the baseline, or unpin them", id="pin"),
-        Binding("R", "reset", "Reset the switches to the baseline or the preset", id="reset"),
-        Binding("S", "save_preset", "Save the switches as a preset", id="save-preset"),
-        Binding("p", "next_preset", "Next preset or system", id="preset"),
-        Binding(
-            "r", "experiments", "Experiments: the paper's tables, and tuning", id="experiments"
-        ),
-    ],
+IDS_BY_TASK = {
+    "Move": "next previous next-unreviewed previous-unreviewed next-doubt page-down page-up search "
+    "documents open reload back",
+    "Decide": "confirm deny classify mark entities accept-paragraph note unsure",
+    "Entities and mentions": "merge split describe chain entity-pane add remove resize",
+    "The review": "undo redo history layout scope blind guidelines sign-off export",
+    "Find and explain errors": "next-error previous-error query why first-error suspects errors "
+    "verbs",
+    "Change the resolver": "switches next-changed previous-changed changes edit-rules scratchpad "
+    "pin reset save-preset preset experiments",
 }
-REVIEW_BINDINGS = [binding for bindings in KEYS_BY_TASK.values() for binding in bindings]
-# The panes bind these themselves, and the help lists them with the review's.
+TASK_OF = {id_: task for task, ids in IDS_BY_TASK.items() for id_ in ids.split()}
+# These need their pane to have the focus, and the help lists them with the review's.
 PANE_BINDINGS = [*UP_AND_DOWN, *Switches.BINDINGS]
+
+
+def with_keys_of(panes: Iterable[type[Pane]], *own: Binding) -> list[Binding]:
+    """The screen's own keys, and those that it passes on to its panes."""
+    passed_on = [
+        replace(key, action=f"in_pane({pane.__name__!r}, {key.action!r})")
+        for pane in panes
+        for key in pane.KEYS
+    ]
+    position = {id_: number for number, id_ in enumerate(TASK_OF)}
+    return sorted([*own, *passed_on], key=lambda key: position.get(key.id or "", len(position)))
+
 
 REVIEW_HINTS = (
     Hint(0, "n/N", "pronoun"),

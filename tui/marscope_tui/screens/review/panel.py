@@ -1,29 +1,57 @@
-"""The panel about one mention: its verdict, its candidates, their reasons and their verbs."""
+"""The panel about one mention: its verdict, its candidates, and the keys that decide it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
 
+from marscope.annotate import chain_edits, moving, recording
 from marscope.annotate.case import Case
+from marscope.annotate.choices import PICKS
 from marscope.annotate.mention_case import AnyCase, MentionCase
 from marscope.annotate.session import Session
-from marscope.core.document import Scope
+from marscope.core.document import Category, Scope, Span
+from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.core.printable import harmless
 from marscope.evaluation.key import State
 from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
+from marscope_tui.screens.review.dialogs.categories import CategoryDialog
+from marscope_tui.screens.review.dialogs.choice import ChoiceDialog
+from marscope_tui.screens.review.dialogs.why import WhyDialog
 from marscope_tui.screens.review.governors import Governors
+from marscope_tui.screens.review.pane import Pane, ReviewState
 from marscope_tui.screens.review.reasons import ReasonsPane
-from marscope_tui.wording import shorten
+from marscope_tui.widgets.prompt import Prompt
+from marscope_tui.wording import counted, shorten
 
 # Text, or text with a style of Textual's.
 Part = str | tuple[str, str]
 NAME_WIDTH = 40
 
 
-class PronounPanel(Container):
-    def __init__(self) -> None:
+class PronounPanel(Container, Pane):
+    KEYS: ClassVar[list[Binding]] = [
+        *(
+            Binding(str(n), f"pick({n})", f"Make candidate {n} gold", id=f"pick-{n}", show=False)
+            for n in range(1, PICKS + 1)
+        ),
+        Binding("x", "deny", "Start a new entity, or give a pronoun no antecedent", id="deny"),
+        Binding("X", "classify", "Say that it has no antecedent, and choose why", id="classify"),
+        Binding("A", "accept", "Accept the proposals of this paragraph", id="accept-paragraph"),
+        Binding("Z", "sign_off", "Sign the document off as complete", id="sign-off"),
+        Binding("o", "note", "Write a note", id="note"),
+        Binding("exclamation_mark", "unsure", "Flag as unsure, or clear the flag", id="unsure"),
+        Binding("y", "why", "Why not the gold, and what would mend it", id="why"),
+    ]
+
+    def __init__(self, state: ReviewState) -> None:
         super().__init__()
+        self.state = state
         self.table = CandidateTable()
         self.reasons = ReasonsPane()
         self.governors = Governors()
@@ -33,8 +61,8 @@ class PronounPanel(Container):
         yield self.reasons
         yield self.governors
 
-    def show(self, session: Session, keep_cursor: bool) -> None:
-        case = session.question
+    def show(self, keep_cursor: bool) -> None:
+        session, case = self.session, self.session.question
         text = session.entry.document.text if session.is_by_entity else None
         self.table.foremost = session.settings.own_ids
         self.table.show(case, text, keep_cursor)
@@ -47,6 +75,100 @@ class PronounPanel(Container):
                 "There are no mentions. Press + to add one." if is_all else "No pronouns"
             )
             self.border_subtitle = ""
+
+    # Deciding
+
+    def action_pick(self, number: int) -> None:
+        case = self.session.question
+        choice = next((row for row in case.choices if row.number == number), None) if case else None
+        if choice:
+            self.decide(lambda case: [case.edit_for(choice)])
+        else:
+            self.say(f"There is no candidate {number}")
+
+    def action_deny(self) -> None:
+        self.decide(lambda case: [case.denial()])
+
+    def action_classify(self) -> None:
+        def deny_as(category: Category) -> None:
+            self.decide(lambda case: [case.denial(category)])
+
+        if case := self.session.case:
+            self.ask(CategoryDialog(deny_as), about=case.span)
+        elif self.session.question:
+            self.say("Only he, she, it and they have a class. x starts a new entity.")
+
+    def action_accept(self) -> None:
+        case = self.session.question
+        if not case or not self.may_show_answers():
+            return
+        paragraph = self.session.entry.document.prose.block_at(case.span.start).span
+        self.save(partial(self._accept, paragraph))
+
+    def _accept(self, paragraph: Span) -> str:
+        made = chain_edits.accepting(self.session, paragraph)
+        if not made:
+            return "This paragraph has no proposal left"
+        recording.record(self.session, *made)
+        document = self.session.document
+        is_ready = self.state.is_ready_to_sign_off
+        moving.step_to_unreviewed(self.session, 1)
+        is_finished = is_ready and self.session.document == document
+        message = f"✓ saved: {counted(len(made), 'proposal')} accepted"
+        return f"{message} · Z signs off" if is_finished else message
+
+    def action_sign_off(self) -> None:
+        session = self.session
+        sign_off = Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=session.scope)
+        whole = Span(0, len(session.entry.document.text))
+        stops = session.overview.stops
+        left = [m for m in stops.starting_in(whole) if stops.is_open(m) and session.has_in_scope(m)]
+        if not left:
+            self.record(sign_off)
+            return
+
+        def accept_and_sign_off() -> None:
+            self.record(*chain_edits.accepting(session, whole), sign_off)
+
+        answers: dict[str, Callable[[], None]] = {}
+        answers["Go to the first of them"] = partial(self.go_to_mention, left[0])
+        if not session.blind:
+            answers["Accept their proposals, and sign off"] = accept_and_sign_off
+        fate = "they are no mentions" if session.scope is Scope.ALL else "they have no antecedent"
+        answers[f"Sign off as it is, which says that {fate}"] = partial(self.record, sign_off)
+        undecided = counted(len(left), "mention" if session.scope is Scope.ALL else "pronoun")
+        question = f"Sign the document off? Still undecided: {undecided}"
+        self.ask(ChoiceDialog(question, answers))
+
+    # Remarks and reasons
+
+    def action_note(self) -> None:
+        if case := self.session.question:
+            save_note = partial(self._remark, unsure=case.remark.unsure)
+            title = f"Note on “{shorten(case.text, 40)}”"
+            self.ask(Prompt(title, case.remark.note, save_note), about=case.span)
+
+    def action_unsure(self) -> None:
+        if case := self.session.question:
+            self._remark(case.remark.note, not case.remark.unsure)
+
+    def _remark(self, note: str, unsure: bool) -> None:
+        case = self.session.question
+        if case and (note != case.remark.note or unsure != case.remark.unsure):
+            self.record(Edit(Action.REMARK, case.mention, note=note, unsure=unsure))
+
+    def action_why(self) -> None:
+        case = self.session.case
+        if not case and self.session.question:
+            self.say("That is only for he, she, it and they. L shows this mention's scores.")
+        if not case or not self.may_show_errors():
+            return
+        if diagnosis := diagnose(self.session.run, self.session.place):
+            self.ask(WhyDialog(self.session, case, diagnosis, self.apply), about=case.span)
+        elif case.correct:
+            self.say("This answer is right. Press e to go to an error.")
+        else:
+            self.say("This pronoun has no gold yet. Press e to go to an error.")
 
 
 def _title(session: Session, case: AnyCase) -> Content:

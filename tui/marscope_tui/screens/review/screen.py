@@ -1,54 +1,120 @@
-"""The review screen: its view, with the actions of its keys and the documents as they arrive."""
+"""The review screen. It draws the panes, saves their edits, and takes documents as they arrive."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual.app import SystemCommand
-from textual.binding import BindingType
+from textual import on
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.screen import Screen
 
+from marscope.annotate import moving, recording
 from marscope.annotate.bookmark import load_bookmark, save_bookmark
+from marscope.annotate.choices import Choice
+from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.rows import row_for
 from marscope.annotate.session import Session
 from marscope.core.document import Document, Scope
+from marscope.core.edits import DECISIONS, Action, Edit
+from marscope.core.errors import MarscopeError
+from marscope.core.printable import harmless
 from marscope.evaluation.corpus import Entry
 from marscope.pipeline.inputs import Inputs
-from marscope_tui.loading import Analysed, Failed, Progressed, Reanalysed
-from marscope_tui.screens.review.actions.analysing import Analysing
-from marscope_tui.screens.review.actions.chains import ChainEditing
-from marscope_tui.screens.review.actions.deciding import Deciding
-from marscope_tui.screens.review.actions.editing import Editing
-from marscope_tui.screens.review.actions.finding import Finding
-from marscope_tui.screens.review.actions.moving import Moving
-from marscope_tui.screens.review.actions.scoring import Scoring
-from marscope_tui.screens.review.actions.trying import Trying
+from marscope.scoring.settings import Settings
+from marscope_tui.loading import Analysed
 from marscope_tui.screens.review.chain_work import ChainWork
-from marscope_tui.screens.review.keys import REVIEW_BINDINGS
+from marscope_tui.screens.review.entities import EntityPane
+from marscope_tui.screens.review.header import ReviewHeader
+from marscope_tui.screens.review.keys import (
+    ENTITY_HINTS,
+    MENTION_HINTS,
+    REVIEW_HINTS,
+    SWITCH_HINTS,
+    with_keys_of,
+)
+from marscope_tui.screens.review.lab.changed_files import ChangedFiles
+from marscope_tui.screens.review.lab.trials import Trials
+from marscope_tui.screens.review.pane import NAME_WIDTH, Pane, ReviewState
+from marscope_tui.screens.review.panel import PronounPanel
 from marscope_tui.screens.review.switches import Switches
-from marscope_tui.screens.review.view import ReviewView
-from marscope_tui.widgets.text import TextPane
+from marscope_tui.screens.review.text import ReviewText
+from marscope_tui.screens.review.welcome import Welcome
+from marscope_tui.widgets.bars import Hint, HintsBar
+from marscope_tui.widgets.menu import Menu
+from marscope_tui.widgets.notices import notify_error
+from marscope_tui.wording import shorten
 
 CATCH_UP_SECONDS = 1
 BOOKMARK_SECONDS = 5
+MESSAGE_WIDTH = 50
+WIDE = 110
+NOT_WHEN_BLIND = ("accept ¶", "error", "why", "analyse", "slice", "experiments")
 
 
-class ReviewScreen(ReviewView):
-    BINDINGS: ClassVar[list[BindingType]] = [*REVIEW_BINDINGS]
+class ReviewScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    AUTO_FOCUS = "CandidateTable"
+    KEYS: ClassVar[list[Binding]] = with_keys_of(
+        [ReviewHeader, ReviewText, EntityPane, PronounPanel],
+        Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
+        Binding(
+            "equals_sign", "merge", "Merge the highlighted entity with this mention's", id="merge"
+        ),
+        Binding("u", "undo", "Undo", id="undo"),
+        Binding("ctrl+r", "redo", "Redo", id="redo"),
+        Binding("escape", "back", "Leave the switches, the entities or the slice", id="back"),
+        Binding("t", "switches", "Go to the switches, or back", id="switches"),
+        Binding("C", "entity_pane", "Go to the pane of entities, or back", id="entity-pane"),
+        Binding("L", "layout", "Change the layout: entities, or scores", id="layout"),
+        Binding("b", "blind", "Blind review: hide answers, figures and others' gold", id="blind"),
+        Binding(
+            "ctrl+e", "edit_rules", "Edit your own rules, or start a file of them", id="edit-rules"
+        ),
+        Binding("ctrl+g", "changes", "List the answers that the change altered", id="changes"),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
+    HINTS: ClassVar[tuple[Hint, ...]] = REVIEW_HINTS
 
     def __init__(self, session: Session, inputs: Inputs, document_count: int) -> None:
-        super().__init__(session, inputs, document_count)
+        super().__init__()
+        self.session = session
+        self.state = state = ReviewState(session, inputs, document_count)
+        state.work = "analysing" if state.is_loading else ""
+        self.message = ""
+        # What `=` would merge, for as long as the message offers it.
+        self.offered_merge: Edit | None = None
+        self.chain_work = ChainWork(self, state, partial(self.draw, keep_cursor=True))
         self._saved_bookmark = load_bookmark(inputs)
         self._arrived: list[Entry] = []
         self._order: list[Document] = []
 
-        self.moving = Moving(self)
-        self.deciding = Deciding(self)
-        self.chains = ChainEditing(self, self.deciding)
-        self.editing = Editing(self)
-        self.chain_work = ChainWork(self)
-        self.analysing = Analysing(self)
-        self.scoring = Scoring(self)
-        self.finding = Finding(self)
-        self.trying = Trying(self)
+        self.header = ReviewHeader(state)
+        self.trials = Trials(session, inputs)
+        self.changed_files = ChangedFiles(session)
+        self.welcome = Welcome(session.scope)
+        if session.blind:
+            self.welcome.display = False  # It speaks of the answers.
+        self.text = ReviewText(state)
+        self.switches = Switches(session.settings)
+        self.entities = EntityPane(state)
+        self.panel = PronounPanel(state)
+        self.table = self.panel.table
+        self.footer = HintsBar()
+
+    def compose(self) -> ComposeResult:
+        # Textual would set these only after a first frame in the wrong layout.
+        self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")
+        self.set_class(self.session.is_by_entity, "-by-entity")
+        yield self.header
+        yield self.trials
+        yield self.changed_files
+        yield self.welcome
+        yield Horizontal(self.text, self.entities, self.switches, id="top")
+        yield self.panel
+        yield self.footer
 
     def on_mount(self) -> None:
         if self._saved_bookmark:
@@ -61,22 +127,49 @@ class ReviewScreen(ReviewView):
     def on_unmount(self) -> None:
         self.keep_place()
 
+    @property
+    def work(self) -> str:
+        return self.state.work
+
+    @property
+    def at_switches(self) -> bool:
+        return self.focused is self.switches
+
+    @property
+    def at_entities(self) -> bool:
+        return self.focused is self.entities
+
+    @property
+    def choices(self) -> list[Choice]:
+        return self.session.question.choices if self.session.question else []
+
+    @property
+    def choice(self) -> Choice | None:
+        """The highlighted row, which is the entity pane's while that has the focus."""
+        case, referent = self.session.question, self.entities.referent if self.at_entities else None
+        if case and referent:
+            row = row_for(referent, self.session.overview, case.mention)
+            return row if row.mention else None
+        return self.table.choice
+
+    @property
+    def at_the_end(self) -> str:
+        is_all = self.session.scope is Scope.ALL
+        if is_all and not self.session.entry.key.gold.is_signed_off(Scope.ALL):
+            return "that was the last; Z signs off"
+        return "that was the last"
+
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries, besides those for the keys."""
         for choice in self.choices:
             if number := choice.number:
-                pick = partial(self.deciding.action_pick, number)
+                pick = partial(self.panel.action_pick, number)
                 yield SystemCommand(f"Make candidate {number} gold", f"Key: {number}", pick)
         yield from self.switches.commands()
-        for name in (*self.presets.names, *self.presets.systems):
-            yield SystemCommand(f"Use preset {name}", "", partial(self.scoring.use_preset, name))
+        for name in (*self.header.presets.names, *self.header.presets.systems):
+            yield SystemCommand(f"Use preset {name}", "", partial(self.header.use_preset, name))
 
     # Loading, and other terminals
-
-    def on_progressed(self, event: Progressed) -> None:
-        if self.work:
-            self.work = f"analysing {event.done or 0:.0%}"
-            self.header.show_figures(self.session, self.work)
 
     def on_analysed(self, event: Analysed) -> None:
         self._arrived += event.entries
@@ -87,27 +180,28 @@ class ReviewScreen(ReviewView):
 
     def on_screen_resume(self) -> None:
         self._take_arrivals()
+        self.draw(keep_cursor=self.table.case is self.session.question)
 
     def _take_arrivals(self) -> None:
         if not self._arrived:
             return
         self.session.add(self._arrived, self._order)
         self._arrived = []
-        if not self.is_loading:
-            self.work = ""
+        if not self.state.is_loading:
+            self.state.work = ""
         self.draw(keep_cursor=True)
         self._widen_scope_if_foreign()
 
     def _widen_scope_if_foreign(self) -> None:
         """Only English has pronouns to step through."""
         has_english = any(entry.document.prose.is_english for entry in self.session.corpus.entries)
-        if not has_english and not self.is_loading and self.session.scope is Scope.PRONOUNS:
-            self.scoring.action_scope()
+        if not has_english and not self.state.is_loading and self.session.scope is Scope.PRONOUNS:
+            self.header.action_scope()
 
     def keep_place(self) -> None:
-        if self.has_begun and self.session.bookmark != self._saved_bookmark:
+        if self.state.has_begun and self.session.bookmark != self._saved_bookmark:
             self._saved_bookmark = self.session.bookmark
-            save_bookmark(self.inputs, self._saved_bookmark)
+            save_bookmark(self.state.inputs, self._saved_bookmark)
 
     def _catch_up(self) -> None:
         if not self.is_active:
@@ -121,24 +215,242 @@ class ReviewScreen(ReviewView):
                 self.message = "Edits made in another terminal now show here"
             self.draw(keep_cursor=self.choices == before)
 
-    # Messages for the actions
+    # Drawing
 
-    def on_menu_chosen(self) -> None:
-        self.deciding.action_confirm()
+    def draw(self, keep_cursor: bool = False) -> None:
+        session = self.session
+        self.header.show_figures(session, self.work)
+        self.trials.follow(is_analysing=bool(self.work))
+        self.set_class(session.is_by_entity and not self.at_switches, "-by-entity")
+        if self.has_class("-by-entity"):
+            self.entities.show(session.overview)
+        else:
+            self.switches.show(session, is_analysing=bool(self.work))
+        self.panel.show(keep_cursor)
+        self._draw_choice()
+        name = harmless(session.entry.document.id)
+        if self.state.document_count > 1:
+            name += f" · {session.document + 1}/{self.state.document_count}"
+        title = Content(name)
+        if title.markup != self.text.border_title:  # Setting it repaints the whole text.
+            self.text.border_title = title
 
-    def on_text_pane_clicked(self, event: TextPane.Clicked) -> None:
-        self.moving.go_to_offset(event.offset)
+    def _draw_choice(self) -> None:
+        """Draw all that follows the highlighted candidate or switch."""
+        session, case, choice = self.session, self.session.question, self.choice
+        overview = session.overview if session.is_by_entity else None
+        self.text.show(session.entry.document, case, choice, overview)
+        if self.at_switches:
+            self.panel.reasons.show_rule(self.switches.rule, self.session, self.switches.flip)
+        elif not session.is_by_entity:
+            self.panel.reasons.show(case, choice)
+        if self.at_switches or not session.is_by_entity:
+            # Only the candidates of a pronoun's own case have their verbs.
+            self.panel.governors.show(session.case, choice if case is session.case else None)
+        self._draw_footer()
+
+    @on(Menu.Moved)
+    def _follow_cursor(self) -> None:
+        if self.offered_merge:
+            self.say("")
+        self._draw_choice()
+
+    def on_switches_ablated(self) -> None:
+        if self.at_switches:
+            self._draw_choice()
+
+    def on_descendant_focus(self) -> None:
+        self.switches.set_class(self.at_switches, "-open")
+        self.entities.set_class(self.at_entities, "-open")
+        if self.session.is_by_entity:
+            self.draw(keep_cursor=True)
+        else:
+            self._draw_choice()
+
+    def say(self, message: str) -> None:
+        """Show a message beside the hints, until the next action."""
+        self.message = message
+        self.offered_merge = None
+        self._draw_footer()
+
+    def _draw_footer(self) -> None:
+        hints = self.HINTS
+        if self.at_switches:
+            hints = SWITCH_HINTS
+        elif self.at_entities:
+            hints = ENTITY_HINTS
+        elif hints is REVIEW_HINTS and self.session.scope is Scope.ALL:
+            hints = MENTION_HINTS
+        if self.session.blind:
+            hints = tuple(hint for hint in hints if hint.label not in NOT_WHEN_BLIND)
+        self.footer.show_hints(hints, self.message)
+
+    def done(self, message: str = "") -> None:
+        """Show what an action of the user's has done."""
+        self.state.has_begun = True
+        self.message = message
+        self.offered_merge = None
+        self.welcome.dismiss()
+        self.draw()
+
+    # The panes' messages
+
+    def on_pane_said(self, event: Pane.Said) -> None:
+        self.say(event.message)
+
+    def on_pane_acted(self, event: Pane.Acted) -> None:
+        self.done(event.message)
+
+    def on_pane_edited(self, event: Pane.Edited) -> None:
+        self._save(event.change)
+
+    def on_pane_decided(self, event: Pane.Decided) -> None:
+        self.decide(event.make_edits)
+
+    def on_review_header_changed(self, event: ReviewHeader.Changed) -> None:
+        self.message = event.message
+        self.draw()
+
+    def on_trials_changed(self) -> None:
+        self.header.presets.own = self.session.settings.own
+        self.message = ""
+        self.draw()
 
     def on_switches_changed(self, event: Switches.Changed) -> None:
         self.apply(event.settings)
 
-    def on_trials_changed(self) -> None:
-        self.presets.own = self.session.settings.own
-        self.message = ""
-        self.draw()
+    def apply(self, settings: Settings) -> None:
+        """Score again with other settings of the same method."""
+        system = self.session.run.system
+        self.session.apply(settings)
+        change = self.session.change
+        if not change or not self.session.scores().P or self.session.blind:
+            self.done()
+        elif system:
+            self.done(f"Now {self.session.preset_label}, set against {shorten(system, 24)}")
+        else:
+            self.done(f"{change.fixed} fixed, {change.broken} broken; f shows them")
 
-    def on_reanalysed(self, event: Reanalysed) -> None:
-        self.scoring.reanalysed(event)
+    # Changing gold
 
-    def on_failed(self, event: Failed) -> None:
-        self.scoring.failed(event)
+    def _save(self, change: Callable[[], str]) -> None:
+        try:
+            self.done(shorten(change(), MESSAGE_WIDTH))
+        except MarscopeError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: MarscopeError) -> None:
+        self.say("✗ not saved")
+        notify_error(self, error)
+
+    def decide(self, make_edits: Callable[[AnyCase], list[Edit]]) -> None:
+        """Save a decision about the current mention, and go on."""
+        before = self.session.question
+        if not before:
+            return
+        try:
+            made = make_edits(before)
+            taken = _name_of_row_taken(before, made)
+            recording.record(self.session, *made)
+        except MarscopeError as error:
+            self._refuse(error)
+            return
+        message = _saved_message(before, taken or (self.session.question or before).gold_text, made)
+        offer = self.session.merge_to_offer()
+        document = self.session.document
+        is_finished = self.state.is_ready_to_sign_off
+        has_moved = moving.go_on(self.session, before.is_decided)
+        if is_finished and self.session.document == document + 1:
+            message = "✓ saved · That document is done. To sign it off, press N and then Z."
+        if not has_moved and not self.work:
+            message += f" · {self.at_the_end}"
+        self.done(message)
+        if offer:
+            self._offer_merge(offer)
+
+    def _offer_merge(self, merge: Edit) -> None:
+        quote = self.session.entry.document.prose.quote
+        picked, answer = (shorten(quote(*m.spans), 18) for m in (merge.mention, *merge.antecedents))
+        self.say(f"✓ saved · “{picked}” and “{answer}” seem one entity: = merges")
+        self.offered_merge = merge
+
+    @on(Menu.Chosen)
+    def action_confirm(self) -> None:
+        if choice := self.choice:
+            self.decide(lambda case: [case.edit_for(choice)])
+
+    def action_merge(self) -> None:
+        if self.offered_merge:
+            self._save(partial(recording.record, self.session, self.offered_merge))
+        elif choice := self.choice:
+            self.entities.merge_with(choice)
+
+    def action_undo(self) -> None:
+        self._save(partial(recording.undo, self.session))
+
+    def action_redo(self) -> None:
+        self._save(partial(recording.redo, self.session))
+
+    # The panes' keys, and the focus
+
+    async def action_in_pane(self, pane: str, action: str) -> None:
+        """Textual would offer a key only to the pane that has the focus."""
+        if self.check_action(action, ()):
+            await self.query_one(pane).run_action(action)
+
+    def action_back(self) -> None:
+        self.app.clear_notifications()
+        if self.at_switches or self.at_entities:
+            self.set_focus(self.table)
+        elif self.session.slice and self.session.slice.is_query:
+            self.session.narrow(None)
+            self.done("The review has all pronouns again")
+
+    def action_switches(self) -> None:
+        if self.at_switches:
+            self.set_focus(self.table)
+        else:
+            self.switches.add_class("-open")
+            self.set_focus(self.switches)
+
+    def action_entity_pane(self) -> None:
+        if self.at_entities:
+            self.set_focus(self.table)
+            return
+        if not self.session.is_by_entity:
+            self.session.toggle_layout()
+        self.set_focus(self.table)
+        self.entities.add_class("-open")
+        self.done()
+        self.set_focus(self.entities)
+
+    def action_layout(self) -> None:
+        self.session.toggle_layout()
+        self.set_focus(self.table)
+        self.done()
+
+    # Hiding answers, and the user's rules
+
+    def action_blind(self) -> None:
+        self.session.toggle_blind()
+        self.done("The review is blind: only your own edits show" if self.session.blind else "")
+
+    def action_edit_rules(self) -> None:
+        self.trials.edit_rule(self.switches.rule.id if self.at_switches else None)
+
+    def action_changes(self) -> None:
+        self.say(self.state.when_blind if self.session.blind else self.trials.list_changes())
+
+
+def _name_of_row_taken(case: AnyCase, made: list[Edit]) -> str:
+    """Ask before saving, since a link may rename the entity: “Abel → Abel” would say nothing."""
+    linked = [edit.antecedents for edit in made]
+    return next((row.text for row in case.choices if row.referent and (row.mention,) in linked), "")
+
+
+def _saved_message(before: AnyCase, target: str, made: list[Edit]) -> str:
+    if any(edit.action is Action.REMOVE and edit.mention == before.mention for edit in made):
+        target = "no mention"
+    others = max(len({edit.mention for edit in made if edit.action in DECISIONS}) - 1, 0)
+    mentions = shorten(before.text, NAME_WIDTH) + (f" and {others} more" if others else "")
+    return f"✓ saved: {mentions} → {shorten(target, 36)}"

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 from marscope.annotate.edits import Listed, narrowed
 from marscope.core.document import Entity
-from marscope_tui.screens.review.entities import WIDEST_NAME, mention_in_context, named
+from marscope_tui.screens.review.candidates import WIDEST_ENTITY, mention_in_context, named
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line
 from marscope_tui.widgets.prompt import TextInput
@@ -54,7 +54,7 @@ class EntitiesDialog(FilteredDialog[Listed]):
         self.action_choose()
 
     def lines(self, width: int) -> Sequence[Line]:
-        name_width = min(width // 3, WIDEST_NAME)
+        name_width = min(width // 3, WIDEST_ENTITY)
         return [
             [
                 ("★ " if self.current and referent.entity is self.current else "  ", "gold"),

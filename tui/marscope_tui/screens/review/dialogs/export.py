@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from textual.screen import Screen
+from textual.dom import DOMNode
 
 from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
@@ -49,13 +49,13 @@ class ExportDialog(Dialog[ExportChoice]):
         return lines
 
 
-def ask_and_export(screen: Screen[None], inputs: Inputs, session: Session) -> None:
+def ask_and_export(node: DOMNode, inputs: Inputs, session: Session) -> None:
     def ask_for_folder(choice: ExportChoice) -> None:
         usual = str(_usual_folder(inputs, choice.target))
-        screen.app.push_screen(Prompt("Export to the folder", usual, partial(start, choice)))
+        node.app.push_screen(Prompt("Export to the folder", usual, partial(start, choice)))
 
     def start(choice: ExportChoice, folder: str) -> None:
-        in_thread(screen, partial(export, choice, folder))
+        in_thread(node, partial(export, choice, folder))
 
     def export(choice: ExportChoice, folder: str) -> None:
         answers_of = session.settings if choice.writes_answers else None
@@ -63,11 +63,11 @@ def ask_and_export(screen: Screen[None], inputs: Inputs, session: Session) -> No
             job = Export(inputs, choice.target, typed_path(folder), answers_of)
             job.progress, job.blind = cancellable(), session.hides_gold
             remarks = job.run()
-            notify_lines(screen, f"Wrote {counted(len(job.files), 'file')} to {job.out}", *remarks)
+            notify_lines(node, f"Wrote {counted(len(job.files), 'file')} to {job.out}", *remarks)
         except MarscopeError as error:
-            notify_error(screen, f"Not exported: {error}")
+            notify_error(node, f"Not exported: {error}")
 
-    screen.app.push_screen(ExportDialog(session, ask_for_folder))
+    node.app.push_screen(ExportDialog(session, ask_for_folder))
 
 
 def _usual_folder(inputs: Inputs, target: Target) -> Path:

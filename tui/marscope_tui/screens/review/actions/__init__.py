@@ -1,1 +1,0 @@
-"""What the review's keys do, with one module for each task."""
