@@ -81,7 +81,7 @@ async def time_keys(path: Path) -> None:
             # The largest chain swallows one of the next largest each time.
             largest = session.overview.chains()[0]
             screen.text.go_to_mention(session.entry.key.gold.mentions(largest)[-1])
-            if not screen.at_entities:
+            if not screen.entities.is_focused:
                 await press(app, "C")
             screen.entities.cursor = 1
             await pilot.pause()

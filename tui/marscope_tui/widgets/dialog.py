@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.widget import Widget
 
+from marscope.core.printable import harmless
 from marscope_tui.widgets.lines import Line
 from marscope_tui.widgets.menu import PAGES, UP_AND_DOWN, Options
 from marscope_tui.widgets.popup import BORDER_LINES, Popup
@@ -31,7 +33,7 @@ class Dialog(Popup, Generic[Value]):
         self.chosen = chosen
         self.options = Options(self.lines)
         self.options.pinned = self.heading_lines
-        self.options.border_title = title
+        self.options.border_title = Content(harmless(title))
         self.options.border_subtitle = "⏎ choose · Esc close"
         self.make_room_for(len(values))
 
@@ -56,7 +58,7 @@ class Dialog(Popup, Generic[Value]):
         if index is None:
             index = self.options.cursor
         # The second click of a double click comes when the dialog has closed.
-        if self.is_active and self.values:
+        if self.is_active and index < len(self.values):
             self.dismiss()
             self.chosen(self.values[index])
 

@@ -40,6 +40,11 @@ class Menu(Lines, can_focus=True):
         """The row under the cursor was chosen."""
 
     @property
+    def is_focused(self) -> bool:
+        """Unlike `has_focus`, it stays true under a dialog or the palette."""
+        return self.screen.focused is self
+
+    @property
     def shows_cursor(self) -> bool:
         return True
 

@@ -125,7 +125,7 @@ class EntityPane(Menu, Pane):
         entity = gold.entity_of(mention)
         old_name, old_type = gold.description(entity) if entity else ("", "")
         case = self.session.question
-        span = case.span if case and not self._is_focused else mention.spans[0]
+        span = case.span if case and not self.is_focused else mention.spans[0]
 
         def describe(name: str, type_: str) -> None:
             if (name, type_) != (old_name, old_type):
@@ -141,7 +141,7 @@ class EntityPane(Menu, Pane):
     def _mention_of_entity(self) -> Mention | None:
         """Of the entity that is highlighted in the pane, or else of the current mention's."""
         overview, case = self.session.overview, self.session.question
-        if self._is_focused:
+        if self.is_focused:
             referent = self.referent
             return referent.first if referent else None
         if case is None:
@@ -160,7 +160,7 @@ class EntityPane(Menu, Pane):
         entry = self.session.entry
         mentions = [*case.chain, case.mention]
         referent = self.referent
-        if self._is_focused and referent and referent.entity:
+        if self.is_focused and referent and referent.entity:
             mentions = list(entry.key.gold.mentions(referent.entity))
         actions = ChainActions(
             self.session.has_in_scope, self.go_to_mention, self._ask_for_entity, self._split
@@ -192,8 +192,3 @@ class EntityPane(Menu, Pane):
             self.ask(EntitiesDialog(text, listed, entity, link, merge), about=mention.spans[0])
         else:
             self.say("There is no entity to list yet. Press m to mark the antecedent.")
-
-    @property
-    def _is_focused(self) -> bool:
-        """`has_focus` is false while a dialog or the palette is open."""
-        return self.screen.focused is self

@@ -20,8 +20,7 @@ from marscope.core.printable import harmless
 from marscope.evaluation.key import State
 from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
-from marscope_tui.screens.review.dialogs.categories import CategoryDialog
-from marscope_tui.screens.review.dialogs.choice import ChoiceDialog
+from marscope_tui.screens.review.dialogs.choice import CategoryDialog, ChoiceDialog
 from marscope_tui.screens.review.dialogs.why import WhyDialog
 from marscope_tui.screens.review.governors import Governors
 from marscope_tui.screens.review.pane import Pane, ReviewState

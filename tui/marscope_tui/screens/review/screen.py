@@ -132,22 +132,14 @@ class ReviewScreen(Screen[None]):
         return self.state.work
 
     @property
-    def at_switches(self) -> bool:
-        return self.focused is self.switches
-
-    @property
-    def at_entities(self) -> bool:
-        return self.focused is self.entities
-
-    @property
     def choices(self) -> list[Choice]:
         return self.session.question.choices if self.session.question else []
 
     @property
     def choice(self) -> Choice | None:
         """The highlighted row, which is the entity pane's while that has the focus."""
-        case, referent = self.session.question, self.entities.referent if self.at_entities else None
-        if case and referent:
+        case = self.session.question
+        if case and self.entities.is_focused and (referent := self.entities.referent):
             row = row_for(referent, self.session.overview, case.mention)
             return row if row.mention else None
         return self.table.choice
@@ -221,7 +213,7 @@ class ReviewScreen(Screen[None]):
         session = self.session
         self.header.show_figures(session, self.work)
         self.trials.follow(is_analysing=bool(self.work))
-        self.set_class(session.is_by_entity and not self.at_switches, "-by-entity")
+        self.set_class(session.is_by_entity and not self.switches.is_focused, "-by-entity")
         if self.has_class("-by-entity"):
             self.entities.show(session.overview)
         else:
@@ -240,11 +232,11 @@ class ReviewScreen(Screen[None]):
         session, case, choice = self.session, self.session.question, self.choice
         overview = session.overview if session.is_by_entity else None
         self.text.show(session.entry.document, case, choice, overview)
-        if self.at_switches:
+        if self.switches.is_focused:
             self.panel.reasons.show_rule(self.switches.rule, self.session, self.switches.flip)
         elif not session.is_by_entity:
             self.panel.reasons.show(case, choice)
-        if self.at_switches or not session.is_by_entity:
+        if self.switches.is_focused or not session.is_by_entity:
             # Only the candidates of a pronoun's own case have their verbs.
             self.panel.governors.show(session.case, choice if case is session.case else None)
         self._draw_footer()
@@ -256,12 +248,12 @@ class ReviewScreen(Screen[None]):
         self._draw_choice()
 
     def on_switches_ablated(self) -> None:
-        if self.at_switches:
+        if self.switches.is_focused:
             self._draw_choice()
 
     def on_descendant_focus(self) -> None:
-        self.switches.set_class(self.at_switches, "-open")
-        self.entities.set_class(self.at_entities, "-open")
+        self.switches.set_class(self.switches.is_focused, "-open")
+        self.entities.set_class(self.entities.is_focused, "-open")
         if self.session.is_by_entity:
             self.draw(keep_cursor=True)
         else:
@@ -275,9 +267,9 @@ class ReviewScreen(Screen[None]):
 
     def _draw_footer(self) -> None:
         hints = self.HINTS
-        if self.at_switches:
+        if self.switches.is_focused:
             hints = SWITCH_HINTS
-        elif self.at_entities:
+        elif self.entities.is_focused:
             hints = ENTITY_HINTS
         elif hints is REVIEW_HINTS and self.session.scope is Scope.ALL:
             hints = MENTION_HINTS
@@ -400,21 +392,21 @@ class ReviewScreen(Screen[None]):
 
     def action_back(self) -> None:
         self.app.clear_notifications()
-        if self.at_switches or self.at_entities:
+        if self.switches.is_focused or self.entities.is_focused:
             self.set_focus(self.table)
         elif self.session.slice and self.session.slice.is_query:
             self.session.narrow(None)
             self.done("The review has all pronouns again")
 
     def action_switches(self) -> None:
-        if self.at_switches:
+        if self.switches.is_focused:
             self.set_focus(self.table)
         else:
             self.switches.add_class("-open")
             self.set_focus(self.switches)
 
     def action_entity_pane(self) -> None:
-        if self.at_entities:
+        if self.entities.is_focused:
             self.set_focus(self.table)
             return
         if not self.session.is_by_entity:
@@ -436,7 +428,7 @@ class ReviewScreen(Screen[None]):
         self.done("The review is blind: only your own edits show" if self.session.blind else "")
 
     def action_edit_rules(self) -> None:
-        self.trials.edit_rule(self.switches.rule.id if self.at_switches else None)
+        self.trials.edit_rule(self.switches.rule.id if self.switches.is_focused else None)
 
     def action_changes(self) -> None:
         self.say(self.state.when_blind if self.session.blind else self.trials.list_changes())

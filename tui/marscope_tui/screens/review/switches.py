@@ -99,7 +99,7 @@ class Switches(Menu):
 
     @property
     def shows_cursor(self) -> bool:
-        return self.screen.focused is self
+        return self.is_focused
 
     def show_settings(self, settings: Settings) -> None:
         if settings is not self.settings:

@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Markdown, Static
 
 from marscope.annotate.guidelines import is_markdown, read_guidelines
 from marscope.core.printable import harmless
+from marscope_tui.widgets.popup import Popup
 
 
 class Page(VerticalScroll):
@@ -22,7 +22,7 @@ class Page(VerticalScroll):
     ]
 
 
-class GuidelinesDialog(ModalScreen[None]):
+class GuidelinesDialog(Popup):
     """The file is read at each opening, since a team revises it as the work goes on."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -1,18 +1,17 @@
 """Typing a query, with completion."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os.path import commonprefix
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import ModalScreen
+from textual.widget import Widget
 
 from marscope.annotate.session import Session, Slice
 from marscope.core.errors import MarscopeError
 from marscope.studies.diagnosis.query import Query, completions
 from marscope_tui.widgets.lines import Line, Lines, packed, wrapped
-from marscope_tui.widgets.prompt import TextInput
+from marscope_tui.widgets.prompt import Prompt
 
 TERM_WIDTH = 14
 SYNTAX = (
@@ -52,24 +51,19 @@ class Completions(Lines):
         return [*explained, [], *wrapped([(SYNTAX, "muted")], width)]
 
 
-class QueryPrompt(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "Cancel", id="close"),
-        Binding("enter", "accept", "Keep to this slice", id="accept"),
-        Binding("tab", "complete", "Complete", id="complete"),
-    ]
+class QueryPrompt(Prompt):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", "Complete", id="complete")]
 
     def __init__(self, session: Session, applied: Callable[[], object]) -> None:
-        super().__init__()
-        self.session = session
-        self._applied = applied
         present = f"{session.slice.label} " if session.slice and session.slice.is_query else ""
-        self.input = TextInput(present, "form:it cause:outscored dist:>1 unreviewed, or any words")
-        self.input.border_title = "Slice: which pronouns should the review keep to?"
+        title = "Slice: which pronouns should the review keep to?"
+        super().__init__(title, present, lambda _: applied())
+        self.session = session
+        self.input.placeholder = "form:it cause:outscored dist:>1 unreviewed, or any words"
         self.input.border_subtitle = "Tab complete · ⏎ apply (all, if empty) · Esc cancel"
         self.completions = Completions()
 
-    def compose(self) -> ComposeResult:
+    def parts(self) -> Iterable[Widget]:
         yield self.input
         yield self.completions
 
@@ -110,7 +104,6 @@ class QueryPrompt(ModalScreen[None]):
             return
         part = Slice(query.text, query.select, has_document=query.holds_of)
         if self.session.narrow(part if query.text else None):
-            self.dismiss()
-            self._applied()
+            super().action_accept()
         else:
             self.completions.show(problem="No pronoun matches. Drop a term, or press Esc.")

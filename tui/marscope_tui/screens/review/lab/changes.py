@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from marscope.annotate.session import Session
 from marscope.annotate.trial import changed_places
@@ -29,8 +28,8 @@ class ChangesDialog(Dialog[int]):
         self._reference = reference
         self._before = self._run.judged(reference)
         self._rows = lru_cache(maxsize=1)(self._make_rows)
-        super().__init__("", changed_places(self._run, reference, session.in_slice), chosen)
-        self.options.border_title = Content(f"Answers that {cause} changed: {len(self.values)}")
+        places = changed_places(self._run, reference, session.in_slice)
+        super().__init__(f"Answers that {cause} changed: {len(places)}", places, chosen)
         self.options.border_subtitle = "⏎ go there · Esc close"
         if session.place in self.values:
             self.options.cursor = self.values.index(session.place)
