@@ -62,3 +62,14 @@ def test_the_app_ends_with_its_terminal_and_keeps_the_edit_and_the_place(write):
         assert app.exit_status() == 129
     assert begin(path).reviewed() == 1
     assert load_bookmark(Inputs([path])).offset == LAMP.index("it,")
+
+
+def test_keys_that_are_typed_at_once_pass_between_the_panes_in_their_order(write, run):
+    path = write("a.txt", LAMP)
+    begin(path)
+    with terminal(path) as app:
+        app.until("1 of 4")
+        app.type("x!X2uNohm\rq")
+        assert app.exit_status() == 0
+    edits = [edit["edit"] for edit in json.loads(run("history", path, "--format", "json")[1])]
+    assert edits == ["It → no antecedent", "it: unsure", "it → clause anaphoric", "It: note “hm”"]
