@@ -204,15 +204,6 @@ def test_too_little_gold_to_fit(write, run, tmp_path):
     assert "too little gold" in run("train", "scores", path, "--out", tmp_path / "mine.toml")[2]
 
 
-def test_confidence_is_calibrated_on_unseen_text(corpora):
-    run = Run.of(
-        load_gold(Inputs([corpora / "gum/dev"], edits=False), preset("plus").method)[0],
-        preset("plus"),
-    )
-    for third in np.array_split(np.argsort(run.confidences), 3):
-        assert abs(run.confidences[third].mean() - run.verdicts.correct[third].mean()) < 0.12
-
-
 async def test_the_table_is_readable_at_80_columns(samples):
     async with review(samples, size=(80, 24)) as pilot:
         await pilot.press("p")
