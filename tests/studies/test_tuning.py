@@ -1,15 +1,20 @@
 import json
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 import marscope
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import silent
+from marscope.core.samples import SAMPLES
+from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus
+from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset, save_preset
 from marscope.studies.tuning import genetic, validation
+from marscope.studies.tuning.batches import MOST_COPIES, Batches
 
 PRESET_V1 = """\
 version = 1
@@ -54,6 +59,22 @@ def test_the_search_improves_never_falls_back_and_reports_what_it_returns(corpus
     assert best == sorted(best)
     assert corpus.scores(preset()).SR == best[0] < best[-1] == corpus.scores(tuned).SR
     assert sum(map(len, tuned.rescored.values())) == 33
+
+
+@pytest.mark.parametrize("name", ["mars", "plus"])
+def test_batches_give_the_answers_of_one_resolution_at_a_time(name):
+    start = preset(name)
+    corpus, _ = load_gold(Inputs([SAMPLES], edits=False), start.method)
+    draw = partial(random.Random(0).uniform, -3, 3)
+
+    def scattered():
+        rules = start.active_indicators
+        return {rule.id: tuple(draw() for _ in start.own_scores(rule)) for rule in rules}
+
+    trials = [replace(start, rescored=scattered()) for _ in range(MOST_COPIES + 2)]
+    alone = [corpus.heads(corpus.resolve(trial)).tolist() for trial in trials]
+    assert [heads.tolist() for heads in Batches(corpus, start).heads(trials)] == alone
+    assert len(set(map(tuple, alone))) == len(trials)
 
 
 def test_the_seed_decides_and_the_global_generator_is_left_alone(corpus):

@@ -92,9 +92,9 @@ class Decisions(Memo):
 
     @cached_property
     def _phrase_noun(self) -> Ints:
-        tables = self.tables
-        nouns = np.append(tables.phrase_noun, NOTHING)
-        nouns[tables.anaphor_phrase] = nouns[tables.unless_anaphors(self._anaphor_end)]
+        nouns = np.append(self.tables.phrase_noun, NOTHING)
+        nouns[self.tables.anaphor_phrase] = NOTHING  # A chain of anaphors alone has no noun.
+        nouns[self.tables.anaphor_phrase] = nouns[self._anaphor_end]
         return nouns
 
     @cached_property

@@ -14,6 +14,7 @@ from marscope.scoring.terms import Features, Indicator, ScoreList, in_points
 
 # An indicator with its scores and its weight.
 Scored = tuple[Indicator, ScoreList, float]
+LOWEST = np.iinfo(np.int64).min
 
 
 def resolve(tables: Tables, settings: Settings) -> Resolution:
@@ -44,17 +45,33 @@ class Resolver:
         # Few indicators depend on the filters, and flipping one of those leaves the rest alone.
         totals = self._unfiltered.of([r for r in settled if not r.reads_sets], settings)[sets.rows]
         totals += filtered.of([rule for rule in settled if rule.reads_sets], settings)
-        totals += sets.tables.columns[method.ties.id]["precedence"][sets.rows]
         return _choose(sets, totals, settings)
 
 
-class SettledTotals:
-    """The competing rows' points from indicators that read no answers. Points are whole
-    numbers, so the last totals can be corrected for a switch with no loss of exactness."""
+class Rescorer:
+    """Resolves with the switches of a `first` resolution, and other scores. What the rules found
+    there gives a good guess at the winners, which saves a pass and changes no answer."""
 
-    def __init__(self, sets: CandidateSets) -> None:
+    def __init__(self, first: Resolution) -> None:
+        self._sets = sets = first.decisions.sets
+        self._settled = SettledTotals(sets)
+        self._as_at_first = SettledTotals(sets, first.decisions)
+        self._if_barred = np.where(first.sets.eligible[sets.rows], 0, LOWEST // 2)
+
+    def resolve(self, settings: Settings) -> Resolution:
+        rules = settings.active_indicators
+        totals = self._settled.of([rule for rule in rules if not rule.reads_answers], settings)
+        guess = self._as_at_first.of([rule for rule in rules if rule.reads_answers], settings)
+        return _choose(self._sets, totals, settings, guess + self._if_barred)
+
+
+class SettledTotals:
+    """The competing rows' points from indicators that read no answers, or only the `given` ones.
+    Points are whole numbers, so the last totals can be corrected exactly for a switch."""
+
+    def __init__(self, sets: CandidateSets, given: Decisions | None = None) -> None:
         self.sets = sets
-        self._unanswered = Decisions(sets, np.full(sets.tables.anaphors, NOTHING))
+        self._decisions = given or Decisions(sets, np.full(sets.tables.anaphors, NOTHING))
         self._features: dict[Indicator, Features] = {}
         # One value, since two threads may resolve at once.
         self._last: tuple[set[Scored], Ints] | None = None
@@ -75,7 +92,7 @@ class SettledTotals:
 
     def _points(self, rule: Indicator, scores: ScoreList, weight: float) -> Ints:
         if rule not in self._features:
-            self._features[rule] = rule.features(self._unanswered, self.sets.rows)
+            self._features[rule] = rule.features(self._decisions, self.sets.rows)
         return self._features[rule].points(scores, weight)
 
 
@@ -91,11 +108,14 @@ def _apply_filters(
     return SettledTotals(candidate_sets(tables, filtered, vetoed))
 
 
-def _choose(sets: CandidateSets, settled: Ints, settings: Settings) -> Resolution:
+def _choose(
+    sets: CandidateSets, settled: Ints, settings: Settings, guess: Ints | None = None
+) -> Resolution:
     """Give the answers that a reading from left to right would give.
 
     Some rules read earlier answers. They never read later ones, so each pass settles at
     least the first anaphor that was wrong, and a pass that changes nothing is the exact result.
+    That holds from any start, such as a `guess` at what those rules add to each competing row.
     """
     tables = sets.tables
     winners = np.full(tables.anaphors, NOTHING)
@@ -105,20 +125,23 @@ def _choose(sets: CandidateSets, settled: Ints, settings: Settings) -> Resolutio
     readers = [rule for rule in settings.active_indicators if rule.reads_answers]
     # With the weightiest first, the others have the fewest rows left to look at.
     readers.sort(key=lambda rule: -_greatest_gain(rule, settings).max())
+    gains = _gains_left(readers, settings)
     # Where the leaders may yet be barred, any candidate may win.
     constrained = np.zeros(tables.anaphors, bool)
     for entity_filter in settings.active_entity_filters:
         constrained |= entity_filter.constrains(tables)
-    running = Running(sets.rows, sets.row_anaphor, settled)
-    is_close = running.within(_gains_left(readers, settings)[0], tables)
-    running = running.only(is_close | constrained[running.anaphors])
-    _pick_winners(winners, running)
+    precedence = tables.columns[settings.method.ties.id]["precedence"][sets.rows]
+    running = Running(sets.rows, sets.row_anaphor, settled + precedence)
+    may_win = running.within(gains[0], tables) | constrained[running.anaphors]
+    running = running.only(may_win)
+    _pick_winners(winners, running if guess is None else running.plus(guess.compress(may_win)))
     decisions = Decisions(sets, _follow(winners, tables))
 
     in_doubt = constrained | (np.bincount(running.anaphors, minlength=tables.anaphors) > 1)
     while (readers or constrained.any()) and in_doubt[running.anaphors].any():
         running = running.only(in_doubt[running.anaphors])
-        if not _pick_winners(winners, _scored(running, decisions, readers, settings), running):
+        scored = _scored(running, decisions, readers, gains, settings)
+        if not _pick_winners(winners, scored, running):
             break
         before, decisions = decisions, Decisions(sets, _follow(winners, tables))
         in_doubt = _after_any(np.flatnonzero(decisions.antecedents != before.antecedents), tables)
@@ -136,14 +159,27 @@ class Running(NamedTuple):
         places = np.flatnonzero(kept)
         return Running(self.rows[places], self.anaphors[places], self.totals[places])
 
+    def plus(self, points: Ints) -> "Running":
+        return Running(self.rows, self.anaphors, self.totals + points)
+
+    def best(self, anaphors: int) -> Ints:
+        """For each row, the highest total among its anaphor's rows."""
+        best = np.full(anaphors, LOWEST)
+        np.maximum.at(best, self.anaphors, self.totals)
+        return best[self.anaphors]
+
     def within(self, gain: Ints, tables: Tables) -> Bools:
         """Whether each row would reach its leader with the `gain` for its kind of anaphor."""
         reach = gain[tables.anaphor_kind[self.anaphors]]
-        return np.asarray(self.totals + reach >= _best(self.totals, self.anaphors))
+        return np.asarray(self.totals + reach >= self.best(tables.anaphors))
 
 
 def _scored(
-    running: Running, decisions: Decisions, readers: list[Indicator], settings: Settings
+    running: Running,
+    decisions: Decisions,
+    readers: list[Indicator],
+    gains: list[Ints],
+    settings: Settings,
 ) -> Running:
     """Apply the rules that read answers. A row drops out as soon as it cannot win."""
     for entity_filter in settings.active_entity_filters:
@@ -151,13 +187,12 @@ def _scored(
         is_allowed = np.ones(len(running.rows), bool)
         is_allowed[at_stake] = ~entity_filter.bars(decisions, running.rows[at_stake])
         running = running.only(is_allowed)
-    for rule, gain in zip(readers, _gains_left(readers, settings), strict=False):
+    for rule, gain in zip(readers, gains, strict=False):
         if not len(running.rows):
             break
         running = running.only(running.within(gain, decisions.tables))
         features = rule.features(decisions, running.rows)
-        points = features.points(settings.own_scores(rule), settings.weight(rule))
-        running = running._replace(totals=running.totals + points)
+        running = running.plus(features.points(settings.own_scores(rule), settings.weight(rule)))
     return running
 
 
@@ -175,45 +210,29 @@ def _gains_left(rules: list[Indicator], settings: Settings) -> list[Ints]:
     return gains
 
 
-def _ends(anaphors: Ints) -> Ints:
-    """Where each anaphor's rows end."""
-    return np.append(np.flatnonzero(anaphors[1:] != anaphors[:-1]) + 1, len(anaphors))
-
-
-def _best(totals: Ints, anaphors: Ints) -> Ints:
-    """For each row, the highest total among its anaphor's rows."""
-    ends = _ends(anaphors)
-    starts = np.append(0, ends[:-1])
-    return np.maximum.reduceat(totals, starts).repeat(ends - starts)
-
-
 def _pick_winners(winners: Ints, running: Running, started: Running | None = None) -> bool:
     """The highest total wins, and of several the last. An anaphor whose rows have all been barred
     since they `started` has no winner. True if any winner is new."""
     before = winners.copy()
     if started:
         winners[started.anaphors] = NOTHING
-    if len(running.rows):
-        tied = np.flatnonzero(running.totals == _best(running.totals, running.anaphors))
-        last = tied[_ends(running.anaphors[tied]) - 1]
-        winners[running.anaphors[last]] = running.rows[last]
+    tied = np.flatnonzero(running.totals == running.best(len(winners)))
+    winners[running.anaphors[tied]] = running.rows[tied]
     return not np.array_equal(winners, before)
 
 
 def _follow(winners: Ints, tables: Tables) -> Ints:
     """Follow each answer through earlier anaphors, to a phrase with no antecedent of its own.
     Every answer moves on in each round, so the stride doubles."""
-    ends = look_up(tables.row_phrase, winners)
-    moving = np.flatnonzero(ends != NOTHING)
+    answers, reached = look_up(tables.row_phrase, winners), np.arange(tables.anaphors)
+    earlier = look_up(tables.candidate_anaphor, winners)
+    step = np.where(look_up(answers, earlier) == NOTHING, reached, earlier)
     # Answers that point ahead may lead round in a circle, so the rounds are counted.
     for _ in range(tables.anaphors.bit_length()):
-        further = look_up(ends, tables.phrase_anaphor[ends[moving]])
-        goes_on = further != NOTHING
-        moving = moving[goes_on]
-        if not len(moving):
+        before, reached = reached, reached[step[reached]]
+        if np.array_equal(reached, before):
             break
-        ends[moving] = further[goes_on]
-    return ends
+    return answers[reached]
 
 
 def _after_any(changed: Ints, tables: Tables) -> Bools:

@@ -29,11 +29,14 @@ def mentions_in_paragraph(decisions: Decisions, rows: Ints, column: Column) -> I
     leading = np.flatnonzero(tables.candidate_anaphor[rows] != NOTHING)
     as_noun[leading] = _repeats(tables, column, anaphors[leading], nouns[leading])
 
+    # Only the paragraphs in question are sorted. Each is known by its first anaphor.
+    first = np.arange(tables.anaphors) - column["anaphors before"]
+    in_question = np.zeros(tables.anaphors, bool)
+    in_question[first[anaphors]] = True
+    resolved = np.flatnonzero(in_question[first] & (decisions.antecedents != NOTHING))
     # Sorted by noun and then by anaphor, a paragraph's earlier anaphors are one stretch.
-    resolved = np.flatnonzero(decisions.antecedents != NOTHING)
     keys = np.sort(tables.phrase_noun[decisions.antecedents[resolved]] * tables.anaphors + resolved)
-    end = nouns * tables.anaphors + anaphors
-    start = end - column["anaphors before"][anaphors]
+    start, end = nouns * tables.anaphors + first[anaphors], nouns * tables.anaphors + anaphors
     as_anaphor = np.searchsorted(keys, end) - np.searchsorted(keys, start)
     return np.asarray(as_noun + as_anaphor)
 
@@ -44,15 +47,18 @@ def _repeats_of_own_noun(tables: Tables, column: Column) -> Ints:
 
 def _repeats(tables: Tables, column: Column, anaphors: Ints, nouns: Ints) -> Ints:
     """How many full noun phrases with each noun are in each anaphor's paragraph."""
-    keys = tables.derived(_noun_phrase_keys, column)
+    keys, counts = tables.derived(_noun_phrase_counts, column)
     wanted = column["paragraph"][tables.anaphor_phrase[anaphors]] * len(tables.nouns) + nouns
-    return np.asarray(np.searchsorted(keys, wanted + 1) - np.searchsorted(keys, wanted))
+    places = np.searchsorted(keys, wanted)
+    return np.where(keys[places] == wanted, counts[places], 0)
 
 
-def _noun_phrase_keys(tables: Tables, column: Column) -> Ints:
-    """One sorted number for each full noun phrase, made of its paragraph and its noun."""
+def _noun_phrase_counts(tables: Tables, column: Column) -> tuple[Ints, Ints]:
+    """Sorted numbers, each made of a paragraph and a noun, and how many full noun phrases have
+    them. The last is above all others, so that every search ends at one."""
     keys = column["paragraph"] * len(tables.nouns) + tables.phrase_noun
-    return np.sort(keys[tables.phrase_anaphor == NOTHING])
+    keys = np.append(keys[tables.phrase_anaphor == NOTHING], np.iinfo(int).max)
+    return np.unique(keys, return_counts=True)
 
 
 def noun_ranks(sets: CandidateSets) -> Ints:

@@ -6,15 +6,18 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 from deap import algorithms, base, tools
 
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.corpus import Corpus
 from marscope.scoring.settings import Settings
+from marscope.studies.tuning.batches import Batches
 
 POPULATION = 40
 GENERATIONS = 60
@@ -53,7 +56,6 @@ def search(corpus: Corpus, settings: Settings, seed: int, watch: Watch) -> Setti
 
     The starting scores are in the first population, so the result is never worse than they are.
     """
-    method = settings.method
     indicators = [rule for rule in settings.active_indicators if rule.is_searched]
     right = [truth.heads for truth in corpus.truths]
     anaphors = sum(map(bool, right))
@@ -61,32 +63,33 @@ def search(corpus: Corpus, settings: Settings, seed: int, watch: Watch) -> Setti
         raise MarscopeError(f"preset {settings.name} has no indicator that is on, so none to tune")
     if not anaphors:
         raise MarscopeError("no pronoun has an antecedent in gold, so there is nothing to tune on")
-    searched = {rule.id for rule in indicators}
-    untuned = {id_: weight for id_, weight in settings.weights.items() if id_ not in searched}
+    sizes = {rule.id: len(settings.own_scores(rule)) for rule in indicators}
+    untuned = {id_: weight for id_, weight in settings.weights.items() if id_ not in sizes}
+    batches = Batches(corpus, settings)
+    known: dict[tuple[float, ...], int] = {}
 
     def settings_of(genes: Sequence[float]) -> Settings:
         stream = iter(genes)
-        scores = {
-            rule.id: tuple(next(stream) for _ in method.outcomes(rule)) for rule in indicators
-        }
+        scores = {id_: tuple(islice(stream, size)) for id_, size in sizes.items()}
         return replace(settings, weights=untuned, rescored={**settings.rescored, **scores})
 
-    @cache
-    def resolved(genes: tuple[float, ...]) -> int:
-        heads = corpus.heads(corpus.resolve(settings_of(genes)))
-        return sum(map(operator.contains, right, heads.tolist()))
+    def resolved(chromosomes: list[Chromosome]) -> list[int]:
+        """How many anaphors each gets right."""
+        new = [genes for genes in dict.fromkeys(map(tuple, chromosomes)) if genes not in known]
+        for genes, heads in zip(new, batches.heads(list(map(settings_of, new))), strict=True):
+            known[genes] = sum(map(operator.contains, right, heads.tolist()))
+        return [known[tuple(chromosome)] for chromosome in chromosomes]
 
-    start = [float(score) for rule in indicators for score in settings.scores(rule)]
-    breeder = Breeder(seed)
-    best, found_at = Chromosome(start), 0
-    at_the_start = 100 * resolved(tuple(start)) / anaphors
+    best = Chromosome([float(score) for rule in indicators for score in settings.scores(rule)])
+    breeder, found_at = Breeder(seed), 0
+    at_the_start = 100 * resolved([best])[0] / anaphors
     watch(Generation(0, best=at_the_start, mean=at_the_start))
     population = breeder.first_population(best)
     for number in range(1, GENERATIONS + 1):
-        counts = [resolved(tuple(chromosome)) for chromosome in population]
+        counts = resolved(population)
         for chromosome, count in zip(population, counts, strict=True):
             chromosome.fitness.values = (count,)
-        if max(counts) > resolved(tuple(best)):
+        if max(counts) > known[tuple(best)]:
             best, found_at = population[counts.index(max(counts))], number
         watch(Generation(number, 100 * max(counts) / anaphors, 100 * fmean(counts) / anaphors))
         if number - found_at >= PATIENCE:
@@ -135,6 +138,6 @@ class Breeder:
 
 def _tidy(genes: Sequence[float]) -> Chromosome:
     """Two decimals read well on the screen and in a file, and are just what was measured."""
-    within_limits = (min(max(gene, -LIMIT), LIMIT) for gene in genes)
+    within_limits = np.array(genes).clip(-LIMIT, LIMIT).tolist()
     # Adding 0 turns -0.0 into 0.0.
     return Chromosome([round(gene, 2) + 0 for gene in within_limits])
