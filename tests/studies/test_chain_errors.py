@@ -13,7 +13,7 @@ from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
-from marscope.studies.diagnosis.chain_errors import chain_errors, gain
+from marscope.studies.diagnosis.chain_errors import ChainListing
 from support.chains import STORY, jsonlines, letters
 from support.screens import review, shown, until
 
@@ -103,7 +103,8 @@ def test_mending_every_error_gives_gold(write, singletons):
     inputs = Inputs([gold], systems=[system], mentions=Scope.ALL, convention=convention)
     run = Run.of(load_gold(inputs, preset().method)[0], preset(), inputs.first_system)
     assert run.conll < 70
-    assert run.conll + gain(run, chain_errors(run)) == pytest.approx(100)
+    listing = ChainListing(run)
+    assert run.conll + listing.gain(listing.errors) == pytest.approx(100)
 
 
 def test_errors_are_counted_by_two_fields(run, files):
@@ -205,3 +206,21 @@ async def test_the_screen_leads_to_the_answer_beside_gold(write):
         await until(pilot, "her ·")
         session = pilot.app.review.session
         assert session.entry.document.prose.quote(*session.mention.spans) == "her"
+
+
+async def test_the_screen_saves_the_listing_that_it_shows(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gold = write("g.jsonlines", jsonlines(STORY))
+    system = write("s.jsonlines", jsonlines(STORY.replace("[1 her]", "[3 her]")))
+    saved = tmp_path / "errors.csv"
+    async with review(gold, systems=[system], mentions=Scope.ALL) as pilot:
+        await pilot.press("a", "right", "s", "enter")
+        await until(pilot, "Wrote 2 errors")
+        assert saved.read_text("utf-8-sig").startswith("doc,word,error,kind,mentions,")
+        saved.unlink()
+        await pilot.press("c")
+        await until(pilot, "linked to another entity")
+        assert "CoNLL would rise" not in shown(pilot)
+        await pilot.press("s", "enter")
+        await until(pilot, "Wrote 1 error ")
+        assert saved.read_text("utf-8-sig").startswith("doc,pronoun,pronoun_text,cause,by,")

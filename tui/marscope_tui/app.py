@@ -24,8 +24,6 @@ from marscope_tui.keyboard import KeyboardApp, check_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead
 from marscope_tui.palette import Actions
 from marscope_tui.preferences import Preferences, settings_file
-from marscope_tui.screens.errors.chains import ChainErrorsScreen
-from marscope_tui.screens.errors.counts import CountsScreen
 from marscope_tui.screens.errors.screen import ErrorsScreen
 from marscope_tui.screens.help.screen import HelpEntry, HelpScreen
 from marscope_tui.screens.loading.screen import LoadingScreen
@@ -226,14 +224,7 @@ class Marscope(KeyboardApp[MarscopeError]):
 
     @on(messages.ErrorsWanted)
     def _open_errors(self, event: messages.ErrorsWanted) -> None:
-        has_chains = event.session.sliced_run.chains
-        self.push_screen((ChainErrorsScreen if has_chains else ErrorsScreen)(event.session))
-
-    @on(CountsScreen.OtherWanted)
-    def _open_other_errors(self) -> None:
-        if isinstance(screen := self.screen, CountsScreen):
-            other = ChainErrorsScreen if isinstance(screen, ErrorsScreen) else ErrorsScreen
-            self.switch_screen(other(screen.session))
+        self.push_screen(ErrorsScreen(event.session))
 
     @on(messages.VerbsWanted)
     def _open_verbs(self, event: messages.VerbsWanted) -> None:

@@ -12,7 +12,7 @@ from marscope.core.table import Table
 from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
-from marscope.studies.diagnosis import ablation, chain_tables, tables
+from marscope.studies.diagnosis import ablation, tables
 from marscope.studies.diagnosis.ablation import Flip
 from marscope.studies.diagnosis.facts import OF_DOCUMENTS, groups
 from marscope.studies.diagnosis.query import Query
@@ -63,7 +63,7 @@ def _side_by_side(run: Run, flips: list[Flip], among: Bools, by: str) -> Iterato
         of_pronouns = [flip for flip in flips if flip.rule in run.settings.method.registry]
         yield tables.ablation_by(run, of_pronouns, by, among)
     if has_chains:
-        yield chain_tables.ablation_by(run, flips, by)
+        yield tables.chain_ablation_by(run, flips, by)
 
 
 def _as_json(run: Run, flip: Flip, among: Bools, by: str | None) -> dict[str, object]:
@@ -80,7 +80,7 @@ def _as_json(run: Run, flip: Flip, among: Bools, by: str | None) -> dict[str, ob
         for value, pronouns in groups(run, by, among).items()
     }
     if run.chains and flip.chains and by in OF_DOCUMENTS:
-        for value, documents in chain_tables.document_groups(run, by).items():
+        for value, documents in tables.document_groups(run, by).items():
             after = flip.chains.of_documents(documents)
             before = run.chains.of_documents(documents)
             by_group.setdefault(value, {}).update(chains_json(after, before))

@@ -18,7 +18,7 @@ from marscope.rules.own.files import own_rules
 from marscope.rules.presets import PRESETS, preset_for_study
 from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import Settings
-from marscope.studies.diagnosis import chain_tables, tables
+from marscope.studies.diagnosis import tables
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.changes import chains_json, difference_json
@@ -86,7 +86,7 @@ def compare(
     else:
         results = tables.comparison(runs, among) if among.any() else []
         if baseline.chains:
-            results += chain_tables.comparison(runs)
+            results += tables.chain_comparison(runs)
         print_results(results, format)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from marscope.core.table import Cell, Table
 from marscope.studies import summary
-from marscope.studies.diagnosis.chain_tables import figures_of
+from marscope.studies.diagnosis.tables import chain_figures
 from marscope_tui.commands import options
 from marscope_tui.commands.checks import refuse_several_systems
 from marscope_tui.commands.groups import with_groups
@@ -37,7 +37,7 @@ def evaluate(
         print(json.dumps(result.to_json()))
         return
     of_pronouns = [_figures(result)] if result.P or not result.chains else []
-    of_chains = [figures_of(result.chains, inputs.convention)] if result.chains else []
+    of_chains = [chain_figures(result.chains, inputs.convention)] if result.chains else []
     if format is not TableFormat.TABLE:
         print_results(of_pronouns + of_chains, format)
         return

@@ -14,8 +14,8 @@ from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.studies.diagnosis import chain_tables
 from marscope.studies.diagnosis.query import Query
+from marscope.studies.diagnosis.tables import chain_report
 from marscope.studies.experiments import paper
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope_tui.commands import options
@@ -88,7 +88,7 @@ def report(
     if html:
         say(f"Wrote {html}.")
         return
-    of_chains = chain_tables.report(run) if run.chains else []
+    of_chains = chain_report(run) if run.chains else []
     if format is TableFormat.TABLE:
         say("; ".join(f"{name} {value}" for name, value in about.items()), "")
         print_results([_numbered(table) for table in results] + of_chains, format)

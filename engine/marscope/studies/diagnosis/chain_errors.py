@@ -5,26 +5,31 @@ of its chains shares with one of gold's. The largest part stays, and every other
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Floats
-from marscope.core.clusters import Clusters, Match
+from marscope.core.clusters import Convention, Match
+from marscope.core.document import Span
 from marscope.core.progress import Progress, silent
+from marscope.core.table import Cell, Table
 from marscope.evaluation.chains.heads import MentionKind, Place
-from marscope.evaluation.chains.key import ChainTruth
 from marscope.evaluation.chains.matching import Response, renumbered, without_singletons
 from marscope.evaluation.chains.metrics import conll, count
 from marscope.evaluation.run import Run
 from marscope.studies.diagnosis.facts import OF_DOCUMENTS
+from marscope.studies.diagnosis.listing import CorefError, ErrorExcerpt, ErrorGroup, Listing, extent
+
+ZERO = "∅"
+# The two sides of a pair.
+ANSWER, GOLD = 0, 1
 
 
 class ErrorType(StrEnum):
-    """In the order in which they are mended."""
-
     SPAN = "span error"
     CONFLATED = "conflated entities"
     EXTRA_MENTION = "extra mention"
@@ -34,7 +39,8 @@ class ErrorType(StrEnum):
     MISSING_ENTITY = "missing entity"
 
 
-MEANINGS = {
+# In the order in which they are mended.
+MEANINGS: dict[str, str] = {
     ErrorType.SPAN: "The mention has the head of one in gold, and other edges.",
     ErrorType.CONFLATED: "The chain holds these mentions of another entity.",
     ErrorType.EXTRA_MENTION: "The chain holds a mention that is in no chain of gold.",
@@ -45,40 +51,47 @@ MEANINGS = {
 }
 
 
-class Pair(NamedTuple):
-    """One mention as the resolver and gold have it. A side that has it in no chain has None, and
+class PairedMention(NamedTuple):
+    """One mention as each side has it. A side that has it in no chain has None as its place, and
     NOTHING as its entity."""
 
-    place: Place | None
-    entity: int
-    gold_place: Place | None
-    gold_entity: int
+    places: tuple[Place | None, Place | None]
+    entities: tuple[int, int]
 
     @property
     def either(self) -> Place:
-        place = self.place or self.gold_place
+        place = self.places[ANSWER] or self.places[GOLD]
         assert place, "one side at least has the mention"
         return place
 
 
-class ChainError(NamedTuple):
-    """`pairs` are the mentions at fault, and `kind` is the most informative of their kinds.
-    `rest` is a mention of the part that they should join or leave, if there is one."""
+class ChainSide(NamedTuple):
+    """A mention as the resolver or gold has it. If it is not `in_chain`, that side has it in no
+    chain, or in the one that begins with `elsewhere`."""
 
-    type: ErrorType
-    document: int
-    kind: MentionKind
-    pairs: tuple[int, ...]
-    rest: int
+    text: str
+    in_chain: bool
+    elsewhere: str = ""
+
+
+class ComparedMention(NamedTuple):
+    """One mention of the two chains that an error is about."""
+
+    span: Span
+    is_at_fault: bool
+    answer: ChainSide
+    gold: ChainSide
 
 
 class Pairing:
     """One document's chains beside gold's. The `pairs` are the resolver's mentions that count, and
     then those of gold that it lacks. Mentions are paired by head, however they are scored."""
 
-    def __init__(self, document: int, truth: ChainTruth, clusters: Clusters) -> None:
-        self.document = document
-        self._truth = truth
+    def __init__(self, run: Run, document: int) -> None:
+        self._document = document
+        self._prose = run.corpus.entries[document].document.prose
+        self._truth = truth = run.chain_truths[document]
+        clusters = run.clusters(document)
         matcher, gold = truth.matcher(clusters.mentions), truth.chains
         found = matcher.match(clusters.entity, truth.convention._replace(match=Match.HEAD))
         partners = np.where(found.is_repeat, NOTHING, found.gold)
@@ -90,76 +103,68 @@ class Pairing:
         self._scored_partner = np.concatenate([truth.response(clusters).gold, missed])
         self._is_repeat = np.concatenate([found.is_repeat, np.zeros(len(missed), bool)])
         places = [matcher.places[mention] for mention in found.mention] + [None] * len(missed)
-        self.pairs: list[Pair] = []
+        self.pairs: list[PairedMention] = []
         for place, entity, partner in zip(
             places, self._entity.tolist(), self._partner.tolist(), strict=True
         ):
-            if partner == NOTHING:
-                pair = Pair(place, entity, None, NOTHING)
-            else:
-                pair = Pair(place, entity, gold.places[partner], int(gold.entity[partner]))
-            self.pairs.append(pair)
+            gold_place = None if partner == NOTHING else gold.places[partner]
+            gold_entity = int(gold.entity[partner]) if gold_place else NOTHING
+            self.pairs.append(PairedMention((place, gold_place), (entity, gold_entity)))
 
         in_order = sorted(range(len(self.pairs)), key=lambda n: self.pairs[n].either)
-        self.chains = self._grouped(in_order, lambda pair: pair.entity)
-        self.gold_chains = self._grouped(in_order, lambda pair: pair.gold_entity)
-        found_errors = [*self._span_errors(), *self._in_chains(), *self._in_gold()]
-        self.errors = sorted(found_errors, key=lambda error: self.pairs[error.pairs[0]].either)
+        self._chains = self._grouped(in_order, ANSWER), self._grouped(in_order, GOLD)
+        errors = [
+            *self._span_errors(),
+            *self._in(ANSWER, ErrorType.EXTRA_ENTITY, ErrorType.CONFLATED, ErrorType.EXTRA_MENTION),
+            *self._in(GOLD, ErrorType.MISSING_ENTITY, ErrorType.DIVIDED, ErrorType.MISSING_MENTION),
+        ]
+        self.errors = sorted(errors, key=lambda error: self.pairs[error.mentions[0]].either)
 
-    def _grouped(self, numbers: Iterable[int], side: Callable[[Pair], int]) -> dict[int, list[int]]:
+    def _grouped(self, numbers: Iterable[int], side: int) -> dict[int, list[int]]:
         """The pairs by their entity on one side, without those that have none there."""
         groups = defaultdict(list)
         for number in numbers:
-            if (entity := side(self.pairs[number])) != NOTHING:
+            if (entity := self.pairs[number].entities[side]) != NOTHING:
                 groups[entity].append(number)
         return groups
 
-    def _parts(self, chain: list[int], side: Callable[[Pair], int]) -> list[list[int]]:
-        """The largest first, and of equals the earliest."""
-        return sorted(self._grouped(chain, side).values(), key=len, reverse=True)
-
-    def _span_errors(self) -> Iterator[ChainError]:
-        for number, (place, _, gold_place, _) in enumerate(self.pairs):
+    def _span_errors(self) -> Iterator[CorefError]:
+        for number, ((place, gold_place), _) in enumerate(self.pairs):
             if place and gold_place and place.identity != gold_place.identity:
                 yield self._error(ErrorType.SPAN, [number])
 
-    def _in_chains(self) -> Iterator[ChainError]:
-        for chain in self.chains.values():
-            parts = self._parts(chain, lambda pair: pair.gold_entity)
+    def _in(
+        self, side: int, of_chain: ErrorType, of_part: ErrorType, of_mention: ErrorType
+    ) -> Iterator[CorefError]:
+        """What the other side lacks, or has apart, of this side's chains."""
+        other = GOLD if side == ANSWER else ANSWER
+        for chain in self._chains[side].values():
+            # The largest first, and of equals the earliest.
+            parts = sorted(self._grouped(chain, other).values(), key=len, reverse=True)
             if not parts:
-                yield self._error(ErrorType.EXTRA_ENTITY, chain)
+                yield self._error(of_chain, chain)
                 continue
             largest, *others = parts
             for part in others:
-                yield self._error(ErrorType.CONFLATED, part, largest[0])
+                yield self._error(of_part, part, largest[0])
             for number in chain:
-                if not self.pairs[number].gold_place:
-                    yield self._error(ErrorType.EXTRA_MENTION, [number], largest[0])
+                if not self.pairs[number].places[other]:
+                    yield self._error(of_mention, [number], largest[0])
 
-    def _in_gold(self) -> Iterator[ChainError]:
-        for chain in self.gold_chains.values():
-            parts = self._parts(chain, lambda pair: pair.entity)
-            if not parts:
-                yield self._error(ErrorType.MISSING_ENTITY, chain)
-                continue
-            largest, *others = parts
-            for part in others:
-                yield self._error(ErrorType.DIVIDED, part, largest[0])
-            for number in chain:
-                if not self.pairs[number].place:
-                    yield self._error(ErrorType.MISSING_MENTION, [number], largest[0])
-
-    def _error(self, type_: ErrorType, pairs: list[int], rest: int = NOTHING) -> ChainError:
+    def _error(self, type_: ErrorType, pairs: list[int], rest: int = NOTHING) -> CorefError:
+        """Its kind is the most informative of its mentions' kinds."""
         kinds = {self._truth.placer.kind(self.pairs[number].either) for number in pairs}
-        kind = next(kind for kind in MentionKind if kind in kinds)
-        return ChainError(type_, self.document, kind, tuple(pairs), rest)
+        kind = next(kind.value for kind in MentionKind if kind in kinds)
+        first = self.pairs[pairs[0]].either
+        word = first.words[0] if first.words else None
+        return CorefError(type_.value, (kind,), self._document, first.spans, word, (*pairs,), rest)
 
-    def mended(self, errors: Iterable[ChainError]) -> Floats:
+    def mended(self, errors: Iterable[CorefError]) -> Floats:
         """The document's counts for the metrics, if these errors were mended and no others."""
         entity, partner = self._entity.copy(), self._scored_partner.copy()
-        in_order = sorted(errors, key=lambda error: list(ErrorType).index(error.type))
+        in_order = sorted(errors, key=lambda error: list(MEANINGS).index(error.type))
         for unused_entity, error in enumerate(in_order, start=len(entity)):
-            pairs = list(error.pairs)
+            pairs = list(error.mentions)
             match error.type:
                 case ErrorType.SPAN:
                     partner[pairs] = self._partner[pairs]
@@ -175,49 +180,139 @@ class Pairing:
         response = Response(kept, renumbered(entity[kept]), partner[kept], self._is_repeat[kept])
         return count(self._truth.chains.entity, response)
 
+    def side_by_side(self, error: CorefError) -> list[ComparedMention]:
+        """The mentions of the resolver's chain and of gold's, in the order of the text."""
+        entities = list(self.pairs[error.mentions[0]].entities)
+        numbers: set[int] = set()
+        for side in (ANSWER, GOLD):
+            if entities[side] == NOTHING and error.rest != NOTHING:
+                entities[side] = self.pairs[error.rest].entities[side]
+            numbers.update(self._chains[side].get(entities[side], ()))
+
+        def seen(number: int, side: int) -> ChainSide:
+            text, entity = self.quote(number, side), self.pairs[number].entities[side]
+            if entity == NOTHING:
+                return ChainSide(text, in_chain=False)
+            if entity == entities[side]:
+                return ChainSide(text, in_chain=True)
+            first = self._chains[side][entity][0]
+            return ChainSide(text, in_chain=False, elsewhere=self.quote(first, side))
+
+        at_fault = set(error.mentions)
+        return [
+            ComparedMention(
+                extent(self.pairs[n].either.spans), n in at_fault, seen(n, ANSWER), seen(n, GOLD)
+            )
+            for n in sorted(numbers, key=lambda number: self.pairs[number].either)
+        ]
+
+    def quote(self, number: int, side: int = ANSWER) -> str:
+        """As that side has the mention, or else as the other does."""
+        place = self.pairs[number].places[side] or self.pairs[number].either
+        return ZERO if place.zero else self._prose.quote(*place.spans)
+
 
 def pairing(run: Run, document: int) -> Pairing:
-    return run.derived(_pairing, document)
+    return run.derived(Pairing, document)
 
 
-def _pairing(run: Run, document: int) -> Pairing:
-    return Pairing(document, run.chain_truths[document], run.clusters(document))
+class ChainListing(Listing):
+    """A mention's number is that of its pair in the document's `Pairing`."""
+
+    FIELDS: ClassVar = {
+        "error": "error",
+        "kind": "kind of mention",
+        "doc": "document",
+        "genre": "genre",
+    }
+    COLUMNS = "doc word error kind mentions answer gold before after".split()
+
+    @cached_property
+    def errors(self) -> list[CorefError]:
+        return [error for n in self.run.chain_truths for error in pairing(self.run, n).errors]
+
+    def gain(self, errors: Sequence[CorefError], progress: Progress = silent) -> float:
+        """The points of CoNLL F1 that mending these errors would bring."""
+        scores = self.run.chains
+        assert scores, "the run's chains are scored"
+        by_document = defaultdict(list)
+        for error in errors:
+            by_document[error.document].append(error)
+        counts = scores.counts.copy()
+        for row, document in enumerate(self.run.chain_truths):
+            if document in by_document:
+                progress("Mending chains", None)
+                counts[row] = pairing(self.run, document).mended(by_document[document])
+        return float(conll(counts.sum(axis=0))) - scores.CoNLL
+
+    def groups(self, field: str) -> list[ErrorGroup]:
+        """The parts of a type of error go by kind."""
+
+        def points(errors: list[CorefError], progress: Progress) -> str:
+            return f"{self.gain(errors, progress):+z.1f}"
+
+        def group(name: str, errors: list[CorefError], is_part: bool = False) -> ErrorGroup:
+            figures = f"{len(errors) / len(self.errors):.0%}", "…"
+            return ErrorGroup(name, errors, figures, "", is_part, partial(points, errors))
+
+        by_value = self._by_value(field) if self.errors else {}
+        found = [group(value, errors) for value, errors in by_value.items()]
+        if field == "error":
+            for value, errors in by_value.items():
+                parts = self._divided(errors, "kind").items()
+                found += [group(f"{value}: {kind}", part, is_part=True) for kind, part in parts]
+        return found
+
+    def figure_titles(self, field: str) -> tuple[str, str]:
+        return "share", "gain"
+
+    def table(self, field: str) -> Table:
+        rows: list[list[Cell]] = [
+            [value, len(group), self.gain(group)] for value, group in self._by_value(field).items()
+        ]
+        note = (
+            "A gain is in points of CoNLL F1, if the row's errors were mended and no others, so "
+            f"gains do not add up. {convention_of(self.run)}"
+        )
+        name = self.FIELDS[field]
+        title = "Errors of chains" if field == "error" else f"Errors of chains by {name}"
+        return Table(f"chain-errors-{field}", title, note, [name, "errors", "CoNLL gain"], rows)
+
+    def overview(self) -> list[Table]:
+        return [self.table("error"), self.crossed("error", "kind")]
+
+    def _by_value(self, field: str) -> dict[str, list[CorefError]]:
+        return self._divided(self.errors, field)
+
+    def _divided(self, errors: list[CorefError], field: str) -> dict[str, list[CorefError]]:
+        """Every type of error is there. Of another field's values, the largest comes first."""
+        groups = defaultdict(list)
+        for error in errors:
+            if field in OF_DOCUMENTS:
+                value = OF_DOCUMENTS[field](self.run.corpus.entries[error.document].document)
+            else:
+                value = error.type if field == "error" else error.details[0]
+            groups[value].append(error)
+        if field == "error":
+            return {type_.value: groups[type_] for type_ in ErrorType}
+        return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+    def _crossed_note(self, *fields: str) -> str:
+        kinds = " Several mentions go by the most informative: a name, else a noun, else a pronoun."
+        return "Each figure counts errors of chains." + (kinds if "kind" in fields else "")
+
+    def _quoted(self, error: CorefError) -> tuple[list[str], list[str], list[str]]:
+        found = pairing(self.run, error.document)
+        rows = found.side_by_side(error)
+        return (
+            [found.quote(number) for number in error.mentions],
+            [row.answer.text for row in rows if row.answer.in_chain],
+            [row.gold.text for row in rows if row.gold.in_chain],
+        )
+
+    def _cells(self, error: CorefError, excerpt: ErrorExcerpt) -> dict[str, object]:
+        return {"word": error.word, "error": error.type, "kind": error.details[0]}
 
 
-def chain_errors(run: Run) -> list[ChainError]:
-    """In the order of the text."""
-    return [error for document in run.chain_truths for error in pairing(run, document).errors]
-
-
-def gain(run: Run, errors: Sequence[ChainError], progress: Progress = silent) -> float:
-    """The points of CoNLL F1 that mending these errors would bring."""
-    assert run.chains, "the run's chains are scored"
-    by_document = defaultdict(list)
-    for error in errors:
-        by_document[error.document].append(error)
-    counts = run.chains.counts.copy()
-    for row, document in enumerate(run.chain_truths):
-        if document in by_document:
-            progress("Mending chains", None)
-            counts[row] = pairing(run, document).mended(by_document[document])
-    return float(conll(counts.sum(axis=0))) - run.chains.CoNLL
-
-
-# What the errors of chains can be counted by, each with its title.
-FIELDS = {"error": "error", "kind": "kind of mention", "doc": "document", "genre": "genre"}
-
-
-def grouped(run: Run, errors: Iterable[ChainError], field: str) -> dict[str, list[ChainError]]:
-    """By the value of a field. Every type of error is there, and else the largest comes first."""
-    groups: dict[str, list[ChainError]] = defaultdict(list)
-    for error in errors:
-        groups[_value(run, error, field)].append(error)
-    if field == "error":
-        return {type_.value: groups[type_] for type_ in ErrorType}
-    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
-
-
-def _value(run: Run, error: ChainError, field: str) -> str:
-    if field in OF_DOCUMENTS:
-        return OF_DOCUMENTS[field](run.corpus.entries[error.document].document)
-    return error.type.value if field == "error" else error.kind.value
+def convention_of(run: Run) -> Convention:
+    return next(iter(run.chain_truths.values())).convention

@@ -1,7 +1,5 @@
 """The analysis as one HTML page that needs no other file, no network and no script."""
 
-import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from jinja2 import Environment, StrictUndefined
@@ -13,12 +11,11 @@ from marscope.core.progress import Progress
 from marscope.core.table import Table
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_level, levels
-from marscope.studies.diagnosis import chain_errors, chain_tables, tables
+from marscope.studies.diagnosis import tables
 from marscope.studies.diagnosis.ablation import Flip, ablate
-from marscope.studies.diagnosis.causes import MEANINGS, tallies
-from marscope.studies.diagnosis.chain_cases import ChainCase, case_of
+from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainListing
 from marscope.studies.diagnosis.estimates import interval
-from marscope.studies.diagnosis.listing import errors
+from marscope.studies.diagnosis.pronoun_errors import PronounListing
 
 MOST_CHAIN_CASES = 100
 TITLES = {"SR": "Success rate", "RE": "Resolution etiquette", "CoNLL": "Whole chains"}
@@ -31,10 +28,7 @@ def page(
     about: Mapping[str, object],
     progress: Progress,
 ) -> str:
-    cases = defaultdict(list)
-    for error in errors(run, among):
-        cases[error.cause].append(error)
-    causes = [cause for cause, rule in tallies(run, among) if not rule]
+    of_pronouns = PronounListing(run, among)
     scores = run.verdicts.scores(among)
     # Another system has no switches to flip.
     flips = [] if run.system else ablate(run, among, progress)
@@ -53,28 +47,19 @@ def page(
         scores=scores,
         levels=figures,
         titles=TITLES,
-        chains=chain_tables.report(run) if run.chains else [],
-        chain_cases=_chain_cases(run),
+        chains=tables.chain_report(run) if run.chains else [],
+        of_chains=ChainListing(run),
+        meanings=MEANINGS,
+        most_cases=MOST_CHAIN_CASES,
         interval=interval,
-        causes=[(cause, MEANINGS[cause], cases[cause]) for cause in causes],
-        by_cause=tables.by_cause(run, among),
+        of_pronouns=of_pronouns,
+        by_cause=of_pronouns.table("cause"),
         flips=flips,
         reach=_axis_length(flips),
         ablation=tables.ablation(run, flips, among) if flips else None,
-        breakdowns=[tables.breakdown(run, name, among) for name in tables.BREAKDOWNS],
+        breakdowns=[of_pronouns.table(name) for name in tables.BREAKDOWNS],
         experiments=experiments,
     )
-
-
-def _chain_cases(run: Run) -> list[tuple[str, str, int, list[ChainCase]]]:
-    """For each type of error: its name, its meaning, its count, and cases from all over."""
-    found = []
-    for name, group in chain_errors.grouped(run, chain_errors.chain_errors(run), "error").items():
-        if group:
-            sample = group[:: math.ceil(len(group) / MOST_CHAIN_CASES)]
-            meaning = chain_errors.MEANINGS[group[0].type]
-            found.append((name, meaning, len(group), [case_of(run, error) for error in sample]))
-    return found
 
 
 def _shown(value: object) -> object:

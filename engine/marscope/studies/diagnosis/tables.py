@@ -1,15 +1,24 @@
-"""The tables of an error analysis."""
+"""The tables of figures, for pronouns and for whole chains: by group, by switch and by system."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from marscope.core.arrays import Bools, Ints
+from marscope.core.clusters import Convention
 from marscope.core.table import Cell, Table
+from marscope.evaluation.chains.metrics import METRICS, ChainScores, conll, f1_of
 from marscope.evaluation.run import Run
-from marscope.evaluation.significance import difference, levels
+from marscope.evaluation.significance import (
+    Figure,
+    chain_difference,
+    chain_level,
+    difference,
+    levels,
+)
 from marscope.studies.diagnosis.ablation import Flip
-from marscope.studies.diagnosis.causes import MEANINGS, blame, tallies
+from marscope.studies.diagnosis.chain_errors import ChainListing, convention_of
 from marscope.studies.diagnosis.estimates import (
     STARRED,
     how_tested,
@@ -18,7 +27,7 @@ from marscope.studies.diagnosis.estimates import (
     starred,
     tested,
 )
-from marscope.studies.diagnosis.facts import groups
+from marscope.studies.diagnosis.facts import OF_DOCUMENTS, groups
 
 BREAKDOWNS = {
     "form": "pronoun",
@@ -28,57 +37,7 @@ BREAKDOWNS = {
     "doc": "document",
     "genre": "genre",
 }
-
-Groups = Mapping[str, Collection[Hashable]]
-
-
-def by_cause(run: Run, among: Bools) -> Table:
-    rows: list[list[Cell]] = []
-    for (cause, rule), tally in tallies(run, among).items():
-        label = f"– {blame(cause, rule)}" if rule else MEANINGS[cause]
-        rows.append([label, *tally])
-    note = (
-        f"Each of the {run.verdicts.scores(among).errors} errors has one cause. A gain is in "
-        "points, if those errors were mended and with them the ones inherited from them, so "
-        "gains overlap."
-    )
-    return Table("cause", "Errors by cause", note, ["cause", "errors", "SR gain", "RE gain"], rows)
-
-
-def breakdown(run: Run, name: str, among: Bools) -> Table:
-    rows: list[list[Cell]] = []
-    for value, pronouns in groups(run, name, among).items():
-        scores = run.verdicts.scores(np.array(pronouns))
-        rows.append([value, scores.P, scores.A, scores.errors, scores.SR, scores.RE])
-    note = "P pronouns have gold, and A of them an antecedent."
-    if name == "dist":
-        note += " Distance is in sentences, to the last mention in gold."
-    columns = [BREAKDOWNS[name], "P", "A", "errors", "SR", "RE"]
-    return Table(name, f"By {BREAKDOWNS[name]}", note, columns, rows)
-
-
-def by_two(run: Run, down: str, across: str, among: Bools) -> Table:
-    """The errors by two attributes, each in BREAKDOWNS or else the cause."""
-    wrong = among & run.verdicts.wrong
-    return crossed(
-        {down: BREAKDOWNS.get(down, down), across: BREAKDOWNS.get(across, across)},
-        groups(run, down, wrong),
-        groups(run, across, wrong),
-        "Each figure counts wrong answers for pronouns.",
-    )
-
-
-def crossed(titles: Mapping[str, str], down: Groups, across: Groups, note: str) -> Table:
-    """How many errors each group of the rows shares with each group of the columns."""
-    first, second = titles.values()
-    columns = [set(group) for group in across.values()]
-    rows: list[list[Cell]] = [
-        [value, *(len(column.intersection(group)) for column in columns), len(group)]
-        for value, group in down.items()
-    ]
-    rows.append(["all", *map(len, columns), sum(map(len, down.values()))])
-    title = f"Errors by {first} and {second}"
-    return Table("-".join(titles), title, note, [first, *across, "all"], rows)
+FIGURES: dict[str, Figure] = {metric.value: f1_of(metric) for metric in METRICS} | {"CoNLL": conll}
 
 
 def ablation_by(run: Run, flips: Sequence[Flip], name: str, among: Bools) -> Table:
@@ -156,3 +115,84 @@ def comparison(runs: Sequence[Run], among: Bools) -> list[Table]:
     columns = ["system", "SR", "interval", "p", "RE", "RE interval", "RE p", "fixed", "broken"]
     differences = Table("differences", f"Against {baseline.name}", how_tested(sr), columns, changes)
     return [systems, differences]
+
+
+def chain_report(run: Run) -> list[Table]:
+    figures = chain_figures(_scores(run), convention_of(run))
+    breakdowns = [_chain_breakdown(run, name) for name in OF_DOCUMENTS]
+    return [figures, *ChainListing(run).overview(), *breakdowns]
+
+
+def chain_figures(scores: ChainScores, convention: Convention) -> Table:
+    rows: list[list[Cell]] = []
+    for metric in METRICS:
+        level = chain_level(scores, f1_of(metric))
+        rows.append([metric.value, *scores[metric], interval(level, "")])
+    rows.append(["CoNLL", None, None, scores.CoNLL, interval(chain_level(scores), "")])
+    columns = ["metric", "R", "P", "F1", "interval"]
+    return Table("chains", "Whole chains", _note(scores, convention), columns, rows)
+
+
+def _chain_breakdown(run: Run, name: str) -> Table:
+    """By one of the attributes in OF_DOCUMENTS."""
+    scores = _scores(run)
+    groups = document_groups(run, name)
+    rows = [[value, *_f1_row(scores.of_documents(group))] for value, group in groups.items()]
+    title = f"Whole chains by {BREAKDOWNS[name]}"
+    note = f"Each figure is F1. {convention_of(run)}"
+    return Table(f"chains-{name}", title, note, [BREAKDOWNS[name], *FIGURES], rows)
+
+
+def document_groups(run: Run, name: str) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for document in run.chain_truths:
+        groups[OF_DOCUMENTS[name](run.corpus.entries[document].document)].append(document)
+    return groups
+
+
+def chain_ablation_by(run: Run, flips: Sequence[Flip], name: str) -> Table:
+    """A column for each group of documents, with its CoNLL F1 and what each flip does to that."""
+    groups = document_groups(run, name)
+    unchanged = [_scores(run).of_documents(group) for group in groups.values()]
+    rows: list[list[Cell]] = [["nothing", *(scores.CoNLL for scores in unchanged)]]
+    for flip in flips:
+        assert flip.chains, "the run's chains are scored"
+        after = map(flip.chains.of_documents, groups.values())
+        rows.append([flipped(run, flip), *map(starred, map(chain_difference, unchanged, after))])
+    title = f"Whole chains with each switch flipped, by {BREAKDOWNS[name]}"
+    note = f"The first row is CoNLL F1, and the others are changes in it. {STARRED}"
+    return Table(f"chain-ablation-{name}", title, note, ["flipped", *groups], rows)
+
+
+def chain_comparison(runs: Sequence[Run]) -> list[Table]:
+    """Their figures, and each against the first."""
+    baseline = _scores(runs[0])
+    rows: list[list[Cell]] = []
+    for run in runs:
+        scores = _scores(run)
+        rows.append([run.name, *_f1_row(scores), interval(chain_level(scores), "")])
+    note = f"Each figure is F1. {_note(baseline, convention_of(runs[0]))}"
+    systems = Table("chains", "Whole chains", note, ["system", *FIGURES, "CoNLL interval"], rows)
+
+    changes: list[list[Cell]] = []
+    for run in runs[1:]:
+        for name, figure in FIGURES.items():
+            change = chain_difference(baseline, _scores(run), figure)
+            changes.append([f"{run.name}: {name}", *tested(change)])
+    title = f"Whole chains against {runs[0].name}"
+    columns = ["system and metric", "F1 change", "interval", "p"]
+    note = how_tested(chain_level(baseline))
+    return [systems, Table("chain-differences", title, note, columns, changes)]
+
+
+def _f1_row(scores: ChainScores) -> list[Cell]:
+    return [*(scores[metric].F1 for metric in METRICS), scores.CoNLL]
+
+
+def _note(scores: ChainScores, convention: Convention) -> str:
+    return f"{convention} Documents that count: {len(scores.documents)}."
+
+
+def _scores(run: Run) -> ChainScores:
+    assert run.chains, "the run's chains are scored"
+    return run.chains

@@ -12,14 +12,8 @@ from textual.screen import Screen
 from marscope.annotate.session import Session
 from marscope.core.printable import harmless
 from marscope.evaluation.run import Run
-from marscope.studies.diagnosis.chain_cases import (
-    ComparedMention,
-    Side,
-    extent,
-    first_place,
-    side_by_side,
-)
-from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainError
+from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainSide, ComparedMention, pairing
+from marscope.studies.diagnosis.listing import CorefError, extent
 from marscope_tui.widgets.bars import FiguresBar, Hint, HintsBar
 from marscope_tui.widgets.lines import Line, Lines, Piece
 from marscope_tui.widgets.menu import UP_AND_DOWN, Menu, Options
@@ -43,10 +37,10 @@ class TwoChains(Lines):
     text = ""
     rows: Sequence[ComparedMention] = ()
 
-    def show(self, run: Run, error: ChainError) -> None:
+    def show(self, run: Run, error: CorefError) -> None:
         document = run.corpus.entries[error.document].document
         self.text = document.text
-        self.rows = side_by_side(run, error)
+        self.rows = pairing(run, error.document).side_by_side(error)
         self.border_title = Content(harmless(f"{error.type} · {document.id}"))
         self.border_subtitle = MEANINGS[error.type]
         self.redraw()
@@ -74,7 +68,7 @@ class TwoChains(Lines):
         return lines
 
 
-def _cell(side: Side, is_at_fault: bool, width: int) -> Piece:
+def _cell(side: ChainSide, is_at_fault: bool, width: int) -> Piece:
     if side.in_chain:
         text, style = side.text, "strong" if is_at_fault else ""
     else:
@@ -82,7 +76,7 @@ def _cell(side: Side, is_at_fault: bool, width: int) -> Piece:
     return fit(text, width - GAP) + " " * GAP, style
 
 
-class ComparisonScreen(Screen[ChainError | None]):
+class ComparisonScreen(Screen[CorefError | None]):
     """It ends with the error that the user wants to review, if any."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -93,7 +87,7 @@ class ComparisonScreen(Screen[ChainError | None]):
         Binding("enter", "review", "Review this mention", id="choose"),
     ]
 
-    def __init__(self, session: Session, run: Run, name: str, errors: Sequence[ChainError]) -> None:
+    def __init__(self, session: Session, run: Run, name: str, errors: Sequence[CorefError]) -> None:
         super().__init__()
         self.session = session
         self.errors = errors
@@ -121,7 +115,7 @@ class ComparisonScreen(Screen[ChainError | None]):
         for error in self.errors:
             document = self._run.corpus.entries[error.document].document
             name = fit(document.id, DOCUMENT_WIDTH - GAP) + " " * GAP if width >= WIDE else ""
-            span = extent(first_place(self._run, error))
+            span = extent(error.spans)
             before, words, after = in_context(document.text, span, width - len(name))
             lines.append([(name, "muted"), (before, ""), (words, "candidate strong"), (after, "")])
         return lines

@@ -1,47 +1,237 @@
-"""The errors of pronouns. A row leads back to the review, kept to its pronouns."""
+"""The errors of pronouns or of whole chains: a bar for each group, and its cases."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.screen import Screen
 
 from marscope.annotate.session import Session, Slice
 from marscope.core.arrays import Bools
-from marscope.core.document import Document
+from marscope.core.document import Document, Mention
+from marscope.core.errors import MarscopeError
+from marscope.core.outputs import write_output
 from marscope.evaluation.run import Run
-from marscope.studies.diagnosis import listing
+from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainListing
+from marscope.studies.diagnosis.listing import (
+    BETWEEN_MENTIONS,
+    WRITERS,
+    CorefError,
+    ErrorExcerpt,
+    ErrorGroup,
+    Listing,
+)
+from marscope.studies.diagnosis.pronoun_errors import PronounListing
 from marscope.studies.diagnosis.query import Query
-from marscope.studies.diagnosis.tables import BREAKDOWNS
-from marscope_tui.screens.errors.counts import Case, CountsScreen, has_both
-from marscope_tui.screens.errors.rows import Row, rows_by, rows_by_cause
-from marscope_tui.widgets.bars import Hint
+from marscope_tui.background import cancellable, in_thread
+from marscope_tui.paths import new_file
+from marscope_tui.screens.errors.comparison import ComparisonScreen
+from marscope_tui.widgets.bars import FiguresBar, Hint, HintsBar, InfoBar, Item
+from marscope_tui.widgets.glossary import CAUSES
+from marscope_tui.widgets.lines import Line, Lines, bar
+from marscope_tui.widgets.menu import UP_AND_DOWN, Menu, Options
+from marscope_tui.widgets.notices import notify_error, notify_lines
+from marscope_tui.widgets.prompt import Prompt
+from marscope_tui.wording import counted, first_words, fit, last_words, shorten, with_minus_signs
+
+NAME_WIDTH = 34
+FIGURES_WIDTH = 27
+CASES_SHOWN = 40
+ABOUT_TYPES = MEANINGS | {cause.value: about for cause, about in CAUSES.items()}
+ABOUT_GAINS = "The gain is what CoNLL would rise by if they were mended"
 
 
-class ErrorsScreen(CountsScreen[int]):
-    TABS = {"cause": "cause", **BREAKDOWNS}  # noqa: RUF012
-    FIELDS = listing.Error._fields
+class Excerpts(Lines):
+    excerpts: Sequence[ErrorExcerpt] = ()
+
+    def show(self, listing: Listing, errors: Sequence[CorefError]) -> None:
+        self.excerpts = [listing.excerpt(error) for error in errors[:CASES_SHOWN]]
+        self.border_title = counted(len(errors), "case")
+        self.scroll_to_line(0)
+        self.redraw()
+
+    def lay_out(self, width: int) -> Sequence[Line]:
+        lines: list[Line] = []
+        for excerpt in self.excerpts:
+            words = shorten(excerpt.mentions[0], width // 3)
+            before = last_words(excerpt.before, 2 * (width - cell_len(words)) // 3)
+            after = first_words(excerpt.after, width - cell_len(before + words))
+            answer, gold = (
+                shorten(BETWEEN_MENTIONS.join(texts) or "none", width // 2 - 6)
+                for texts in (excerpt.answer, excerpt.gold)
+            )
+            lines.append([(before, ""), (words, "pronoun"), (after, "")])
+            lines.append([("  ◆ ", "accent"), (answer, "muted"), ("  ★ ", "gold"), (gold, "muted")])
+        return lines
+
+
+class ErrorsScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,a", "app.pop_screen", "Back to the review", id="back"),
+        Binding("right,l,tab", "tab(1)", "Count by the next thing", id="right"),
+        Binding("left,h,shift+tab", "tab(-1)", "Count by the one before", id="left"),
+        *UP_AND_DOWN,
+        Binding("enter", "choose", "Go to the cases of this row", id="choose"),
+        Binding("s", "save", "Save the errors as CSV or JSON lines", id="save"),
+        Binding("c", "other", "The errors of whole chains, or of pronouns", id="other-errors"),
+    ]
+
+    @dataclass
+    class FigureFound(Message):
+        """The slow figure of one of these groups is known."""
+
+        groups: list[ErrorGroup]
+        number: int
+        figure: str
 
     def __init__(self, session: Session) -> None:
-        hints = [Hint(0, "⏎", "review these")]
-        if has_both(session):
-            hints.append(Hint(0, "c", "chains"))
-        super().__init__(session, "Errors", hints)
+        super().__init__()
+        self.session = session
+        self.header = FiguresBar()
+        self.tabs = InfoBar()
+        self.menu = Options(self._lines)
+        self.menu.pinned = 1
+        self.menu.needs_double_click = True
+        self.cases = Excerpts()
+        self.footer = HintsBar()
+        self._has_both = bool(session.scores().P and session.sliced_run.chains)
+        self._choose_listing(of_chains=bool(session.sliced_run.chains))
 
-    def count_errors(self) -> list[Row[int]]:
-        if self.tab == "cause":
-            return rows_by_cause(self.session.run, self.session.in_slice)
-        return rows_by(self.tab, self.session.run, self.session.in_slice)
+    def _choose_listing(self, of_chains: bool) -> None:
+        self.listing: Listing
+        if of_chains:
+            self.listing = ChainListing(self.session.sliced_run)
+            title, subtitle, choose, other = (
+                "Errors of whole chains",
+                ABOUT_GAINS,
+                "cases",
+                "pronouns",
+            )
+        else:
+            self.listing = PronounListing(self.session.run, self.session.in_slice)
+            title, subtitle, choose, other = "Errors", "", "review these", "chains"
+        self.menu.border_title, self.menu.border_subtitle = title, subtitle
+        self._hints = [
+            Hint(1, "j/k", "row"),
+            Hint(0, "←/→", "count by"),
+            Hint(0, "⏎", choose),
+            *([Hint(0, "c", other)] if self._has_both else []),
+            Hint(2, "s", "save the list"),
+            Hint(0, "Esc", "back"),
+            Hint(1, "?", "help"),
+        ]
+        self._count_by(0)
 
-    def figure_titles(self) -> tuple[str, str]:
-        return ("SR gain", "RE gain") if self.tab == "cause" else ("pronouns", "SR")
+    def _count_by(self, tab: int) -> None:
+        self.tab = tab % len(self.listing.FIELDS)
+        self.field = list(self.listing.FIELDS)[self.tab]
+        self.groups = self.listing.groups(self.field)
 
-    def case(self, error: int) -> Case:
-        found = listing.error_at(self.session.run, error)
-        return Case(found.before, found.pronoun_text, found.after, found.answer, found.gold)
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield self.tabs
+        yield self.menu
+        yield self.cases
+        yield self.footer
 
-    def listed(self) -> Sequence[listing.Error]:
-        return listing.errors(self.session.run, self.session.in_slice)
+    def on_mount(self) -> None:
+        self.header.show_figures(self.session)
+        self._show_groups()
 
-    def open_row(self, row: Row[int]) -> None:
-        """Go back to the review, kept to this row's pronouns within the present slice."""
-        query = Query(row.query)
+    def _show_groups(self) -> None:
+        self.footer.show_hints(self._hints)
+        self.tabs.show(
+            [
+                Item(0, [(title, "pronoun" if field == self.field else "muted")])
+                for field, title in self.listing.FIELDS.items()
+            ]
+        )
+        self.menu.cursor = 0
+        self.menu.redraw()
+        self._show_cases()
+        in_thread(self, partial(self._find_slow_figures, self.groups), "figures")
+
+    def _find_slow_figures(self, groups: list[ErrorGroup]) -> None:
+        """Each takes the scoring of a whole corpus, so the counts are shown first."""
+        progress = cancellable()
+        for number, group in enumerate(groups):
+            if group.slow_figure:
+                self.post_message(self.FigureFound(groups, number, group.slow_figure(progress)))
+
+    @on(FigureFound)
+    def _show_figure(self, event: FigureFound) -> None:
+        group = event.groups[event.number]
+        figures = group.figures[0], with_minus_signs(event.figure)
+        event.groups[event.number] = group._replace(figures=figures)
+        self.menu.redraw()
+
+    def _lines(self, width: int) -> Sequence[Line]:
+        heads = _cells(
+            self.listing.FIELDS[self.field], "errors", *self.listing.figure_titles(self.field)
+        )
+        lines: list[Line] = [[(heads, "muted")]]
+        if not self.groups:
+            return [*lines, [("No errors here. Esc goes back.", "good")]]
+        most_errors = max(len(group.errors) for group in self.groups) or 1
+        bar_width = width - NAME_WIDTH - FIGURES_WIDTH
+        for group in self.groups:
+            cells = _cells(group.name, str(len(group.errors)), *group.figures) + "  "
+            drawn = bar(math.ceil(2 * len(group.errors) * bar_width / most_errors))
+            if group.is_part:
+                lines.append([(cells + drawn, "muted")])
+            else:
+                lines.append([(cells, ""), (drawn, "accent")])
+        return lines
+
+    @on(Menu.Moved)
+    def _show_cases(self) -> None:
+        errors = self.groups[self.menu.cursor].errors if self.groups else []
+        is_of_one_type = errors and self.tab == 0
+        self.cases.border_subtitle = ABOUT_TYPES[errors[0].type] if is_of_one_type else ""
+        self.cases.show(self.listing, errors)
+
+    def action_move(self, by: int) -> None:
+        self.menu.action_move(by)
+
+    def action_tab(self, by: int) -> None:
+        self._count_by(self.tab + by)
+        self._show_groups()
+
+    def action_other(self) -> None:
+        if self._has_both:
+            self._choose_listing(of_chains=not isinstance(self.listing, ChainListing))
+            self._show_groups()
+        else:
+            self.footer.show_hints(
+                self._hints, "That needs gold both for pronouns and for whole chains."
+            )
+
+    @on(Menu.Chosen)
+    def action_choose(self) -> None:
+        if not self.groups or not self.is_active:
+            return
+        group = self.groups[self.menu.cursor]
+        if group.query:
+            self._review_slice(group)
+        elif group.errors:
+            screen = ComparisonScreen(self.session, self.listing.run, group.name, group.errors)
+            self.app.push_screen(screen, self._review_error)
+
+    def _review_error(self, error: CorefError | None) -> None:
+        if error:
+            self.session.open_mention(error.document, Mention(error.spans))
+            self.app.pop_screen()
+
+    def _review_slice(self, group: ErrorGroup) -> None:
+        """Go back to the review, kept to the group's pronouns within the present slice."""
+        query = Query(group.query)
         among = self.session.in_slice
         outer = self.session.slice
 
@@ -54,8 +244,23 @@ class ErrorsScreen(CountsScreen[int]):
             is_in_outer = not outer or not outer.has_document or outer.has_document(document)
             return is_in_outer and query.holds_of(document)
 
-        label = f"{outer.label} {row.query}" if outer else row.query
+        label = f"{outer.label} {group.query}" if outer else group.query
         self.session.narrow(Slice(label, select, has_document=has_document))
-        if row.errors:
-            self.session.go_to(row.errors[0])
+        if group.errors:
+            self.session.go_to(group.errors[0].mentions[0])
         self.app.pop_screen()
+
+    def action_save(self) -> None:
+        self.app.push_screen(Prompt("Save the errors, as .csv or .jsonl", "errors.csv", self._save))
+
+    def _save(self, name: str) -> None:
+        try:
+            path = new_file(name, *WRITERS)
+            write_output(path, WRITERS[path.suffix.lower()](self.listing).encode())
+            notify_lines(self, f"Wrote {counted(len(self.listing.errors), 'error')} to {path}")
+        except MarscopeError as error:
+            notify_error(self, error)
+
+
+def _cells(name: str, errors: str, first_figure: str, second_figure: str) -> str:
+    return f"{fit(name, NAME_WIDTH)}{errors:>7}{first_figure:>9}{second_figure:>9}"
