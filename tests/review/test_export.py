@@ -1,5 +1,6 @@
 import json
 import shutil
+from hashlib import sha256
 
 import pytest
 import udapi
@@ -71,7 +72,7 @@ def act(session, path, kind, first, second, third):
     case, entry, outline = session.case, session.entry, session.entry.analysis.outline
 
     def marked(number):
-        phrase = outline.phrase_span(number % len(outline.phrase_head))
+        phrase = outline.phrase_span(outline.noun_phrases[number % len(outline.noun_phrases)])
         span = phrase if third % 3 else outline.word_span(number % len(outline.word_start))
         return edits.marked(entry, session.pronoun, span)
 
@@ -134,9 +135,9 @@ def test_the_corpora_come_back_byte_for_byte(corpora, tmp_path, run, folder, to)
         files = (
             file
             for file in root.rglob("*.*")
-            if file.suffix not in (".md", ".marscope", ".conf", ".tsv")
+            if file.suffix not in (".md", ".marscope", ".conf", ".tsv") and file.name[0] != "."
         )
-        return {file.relative_to(root): file.read_bytes() for file in files}
+        return {file.relative_to(root): sha256(file.read_bytes()).digest() for file in files}
 
     assert contents(tmp_path) == contents(corpora / folder)
 

@@ -58,7 +58,7 @@ def waits(monkeypatch):
 
     def impatient(database, timeout=0, **options):
         asked.append(timeout)
-        return connect(database, 0, **options)
+        return connect(database, timeout=0, **options)
 
     monkeypatch.setattr(sqlite3, "connect", impatient)
     return asked

@@ -29,7 +29,7 @@ def it_class(entry: Entry, pronoun: int) -> str | None:
 def animacy_labels(entry: Entry, text: Discourse) -> dict[Phrase, bool]:
     """Whether each noun phrase is animate by the type of its gold entity, where it has one."""
     found = {}
-    for number, phrase in enumerate(text.phrases):
+    for number, phrase in zip(entry.analysis.outline.noun_phrases, text.phrases, strict=True):
         entity = entry.key.gold.source.entity_at.get(entry.key.mention_for(number).spans)
         if phrase.form is Form.NOUN_PHRASE and entity and entity.type:
             found[phrase] = entity.type.lower() in ANIMATE_TYPES
