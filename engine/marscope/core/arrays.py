@@ -28,5 +28,7 @@ def ends_of(links: Ints) -> Ints:
     ends = np.where(links == NOTHING, lowest, links)
     for _ in range(len(links).bit_length()):  # Each round doubles the links that were followed.
         lowest = np.minimum(lowest, lowest[ends])
-        ends = ends[ends]
+        ends, before = ends[ends], ends
+        if np.array_equal(ends, before):
+            break
     return np.asarray(lowest[ends])

@@ -39,7 +39,9 @@ def may_lack_merges(entry: Entry) -> bool:
 
 
 def needs_chains(entry: Entry) -> bool:
-    return not entry.proposed_chains and may_lack_merges(entry)
+    """Finding them takes as long as an analysis. Whoever mostly decides nouns can do without."""
+    is_about_pronouns = 2 * len(entry.key.reviewed) >= len(entry.key.gold.decisions)
+    return is_about_pronouns and not entry.proposed_chains and may_lack_merges(entry)
 
 
 def note_lookalikes(entry: Entry) -> None:

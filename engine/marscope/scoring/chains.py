@@ -82,8 +82,8 @@ class Chains(Memo):
     @cached_property
     def links(self) -> Ints:
         """The phrase that each was resolved to, or NOTHING."""
-        links = _winners(self.others) if self.others else np.full(self._phrases, NOTHING)
-        earlier = _winners(self.pronouns)
+        links = self.others.links if self.others else np.full(self._phrases, NOTHING)
+        earlier = self.pronouns.links
         resolved = earlier != NOTHING
         links[self.analysis.tables.anaphor_phrase[resolved]] = earlier[resolved]
         return links
@@ -135,8 +135,3 @@ class Chains(Memo):
     @property
     def _phrases(self) -> int:
         return len(self.analysis.outline.phrase_head)
-
-
-def _winners(resolution: Resolution) -> Ints:
-    """The phrase of each anaphor's winning row."""
-    return look_up(resolution.tables.row_phrase, resolution.winners)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Ints
+from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.memo import Memo
 from marscope.scoring.decisions import CandidateSets, Decisions
 from marscope.scoring.settings import Settings
@@ -19,6 +19,11 @@ class Resolution(Memo):
     settings: Settings
     decisions: Decisions
     winners: Ints
+
+    @property
+    def links(self) -> Ints:
+        """For each anaphor, the phrase of its winning row, or NOTHING."""
+        return look_up(self.tables.row_phrase, self.winners)
 
     @cached_property
     def antecedents(self) -> Ints:
