@@ -107,6 +107,7 @@ class Key:
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
         self._chains: dict[Entity, Chain] = {}
         self._blind_edits: dict[Edit, Edit] = {}
+        self._linked_up_to = 0  # No later pronoun has been revised to have an antecedent.
         self.lookalikes: dict[int, list[set[int]]] = {}
         for entity in annotation.entities:
             for mention, heads in map(self._place, entity.mentions):
@@ -167,6 +168,8 @@ class Key:
     def _revise(self, pronouns: Iterable[int]) -> None:
         for number in pronouns:
             self.truths[number] = self._truth(number)
+            if self.truths[number].heads:
+                self._linked_up_to = max(self._linked_up_to, number + 1)
             if self.truths[number].edit:
                 self.reviewed.add(number)
             else:
@@ -234,7 +237,7 @@ class Key:
         heads = [head for head in self._outline.words_in(*decided) if head in self.lookalikes]
         if not heads:
             return set()
-        later = range(bisect_left(self._words, min(heads)), len(self.truths))
+        later = range(bisect_left(self._words, min(heads)), self._linked_up_to)
         linked = [number for number in later if self.truths[number].heads]
         groups = (group for head in heads for group in self.lookalikes[head])
         alike = set[int]().union(*groups) if linked else set()

@@ -85,15 +85,14 @@ class Log:
     def edits(self, document: Document, annotator: str | None = None) -> list[Edit]:
         """The edits in force, oldest first: everyone's, or those of one annotator."""
         steps = list(self._history.in_force(document))
-        lost = tuple(stored for step in steps for stored in step.unplaced)
         wanted = (step for step in steps if annotator in (None, step.record.annotator))
-        return [
-            self._narrowed(edit, lost, document)
-            if lost and edit.action is Action.SIGN_OFF and step.record.digest != document.digest
-            else edit
-            for step in wanted
-            for edit in step.edits
-        ]
+        edits = [edit for step in wanted for edit in step.edits]
+        lost = tuple(stored for step in steps for stored in step.unplaced)
+        if not lost:
+            return edits
+        earlier = (step for step in steps if step.record.digest != document.digest)
+        signed = {id(e) for step in earlier for e in step.edits if e.action is Action.SIGN_OFF}
+        return [self._narrowed(e, lost, document) if id(e) in signed else e for e in edits]
 
     def _narrow(self, sign_off: Edit, lost: Sequence[StoredEdit], document: Document) -> Edit:
         text = self._unwrapped(document.text)
