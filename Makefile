@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/installed
 	@$(BIN)/marscope $(ARGS)
 
+# Each worker has a core, so a library's own threads would only get in the way.
 test: .venv/installed-dev
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist worksteal
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
