@@ -65,7 +65,7 @@ def standings(
     entry: Entry, logs: Sequence[Log], inputs: Inputs, settings: Settings
 ) -> list[Standing]:
     """`entry` was analysed with the settings, whose scope is the one that is counted."""
-    scope = Scope.ALL if settings.method.mentions else Scope.PRONOUNS
+    scope = settings.method.scope
     works = [work for log in logs for work in _contributions(entry, log, inputs)]
     if not works:
         _, total = _progress(as_annotated(entry, [], inputs.reading), [], settings)
@@ -141,7 +141,7 @@ def _progress(entry: Entry, edits: Sequence[Edit], settings: Settings) -> tuple[
     """Of the mentions at which a review stops, those that these edits have decided, and all."""
     key = entry.key
     heads = {edit.place for edit in edits if edit.action in DECISIONS}
-    if not settings.method.mentions:
+    if settings.method.scope is Scope.PRONOUNS:
         return sum(key.pronouns[n].heads[0] in heads for n in key.reviewed), len(key.pronouns)
     run = Run.of(Corpus([replace(entry, systems={})]), settings)
     stops = Overviews().of(run, 0, blind=False).stops

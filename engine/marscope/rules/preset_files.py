@@ -24,7 +24,7 @@ from marscope.rules.own.adding import method_for_mentions, with_own
 from marscope.rules.own.files import EXAMPLES
 from marscope.rules.plus.verdict import Verdict, as_evidence
 from marscope.rules.preset_migration import to_version_3, with_ids
-from marscope.rules.presets import DEFAULT_PRESET, MENTIONS, PRESETS, UNFITTED
+from marscope.rules.presets import MENTIONS, PRESET_FOR_STUDY, PRESETS, UNFITTED
 from marscope.scoring.rules import OwnRule
 from marscope.scoring.settings import MAX_SCORE, MAX_WEIGHT, Calibration, Method, Settings
 from marscope.scoring.terms import Indicator, ScoreList
@@ -75,7 +75,7 @@ FORMAT = StoredFormat(StoredPreset, version=3, migrations={3: to_version_3})
 
 
 def preset(
-    name: str | os.PathLike[str] = DEFAULT_PRESET,
+    name: str | os.PathLike[str] = PRESET_FOR_STUDY,
     scope: Scope = Scope.PRONOUNS,
     own: Sequence[OwnRule] = (),
 ) -> Settings:
