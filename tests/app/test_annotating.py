@@ -77,6 +77,16 @@ async def test_proposals_are_accepted_merged_split_named_and_signed_off(story):
         assert chains(pilot) == ["Susan | Susan", "a ladder | The ladder | It"]
 
 
+async def test_gold_is_complete_for_all_mentions_only_when_all_are_signed_off(story):
+    async with review(story, size=(160, 50)) as pilot:
+        await pilot.press("Z", "2")
+        assert "gold complete" in header(pilot)
+    async with review(story, size=(160, 50), mentions=Scope.ALL) as pilot:
+        assert "gold partial" in header(pilot)
+        await pilot.press("Z", "2")
+        assert "gold complete" in header(pilot)
+
+
 async def test_mentions_are_added_and_resized_and_each_answer_has_its_terms(story):
     async with review(story, size=(160, 50), mentions=Scope.ALL) as pilot:
         session = pilot.app.review.session

@@ -9,7 +9,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints, look_up
 from marscope.core.clusters import Clusters
-from marscope.core.document import Document, Mention
+from marscope.core.document import Document, Mention, Scope
 from marscope.evaluation.chains.key import ChainKey, ChainTruth
 from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.measures import Scores, Verdicts
@@ -66,9 +66,8 @@ class Corpus:
     def truths(self) -> list[Truth]:
         return list(chain.from_iterable(entry.key.truths for entry in self.entries))
 
-    @property
-    def reading(self) -> str:
-        readings = {entry.key.reading for entry in self.entries}
+    def reading(self, scope: Scope) -> str:
+        readings = {entry.key.reading_in(scope) for entry in self.entries}
         return readings.pop().value if len(readings) == 1 else "mixed"
 
     def clusters(self, resolution: Resolution, document: int) -> Clusters:

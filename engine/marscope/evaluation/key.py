@@ -132,6 +132,10 @@ class Key:
         """Whether a span that gold does not have is known to be no mention."""
         return self._source_is_complete or self.gold.is_signed_off(Scope.ALL)
 
+    def reading_in(self, scope: Scope) -> Reading:
+        """Gold may have every pronoun and still lack other mentions."""
+        return self.reading if scope is Scope.PRONOUNS or self.is_complete else Reading.PARTIAL
+
     @property
     def coverage(self) -> Coverage:
         if not self.is_complete:

@@ -108,7 +108,7 @@ def evaluate(inputs: Inputs, settings: Settings, progress: Progress, where: str 
         off=tuple(sorted(settings.off)),
         rules=tuple(settings.own_ids),
         model=pipeline_for(inputs).parser_name,
-        gold=corpus.reading,
+        gold=corpus.reading(settings.method.scope),
         upper_bound=not run.system and settings.was_tuned_on(documents),
         gap=gap_scores(run, among),
         system=run.system,

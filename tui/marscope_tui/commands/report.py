@@ -74,7 +74,7 @@ def report(
                 "off": "" if inputs.systems else ", ".join(sorted(settings.off)),
                 "own rules": "" if inputs.systems else ", ".join(settings.own_ids),
                 "parser": parser,
-                "gold": corpus.reading,
+                "gold": corpus.reading(settings.method.scope),
             }
             warnings += write_output(html, page(run, among, results, facts, progress).encode())
     remark(*warnings)

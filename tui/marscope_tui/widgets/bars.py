@@ -108,7 +108,8 @@ def _rates(session: Session) -> list[Item]:
         if session.pin:
             line.append((" since the pin", "muted"))
         items.append(Item(2 if session.is_by_entity else 1, line))
-    items.append(Item(4, [("gold ", "muted"), (session.corpus.reading, "")]))
+    reading = session.corpus.reading(session.settings.method.scope)
+    items.append(Item(4, [("gold ", "muted"), (reading, "")]))
     return items
 
 
