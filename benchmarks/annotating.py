@@ -25,10 +25,9 @@ from marscope.annotate.session import Session
 from marscope.core.clusters import Clusters, Convention
 from marscope.core.document import Document, Mention, Scope, Span, Spans
 from marscope.corpus.loading import read_documents
-from marscope.evaluation.chains.decided import Decided
 from marscope.evaluation.chains.heads import Placer
-from marscope.evaluation.chains.key import ChainTruth
 from marscope.evaluation.chains.metrics import ChainScores
+from marscope.evaluation.chains.truth import ChainTruth
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
@@ -52,7 +51,7 @@ class Plan:
 
     def __init__(self, gold: Document, session: Session) -> None:
         self.placer = Placer(gold, session.entry.analysis.outline)
-        proposed = {m.spans: m for m in session.overview.stops.walk((), 1)}
+        proposed = {m.spans: m for m in session.overview.markables.walk((), 1)}
         self.proposals = len(proposed)
         wanted = gold.annotation.entity_at
         by_head = defaultdict(list)
@@ -124,11 +123,17 @@ class Annotator:
 
     def _missing(self) -> Span | None:
         """A mention of a chain that was passed without being proposed."""
-        stops, here = self.session.overview.stops, self.session.mention
+        markables, here = self.session.overview.markables, self.session.mention
         assert here
-        is_last = all(mention.spans in stops.decided for mention in stops.walk(here.spans, 1))
+        is_last = all(
+            mention.spans in markables.decided for mention in markables.walk(here.spans, 1)
+        )
         for spans in sorted(self.plans[self.session.document].chain_of):
-            if len(spans) == 1 and (spans < here.spans or is_last) and Mention(spans) not in stops:
+            if (
+                len(spans) == 1
+                and (spans < here.spans or is_last)
+                and Mention(spans) not in markables
+            ):
                 return spans[0]
         return None
 
@@ -137,7 +142,7 @@ class Annotator:
         assert case
         overview = session.overview
         earlier = self.plans[session.document].earlier(case.mention)
-        earlier = [spans for spans in earlier if Mention(spans) in overview.stops]
+        earlier = [spans for spans in earlier if Mention(spans) in overview.markables]
         if not earlier:
             return ("Enter", ["enter"]) if not case.choices[case.start].mention else ("x", ["x"])
 
@@ -219,7 +224,7 @@ class Annotator:
     def conll(self, golds: list[Document]) -> float | None:
         counts = []
         for gold, plan, entry in zip(golds, self.plans, self.session.corpus.entries, strict=True):
-            truth = ChainTruth(Decided(gold.annotation.entities), plan.placer, Convention())
+            truth = ChainTruth(gold.annotation.entities, plan.placer, Convention())
             counts.append(truth.counts(Clusters.of(entry.key.gold.entities())))
         return ChainScores(np.arange(len(golds)), np.array(counts)).CoNLL
 

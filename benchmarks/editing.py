@@ -86,8 +86,8 @@ async def time_keys(path: Path) -> None:
             screen.entities.cursor = 1
             await pilot.pause()
             await timed("merge", "equals_sign")
-        stops = len(session.overview.stops)
-    print(f"{stops:,} mentions. Baseline: an app with one label, {baseline:.1f} ms a key")
+        markables = len(session.overview.markables)
+    print(f"{markables:,} mentions. Baseline: an app with one label, {baseline:.1f} ms a key")
     for clock, title in enumerate(["From the key to the frame", "Of that, the processor's time"]):
         print(title)
         for name, pairs in times.items():

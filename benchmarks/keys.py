@@ -31,7 +31,7 @@ NEARBY = 4
 
 
 def route(session: Session, gold: Entry) -> tuple[str, list[str]]:
-    case, pronoun, entry = session.case, session.pronoun or 0, session.entry
+    case, pronoun, entry = session.question, session.pronoun or 0, session.entry
     wanted = gold.key.truths[pronoun]
     assert case
 

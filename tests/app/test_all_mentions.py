@@ -12,15 +12,23 @@ async def test_the_scope_changes_and_keeps_the_switches_and_the_place(samples):
     async with review(samples / "label-printer.conllu") as pilot:
         session = pilot.app.review.session
         await pilot.press("n", "n", "t", "space", "escape")
-        place, off, scores = session.place, session.settings.off, session.scores()
+        place, off, scores = session.question.number, session.settings.off, session.scores()
         await pilot.press("M")
         await until(pilot, "All mentions are in scope")
-        assert (session.place, session.settings.off, session.scores()) == (place, off, scores)
+        assert (session.question.number, session.settings.off, session.scores()) == (
+            place,
+            off,
+            scores,
+        )
         await pilot.press("L")
         assert re.search(r"For other mentions.*\n.*■ WORDS", shown(pilot))
         await pilot.press("M")
         await until(pilot, "Only pronouns are in scope")
-        assert (session.place, session.settings.off, session.scores()) == (place, off, scores)
+        assert (session.question.number, session.settings.off, session.scores()) == (
+            place,
+            off,
+            scores,
+        )
         assert "WORDS" not in shown(pilot)
         await pilot.press("R")
         assert "preset mars " in header(pilot)
@@ -70,7 +78,7 @@ async def test_the_answer_on_show_is_that_of_the_system(write, layout):
             await pilot.press("n")
             case = pilot.app.review.session.question
             answers[case.text] = next(row for row in case.choices if row.is_answer).text
-            assert case.confidence is None
+            assert case.shown_confidence is None
         assert answers == {"a lamp": "a new entity", "The lamp": "Ann", "She": "a lamp"}
 
 

@@ -33,8 +33,8 @@ async def test_f_goes_through_just_what_a_change_fixed_and_broke(samples):
         )
         for _ in wanted:
             await pilot.press("f")
-            assert (" · fixed" if session.case.correct else " · broken") in shown(pilot)
-            seen.append(session.place)
+            assert (" · fixed" if session.question.is_correct else " · broken") in shown(pilot)
+            seen.append(session.question.number)
         await pilot.press("f")
         assert (seen, "No fixed or broken" in shown(pilot)) == (wanted, True)
 
@@ -60,7 +60,7 @@ async def test_a_slice_is_completed_followed_and_left(samples):
             f in header(pilot) for f in figures(marscope.evaluate(samples, where="form:she"))
         )
         for _ in range(3):
-            assert pilot.app.review.session.case.text.lower() == "she"
+            assert pilot.app.review.session.question.text.lower() == "she"
             await pilot.press("n")
         await pilot.press("escape")
         assert "slice" not in header(pilot)
@@ -95,5 +95,5 @@ async def test_the_least_certain_come_first(samples):
         session, seen = pilot.app.review.session, []
         for key in ("z", "enter", "z", "enter"):
             await pilot.press(key)
-            seen.append(session.case.confidence)
+            seen.append(session.question.confidence)
         assert seen == sorted(session.run.confidences)[:4]

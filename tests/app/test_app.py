@@ -31,7 +31,7 @@ async def test_the_first_screen_has_figures_text_scores_and_reasons(samples, siz
 async def test_numbers_in_the_text_match_the_table(samples):
     async with review(samples / "label-printer.conllu", size=(120, 60)) as pilot:
         for _ in range(12):
-            choices = pilot.app.review.session.case.choices
+            choices = pilot.app.review.session.question.choices
             for choice in (choice for choice in choices if choice.number):
                 mark, word = "⁰¹²³⁴⁵⁶⁷⁸⁹"[choice.number], re.escape(choice.text.split()[0])
                 assert re.search(f"{mark}[˙¹²³⁴⁵⁶⁷⁸⁹★]*{word}", shown(pilot))

@@ -30,7 +30,7 @@ async def test_a_save_shows_what_the_rule_fixed_and_broke(samples, write, tmp_pa
         await pilot.press("ctrl+g")
         assert shown(pilot).count("✗ broken") == broken
         await pilot.press("home", "enter")
-        assert session.run.broken[session.place]
+        assert session.run.broken[session.question.number]
 
         write("mine.py", EARLY.replace("yes=9", "yes=0"))
         await until(pilot, f"this save +{broken} −{fixed}")
@@ -70,11 +70,11 @@ async def test_a_save_is_about_the_rewritten_rule_or_else_about_the_whole_file(w
         write("mine.py", listed + SECOND.replace("table", "x"))
         await until(pilot, "MORE fires on no candidate")
         assert "MINE + MORE" not in shown(pilot)
-        assert session.case.answer_text == "a table"
+        assert session.question.answer_text == "a table"
         write("words.txt", "chair")
         write("mine.py", file.read_text())
         await until(pilot, "MINE + MORE fires on no candidate")
-        assert session.case.answer_text == "The lamp"
+        assert session.question.answer_text == "The lamp"
 
 
 async def test_a_mistake_keeps_the_last_good_version(write):
@@ -86,9 +86,9 @@ async def test_a_mistake_keeps_the_last_good_version(write):
         await until(pilot, "mine.py, line 8: SyntaxError")
         write("mine.py", TABLE_RULE + "    1 / (pronoun.head.lower != 'she')")
         await until(pilot, "mine.py, line 8: ZeroDivisionError")
-        assert session.case.answer_text == "a table"
+        assert session.question.answer_text == "a table"
         await pilot.press("ctrl+g")
-        assert session.case.text == "she"
+        assert session.question.text == "she"
 
         write("mine.py", TABLE_RULE + "    while True: pass")
         await until(pilot, "running the rules")

@@ -21,7 +21,7 @@ async def test_a_pasted_note_is_kept_whole_and_shown_harmlessly(write):
         await pilot.press("home")
         await until(pilot, "with the �[2Jlamp")
     wanted = "co\u00adrefers\u200b with the \x1b[2Jlamp" + " indeed" * 20 + "\u200c!"
-    assert begin(path).case.truth.note == wanted
+    assert begin(path).question.truth.note == wanted
 
 
 async def test_keys_typed_ahead_edit_the_text_in_order_and_then_review_again(write):

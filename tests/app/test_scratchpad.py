@@ -90,4 +90,4 @@ async def test_a_changed_document_is_reloaded_with_its_edits_and_its_place(write
         await until(pilot, "▶she◀")
         session = pilot.app.review.session
         session.open(0, 1)
-        assert (session.case.text, session.case.gold_text) == ("It", "a table")
+        assert (session.question.text, session.question.gold_text) == ("It", "a table")

@@ -32,7 +32,7 @@ def texts(write):
             if words:
                 mark(session, number, words)
             else:
-                recording.record(session, session.case.denial())
+                recording.record(session, session.question.denial())
     return paths
 
 

@@ -87,7 +87,7 @@ def test_a_full_disk_shows_at_once_and_changes_nothing(reviewed, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", on_a_full_disk)
         with pytest.raises(marscope.MarscopeError, match=r"Not saved.*disk is full"):
-            recording.record(session, *[session.case.denial()] * 50)
+            recording.record(session, *[session.question.denial()] * 50)
     assert antecedents(session) == antecedents(begin(reviewed)) == ["The lamp", "a kettle"]
 
 

@@ -69,7 +69,7 @@ STEPS = st.lists(
 
 def act(session, path, kind, first, second, third):
     session.open(0, first % session.entry.analysis.tables.anaphors)
-    case, entry, outline = session.case, session.entry, session.entry.analysis.outline
+    case, entry, outline = session.question, session.entry, session.entry.analysis.outline
 
     def marked(number):
         phrase = outline.phrase_span(outline.noun_phrases[number % len(outline.noun_phrases)])
@@ -184,7 +184,7 @@ def test_links_follow_or_go_when_their_mention_moves(write, run, tmp_path):
         ),
     )
     session = begin(path)
-    recording.record(session, session.case.denial())
+    recording.record(session, session.question.denial())
     assert "a bridging link" in run("export", path, "--to", "conllu", "--out", tmp_path / "out")[2]
     misc = [line.split("\t")[-1] for line in (tmp_path / "out/a.conllu").read_text().splitlines()]
     assert misc[-4:] == ["_", "_", "Entity=(e3)|SplitAnte=e1<e3,e2<e3", "_"]

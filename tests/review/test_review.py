@@ -36,21 +36,21 @@ def begin(tmp_path):
 
 def pick(session, pronoun, text):
     session.open(0, pronoun)
-    choice = next(choice for choice in session.case.choices if choice.text == text)
-    recording.record(session, session.case.edit_for(choice))
+    choice = next(choice for choice in session.question.choices if choice.text == text)
+    recording.record(session, session.question.edit_for(choice))
 
 
 def gold(session):
     found = []
     for pronoun in range(len(session.entry.key.truths)):
         session.open(0, pronoun)
-        found.append(session.case.gold_text)
+        found.append(session.question.gold_text)
     return found
 
 
 def highlighted(session, pronoun):
     session.open(0, pronoun)
-    return session.case.choices[session.case.start]
+    return session.question.choices[session.question.start]
 
 
 def test_raw_text_has_no_figures_until_gold_grows(begin):
@@ -60,7 +60,7 @@ def test_raw_text_has_no_figures_until_gold_grows(begin):
     pick(session, 0, "the ant")
     assert (session.scores().P, session.scores().SR, session.scores().unknown) == (1, 100, 1)
     moving.step(session, 1)
-    recording.record(session, session.case.denial())
+    recording.record(session, session.question.denial())
     assert (session.scores().SR, session.scores().RE) == (100, 50)
 
 
@@ -117,27 +117,30 @@ def test_the_highlight_starts_on_gold_even_if_it_is_no_candidate(begin):
     assert (far.text, far.candidate, nothing.text) == ("the ant", None, "no antecedent")
     for pronoun in (0, 1):
         choice = highlighted(session, pronoun)
-        assert session.case.edit_for(choice).action is Action.CONFIRM
-        recording.record(session, session.case.edit_for(choice))
+        assert session.question.edit_for(choice).action is Action.CONFIRM
+        recording.record(session, session.question.edit_for(choice))
     assert gold(session) == ["the ant", "no antecedent"]
 
 
 def test_a_cataphor_counts_as_no_antecedent_and_keeps_its_chain_when_confirmed(begin):
     session = begin(sees("she", "ant") + sees("Susan", "bee"), [0, 4])
-    recording.record(session, session.case.edit_for(highlighted(session, 0)))
-    truth = session.case.truth
+    recording.record(session, session.question.edit_for(highlighted(session, 0)))
+    truth = session.question.truth
     assert (truth.state, truth.category, truth.entity.id) == ("none", Category.CATAPHORIC, "e0")
 
 
 def test_a_split_antecedent_is_stored_and_counts_in_n(begin):
     session = begin(sees("Susan", "Bob") + sees("they", "ant"))
-    both = tuple(choice.mention for choice in session.case.choices if choice.mention)
+    both = tuple(choice.mention for choice in session.question.choices if choice.mention)
     recording.record(
         session, Edit(Action.LINK, session.entry.key.pronouns[0], both, note="a'); DROP--")
     )
     again = begin(sees("Susan", "Bob") + sees("they", "ant"))
-    assert (again.case.truth.state, again.scores().N) == (State.SPLIT, 1)
-    assert (again.case.gold_text, again.case.truth.edit.note) == ("Bob + Susan", "a'); DROP--")
+    assert (again.question.truth.state, again.scores().N) == (State.SPLIT, 1)
+    assert (again.question.gold_text, again.question.truth.edit.note) == (
+        "Bob + Susan",
+        "a'); DROP--",
+    )
 
 
 def test_undo_and_redo_return_to_the_pronoun_and_survive_a_restart(begin):
@@ -226,7 +229,7 @@ def test_a_candidate_that_is_a_pronoun_says_where_gold_has_it_end(begin):
     session.apply(RULES.weighted(RULES.method.rule("BP"), 5))
     choice = highlighted(session, 1)
     assert (choice.is_answer, choice.leads_to, choice.in_gold) == (True, "the ant", "the bee")
-    assert not session.case.edit_for(choice).suggested
+    assert not session.question.edit_for(choice).suggested
 
 
 def test_picking_a_pronoun_whose_chain_has_no_noun_phrase_links_to_its_answer(begin):
@@ -260,7 +263,7 @@ def test_whatever_is_done_reopens_the_same_and_moves_one_pronoun_at_a_time(
 
     session = reopen()
     for key in keys:
-        before, case = truths(session), session.case
+        before, case = truths(session), session.question
         if key == "x":
             recording.record(session, case.denial())
         elif key == "n":

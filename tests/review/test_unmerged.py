@@ -13,7 +13,7 @@ TEXT = "Nora bought a lamp and a rug. The lamp was green. It stood by the door.\
 @pytest.fixture
 def session(write):
     session = begin(write("a.txt", TEXT))
-    assert session.case.answer_text == "The lamp"
+    assert session.question.answer_text == "The lamp"
     return session
 
 

@@ -212,7 +212,7 @@ async def test_the_table_is_readable_at_80_columns(samples):
         heads = next(
             line for line in shown(pilot).splitlines() if "candidate" in line and "total" in line
         )
-        first, second = pilot.app.review.session.case.breakdown.ranked[:2]
+        first, second = pilot.app.review.session.question.breakdown.ranked[:2]
         rules = preset("plus").method.indicators
         assert (
             max(rules, key=lambda rule: abs(first.score(rule) - second.score(rule))).id

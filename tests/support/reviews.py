@@ -13,8 +13,9 @@ from marscope.rules.preset_files import preset
 def begin(path, **options):
     inputs = Inputs([path], **options)
     documents = read_documents(inputs)
-    entries = list(analyse_entries(inputs, documents, preset().method))
-    return Session(entries, preset(), open_log(inputs, documents))
+    settings = preset(scope=inputs.mentions)
+    entries = list(analyse_entries(inputs, documents, settings.method))
+    return Session(entries, settings, open_log(inputs, documents))
 
 
 def exported(path, to, **options):

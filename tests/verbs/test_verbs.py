@@ -261,7 +261,7 @@ def test_a_corrected_class_changes_the_scores_and_is_stored_and_undone(tmp_path)
         return Session([opened], RULES.switched(on=["THEME"]), Log([opened.document]))
 
     def reasons(session):
-        terms = (term for c in session.case.breakdown.ranked for term in c.terms)
+        terms = (term for c in session.question.breakdown.ranked for term in c.terms)
         return [term.reason for term in terms if term.indicator.id == "THEME"]
 
     session = begin()

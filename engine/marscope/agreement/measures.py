@@ -13,9 +13,8 @@ from marscope.agreement.sides import AnnotatorGold
 from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Clusters, Convention
 from marscope.core.document import Entity, Form, Mention, Scope
-from marscope.evaluation.chains.decided import Decided
-from marscope.evaluation.chains.key import ChainTruth
 from marscope.evaluation.chains.metrics import ChainScores
+from marscope.evaluation.chains.truth import ChainTruth
 from marscope.evaluation.key import State
 
 Label = TypeVar("Label")
@@ -158,7 +157,7 @@ def conll(documents: Sequence[Units], pair: Pair, convention: Convention) -> Cha
         known = _known_to(units, pair)
         key, response = (_entities(known, side) for side in pair)
         if key or response:
-            truth = ChainTruth(Decided(key), units.placer, convention)
+            truth = ChainTruth(key, units.placer, convention)
             counts.append(truth.counts(Clusters.of(response)))
     return ChainScores(np.arange(len(counts)), np.array(counts)) if counts else None
 

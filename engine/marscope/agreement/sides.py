@@ -50,7 +50,7 @@ def as_annotated(entry: Entry, edits: Sequence[Edit], reading: Reading | None) -
     else:
         key = Key(entry.document.annotation, entry.analysis, reading)
     key.replay(edits)
-    return replace(entry, key=key, chain_key=None)
+    return replace(entry, key=key, convention=None)
 
 
 @dataclass(frozen=True)

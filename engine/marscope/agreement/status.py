@@ -8,7 +8,6 @@ from typing import NamedTuple
 from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
 from marscope.agreement.disputes import Dispute
 from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
-from marscope.annotate.entities.overview import Overviews
 from marscope.core.document import Document, Scope
 from marscope.core.edits import DECISIONS, Action, Edit
 from marscope.evaluation.corpus import Corpus, Entry
@@ -138,11 +137,13 @@ def _open_disputes(
 
 
 def _progress(entry: Entry, edits: Sequence[Edit], settings: Settings) -> tuple[int, int]:
-    """Of the mentions at which a review stops, those that these edits have decided, and all."""
+    """Of the mentions in scope, those that these edits have decided, and all."""
     key = entry.key
     heads = {edit.place for edit in edits if edit.action in DECISIONS}
     if settings.method.scope is Scope.PRONOUNS:
         return sum(key.pronouns[n].heads[0] in heads for n in key.reviewed), len(key.pronouns)
     run = Run.of(Corpus([replace(entry, systems={})]), settings)
-    stops = Overviews().of(run, 0, blind=False).stops
-    return sum(key.gold.decisions[spans].place in heads for spans in stops.decided), len(stops)
+    markables = run.markables(0)
+    return sum(key.gold.decisions[spans].place in heads for spans in markables.decided), len(
+        markables
+    )

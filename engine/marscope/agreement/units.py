@@ -11,7 +11,7 @@ from marscope.agreement.sides import AnnotatorGold, Comparison
 from marscope.core.arrays import NOTHING
 from marscope.core.clusters import Match
 from marscope.core.document import NONREFERENTIAL, Entity, Form, Mention, Remark, Scope, Spans
-from marscope.evaluation.chains.heads import Place, Placer
+from marscope.evaluation.chains.heads import Place
 from marscope.evaluation.key import Key, State
 
 
@@ -70,7 +70,7 @@ class Units:
     def __init__(self, comparison: Comparison, match: Match = Match.HEAD) -> None:
         self.comparison = comparison
         entry = comparison.entry
-        self.placer = Placer(entry.document, entry.analysis.outline)
+        self.placer = entry.placer
         self._match = match
         self._at: dict[Spans, Unit] = {}
         self._headed_by: dict[int, list[Unit]] = defaultdict(list)

@@ -2,33 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from marscope.annotate.case import Case
 from marscope.annotate.choices import Choice
 from marscope.annotate.edits import joining, marked
-from marscope.annotate.mention_case import MentionCase
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.core.document import Category, Form, Mention, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.key import State
+from marscope.evaluation.case import cases
+
+
+def undecided(session: Session, part: Span) -> list[Question]:
+    """The mentions in scope that begin in a part of the text, and of which gold says nothing."""
+    following = cases(session.run, session.document, (Span(part.start, 0),))
+    within = takewhile(lambda case: case.span.start < part.end, following)
+    return [session.question_about(case.mention) for case in within if case.is_open]
 
 
 def accepting(session: Session, part: Span) -> list[Edit]:
-    """Take the resolver's answer for each mention in a part of the text that has no gold."""
-    overview = session.overview
-    mentions = overview.stops.starting_in(part)
-    if session.scope is Scope.ALL:
-        cases = (MentionCase(overview, m, "", blind=False, is_by_entity=True) for m in mentions)
-        return [case.acceptance() for case in cases if case.is_open]
-    edits = []
-    first = session.corpus.pronouns_of(session.document).start
-    for pronoun in map(overview.key.pronoun_of, mentions):
-        if pronoun is not None and overview.key.truths[pronoun].state is State.UNKNOWN:
-            case = Case(session.run, first + pronoun, blind=False)
-            edits.append(case.edit_for(case.choices[case.start]))
-    return edits
+    return [question.acceptance() for question in undecided(session, part)]
 
 
 def merging(session: Session, choice: Choice) -> list[Edit]:
@@ -58,7 +52,7 @@ def _are_one(session: Session, *mentions: Mention | None) -> bool:
 
 def splitting(session: Session, mentions: Sequence[Mention], later: bool) -> Edit:
     in_order = sorted(mentions, key=lambda mention: mention.spans)
-    first, *others = map(session.overview.stops.current, in_order)
+    first, *others = map(session.overview.markables.current, in_order)
     return Edit(Action.SPLIT, first, tuple(others), later=later)
 
 
@@ -66,7 +60,7 @@ def linking_to_spans(
     session: Session, mention: Mention, spans: Sequence[Span], as_clause: bool
 ) -> Edit:
     """Several spans make a split antecedent."""
-    key, stops = session.entry.key, session.overview.stops
+    key, markables = session.entry.key, session.overview.markables
     pronoun = key.pronoun_in(mention)
     if pronoun is not None and session.scope is Scope.PRONOUNS and not as_clause:
         return joining(key, mention, *(marked(session.entry, pronoun, span) for span in spans))
@@ -76,7 +70,7 @@ def linking_to_spans(
         clause = replace(_exactly(session, spans), form=Form.OTHER)
         category = None if pronoun is None else Category.CLAUSE
         return Edit(Action.LINK, mention, (clause,), category)
-    return joining(key, mention, *(stops.current(key.marked(span)) for span in spans))
+    return joining(key, mention, *(markables.current(key.marked(span)) for span in spans))
 
 
 def adding(session: Session, spans: Sequence[Span]) -> Edit:
@@ -84,7 +78,7 @@ def adding(session: Session, spans: Sequence[Span]) -> Edit:
     mention = _exactly(session, spans)
     if session.entry.key.gold.entity_of(mention):
         raise MarscopeError("That is a mention already.")
-    return Edit(Action.ADD, session.overview.stops.current(mention))
+    return Edit(Action.ADD, session.overview.markables.current(mention))
 
 
 def resizing(session: Session, old: Mention, spans: Sequence[Span]) -> Edit:

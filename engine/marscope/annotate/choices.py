@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from marscope.annotate.edits import mention_to_join
-from marscope.annotate.entities.overview import Referent
+from marscope.annotate.overview import Referent
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Entity, Mention, Span, Spans
+from marscope.evaluation.case import Case
 from marscope.evaluation.corpus import Entry
 from marscope.evaluation.key import State
-from marscope.evaluation.run import Run
 from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate
 
 # This many rows have a number key.
@@ -46,20 +46,21 @@ class Choice:
 
 
 class ChoiceBuilder:
-    """Makes the rows for one pronoun of a run."""
+    """Makes the rows of a pronoun that is asked for its antecedent."""
 
-    def __init__(self, run: Run, place: int, breakdown: Breakdown) -> None:
-        document, self._pronoun = run.corpus.locate(place)
-        self._entry = run.corpus.entries[document]
+    def __init__(self, case: Case, breakdown: Breakdown) -> None:
+        assert case.pronoun is not None
+        self._pronoun = case.pronoun
+        self._entry = case.entry
         self._key = self._entry.key
         self._truth = self._key.truths[self._pronoun]
         self._outline = self._entry.analysis.outline
         self._quote = self._entry.document.prose.quote
         self._breakdown = breakdown
-        self._other_system = run.system
-        self._answer = run.answer(place)
-        self._answer_is_correct = bool(run.verdicts.correct[place])
-        self._tie_rule = run.settings.method.ties.about
+        self._other_system = case.run.system
+        self._answer = case.answer
+        self._answer_is_correct = bool(case.is_correct)
+        self._tie_rule = case.run.settings.method.ties.about
 
     def with_scores(self) -> list[Choice]:
         """The candidates from best to worst, and then those that a filter ruled out."""

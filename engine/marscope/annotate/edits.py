@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from marscope.annotate.entities.overview import Overview, Referent
+from marscope.annotate.overview import Overview, Referent
 from marscope.core.document import Form, Mention, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
@@ -67,7 +67,7 @@ def entities_for(overview: Overview, mention: Mention, scope: Scope) -> list[Lis
     """Chains before lone mentions, and of each the last mentioned first. With all mentions in
     scope, the chains that begin later come last. With pronouns alone, only noun phrases count."""
     words: dict[object, set[str]] = defaultdict(set)
-    for stop in overview.stops.walk((), 1):
+    for stop in overview.markables.walk((), 1):
         words[overview.referent(stop).identity].add(overview.quote(*stop.spans))
     referents = [referent for referent, _ in overview.recent(mention)]
     referents.sort(key=lambda referent: referent.size == 1)

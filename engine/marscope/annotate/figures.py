@@ -23,8 +23,8 @@ def is_upper_bound(session: Session) -> bool:
 def decided_share(session: Session, document: int) -> tuple[int, int]:
     """How many of a document's mentions in scope are decided, and how many it has."""
     if session.scope is Scope.ALL:
-        stops = session.overview_of(document).stops
-        return len(stops.decided), len(stops)
+        markables = session.run.markables(document)
+        return len(markables.decided), len(markables)
     key = session.corpus.entries[document].key
     return len(key.reviewed), len(key.pronouns)
 

@@ -1,51 +1,41 @@
 """Stepping through a review. A `direction` is 1 or -1, and each step returns False if there is
 nowhere to go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from marscope.annotate.session import Place, Session
-from marscope.core.arrays import Bools, Ints
-from marscope.core.document import Mention, Span, Spans
+from marscope.annotate.session import Place, Session, is_selected
+from marscope.core.document import Mention, Scope, Span, Spans
 from marscope.core.edits import Action
+from marscope.evaluation.case import BEGINNING, Case, cases
 from marscope.store.steps import Step
-
-# It sorts before the spans of any mention.
-BEGINNING: Spans = ()
 
 
 def step(session: Session, direction: int) -> bool:
     """Go to the next or the previous mention in scope."""
     if session.agenda:
         return _step_among(session, session.agenda(session.corpus, False), direction)
-    if session.steps_through_mentions:
-        return _step_to_mention(session, direction, only_undecided=False)
-    return _step_to_pronoun(session, session.in_slice, direction)
+    return _step_to(session, direction, lambda case: True)
 
 
 def step_to_unreviewed(session: Session, direction: int) -> bool:
     if session.agenda:
         return _step_among(session, session.agenda(session.corpus, True), direction)
-    if session.steps_through_mentions:
-        return _step_to_mention(session, direction, only_undecided=True)
-    return _step_to_pronoun(session, _unreviewed(session), direction)
+    return _step_to(session, direction, lambda case: not case.is_decided)
 
 
 def step_to_error(session: Session, direction: int) -> bool:
-    return _step_to_pronoun(session, session.verdicts.wrong, direction)
+    return _step_to(session, direction, lambda case: case.is_wrong)
 
 
 def step_to_changed(session: Session, direction: int) -> bool:
-    return _step_to_pronoun(session, session.run.fixed | session.run.broken, direction)
+    return _step_to(session, direction, lambda case: case.is_fixed or case.is_broken)
 
 
 def step_to_doubt(session: Session) -> bool:
     """Go to the least certain answer of those not reviewed, after the one on show."""
-    if session.steps_through_mentions:
-        has_moved = _open(session, next(_mentions_by_doubt(session), None))
-    else:
-        has_moved = _go_to_first(session, _pronouns_by_doubt(session))
+    has_moved = _open_first(session, (c for c in _by_doubt(session) if not c.is_decided))
     if has_moved:
         session.is_reached_by_doubt = True
     return has_moved
@@ -62,7 +52,7 @@ def go_on(session: Session, was_decided: bool = True) -> bool:
         return step_to_unreviewed(session, 1) or step_to_unreviewed(session, -1)
     if session.is_reached_by_doubt:
         return step_to_doubt(session)
-    if session.steps_through_mentions and not was_decided:
+    if session.scope is Scope.ALL and not was_decided:
         return step_to_unreviewed(session, 1)
     return step(session, 1)
 
@@ -78,7 +68,7 @@ def make_detour(session: Session, mention: Mention) -> None:
     """Go to a mention, and after the next decision come back here."""
     origin = session.detour_from or _here(session)
     follow_mention(session, mention)
-    if origin and origin.mention in session.overview.stops and origin != _here(session):
+    if origin and origin.mention in session.overview.markables and origin != _here(session):
         session.detour_from = origin
 
 
@@ -96,9 +86,6 @@ def visit(session: Session, step: Step) -> None:
             session.open_mention(document, edit.mention)
         elif document != session.document:
             session.open_document(document)
-
-
-# Among mentions
 
 
 def _here(session: Session) -> Place | None:
@@ -125,79 +112,52 @@ def _step_among(session: Session, places: Sequence[Place], direction: int) -> bo
     return _open(session, max(earlier, key=order, default=None))
 
 
-def _step_to_mention(session: Session, direction: int, only_undecided: bool) -> bool:
+def _step_to(session: Session, direction: int, is_wanted: Callable[[Case], bool]) -> bool:
+    return _open_first(session, filter(is_wanted, _onwards(session, direction)))
+
+
+def _open_first(session: Session, found: Iterable[Case]) -> bool:
+    """Of those that are in the slice."""
+    for case in found:
+        if session.slice is None or is_selected(case, session.selection):
+            session.open_mention(case.document, case.mention)
+            return True
+    return False
+
+
+def _onwards(session: Session, direction: int) -> Iterator[Case]:
     entries = session.corpus.entries
-    beyond_last = len(entries) if direction > 0 else -1
-    for document in range(session.document, beyond_last, direction):
+    for document in range(session.document, len(entries) if direction > 0 else -1, direction):
+        if session.slice and entries[document].document not in session.selection:
+            continue
         if document == session.document:
-            start = session.mention.spans if session.mention else BEGINNING
+            start = session.question.mention.spans if session.question else BEGINNING
         elif direction > 0:
             start = BEGINNING
         else:
             end = len(entries[document].document.text)
             start = (Span(end, end),)
-        stops = session.overview_of(document).stops
-        for mention in stops.walk(start, direction):
-            if not only_undecided or mention.spans not in stops.decided:
-                return _open(session, Place(document, mention))
-    return False
+        yield from cases(session.run, document, start, direction)
 
 
-def _mentions_by_doubt(session: Session) -> Iterator[Place]:
-    """The undecided mentions that the resolver has answers for, the least certain first."""
-    overviews = list(map(session.overview_of, range(len(session.corpus.entries))))
-    confidences = [
-        o.proposals.chains.confidences if o.proposals else np.zeros(0) for o in overviews
-    ]
-    # `order` numbers the phrases through all the documents.
-    first_phrases = np.cumsum([0, *map(len, confidences)])
-    order = np.argsort(np.concatenate(confidences), kind="stable")
-    if session.is_reached_by_doubt and session.mention:
-        shown = session.overview.stops.phrase_of(session.mention)
-        if shown is not None:
-            order = _after(first_phrases[session.document] + shown, order)
+def _by_doubt(session: Session) -> Iterator[Case]:
+    """The mentions that the resolver has answers for, the least certain first."""
+    run, entries = session.run, session.corpus.entries
+    # Phrases are numbered through all the documents here.
+    firsts = np.cumsum([0, *(len(entry.analysis.outline.phrase_head) for entry in entries)])
+    if session.scope is Scope.ALL:
+        confidences = np.concatenate([run.resolved(n).confidences for n in range(len(entries))])
+        order = np.argsort(confidences, kind="stable")
+    else:
+        order = run.corpus.tables.anaphor_phrase[np.argsort(run.confidences, kind="stable")]
+    shown = session.question.phrase if session.question else None
+    if session.is_reached_by_doubt and shown is not None:
+        order = order[np.flatnonzero(order == firsts[session.document] + shown)[0] + 1 :]
 
-    documents = np.searchsorted(first_phrases, order, side="right") - 1
-    for document, phrase in zip(documents, order - first_phrases[documents], strict=True):
-        stops = overviews[document].stops
-        mention = stops.current(stops.in_gold[phrase] or stops.phrases[phrase])
-        if mention in stops and mention.spans not in stops.decided:
-            yield Place(int(document), mention)
-
-
-# Among the pronouns of the slice
-
-
-def _step_to_pronoun(session: Session, wanted: Bools, direction: int) -> bool:
-    places = np.flatnonzero(np.logical_and(wanted, session.in_slice))
-    if direction < 0:
-        return _go_to_first(session, places[places < session.place][::-1])
-    if session.pronoun is None:
-        # Away from a pronoun, the place is already that of the next one.
-        return _go_to_first(session, places[places >= session.place])
-    return _go_to_first(session, places[places > session.place])
-
-
-def _pronouns_by_doubt(session: Session) -> Ints:
-    """The unreviewed ones, the least certain first."""
-    places = np.argsort(session.run.confidences, kind="stable")
-    if session.is_reached_by_doubt and session.pronoun is not None:
-        places = _after(session.place, places)
-    wanted = _unreviewed(session) & session.in_slice
-    return places[wanted[places]]
-
-
-def _unreviewed(session: Session) -> Bools:
-    return np.array([not truth.edit for truth in session.run.truths], bool)
-
-
-def _go_to_first(session: Session, places: Ints) -> bool:
-    if len(places) == 0:
-        return False
-    session.go_to(int(places[0]))
-    return True
-
-
-def _after(number: int, order: Ints) -> Ints:
-    position = np.flatnonzero(order == number)[0]
-    return order[position + 1 :]
+    documents = np.searchsorted(firsts, order, side="right") - 1
+    phrases = order - firsts[documents]
+    for document, phrase in zip(documents.tolist(), phrases.tolist(), strict=True):
+        markables = run.markables(document)
+        mention = markables.current(markables.in_gold[phrase] or markables.phrases[phrase])
+        if mention in markables:
+            yield Case(run, document, mention)

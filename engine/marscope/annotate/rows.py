@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from marscope.annotate.choices import PICKS, Choice
-from marscope.annotate.entities.overview import Overview, Referent
+from marscope.annotate.overview import Overview, Referent
 from marscope.core.document import Mention
 
 # Below this share, an entity that was just mentioned is a better guess than a candidate.

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.annotate.bookmark import Bookmark
-from marscope.annotate.case import Case
-from marscope.annotate.entities.overview import Overview, Overviews
-from marscope.annotate.mention_case import AnyCase, MentionCase, PronounByEntity
+from marscope.annotate.overview import Overview
+from marscope.annotate.question import Question
 from marscope.core.arrays import Bools, Ints
 from marscope.core.clusters import Clusters
-from marscope.core.document import Annotation, Document, Mention, Scope
+from marscope.core.document import Annotation, Document, Form, Mention, Scope, Span
 from marscope.core.edits import Edit
 from marscope.corpus.loading import reviewed
 from marscope.corpus.merges import likely_merge, note_lookalikes
+from marscope.evaluation.case import Case, cases, pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import Key
@@ -41,13 +41,17 @@ Agenda = Callable[[Corpus, bool], Sequence[Place]]
 
 
 class Slice(NamedTuple):
-    """Some of the pronouns. They are selected once, so that a change shows what it does to them."""
+    """Some of the mentions. They are selected once, so that a change shows what it does to them."""
 
     label: str
-    select: Callable[[Run], Bools]
+    holds: Callable[[Case], bool]
     is_query: bool = True
-    # Chains are scored by whole documents. This says which count, if not all.
-    has_document: Callable[[Document], bool] | None = None
+    # Chains are scored by whole documents. This says which count.
+    has_document: Callable[[Document], bool] = lambda document: True
+
+
+# A slice's mentions in each document that has any, by what a change of boundaries leaves alone.
+Selection = dict[Document, set[tuple[Span, Form | None]]]
 
 
 class Pin(NamedTuple):
@@ -64,7 +68,7 @@ class Session:
 
     The place is a `document` and a `mention` in it, unless it has none in scope. `untuned` has the
     settings from before tuning, for as long as undo can bring them back. After an edit of a long
-    text, `has_unscored_chains`.
+    text, `has_unscored_chains`. `in_slice` marks the pronouns of the `selection`, for the figures.
 
     While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
     annotator's edits. With an `agenda`, it steps through those places alone. `detour_from` and
@@ -91,53 +95,54 @@ class Session:
         self.detour_from: Place | None = None
         self._hidden_keys: dict[Document, Key] = {}
         self._is_by_entity: bool | None = None
-        self._case: Case | None = None
-        self._question: AnyCase | None = None
-        self._overviews = Overviews()
+        self._question: Question | None = None
+        self._overviews: dict[Entry, Overview] = {}
         self.run = Run.of(self._corpus(entries), settings, system)
-        self.in_slice = self._select(None)
+        self._keep_to(None, {})
         self.open_document(0)
 
     def add(self, entries: Sequence[Entry], order: Sequence[Document]) -> None:
         """Take more documents, each at its place in the `order`. The user's place stays."""
         here = self.entry
-        was_loaded = set(self.corpus.entries)
+        arrived = {entry.document for entry in entries}
         rank = {document: number for number, document in enumerate(order)}
         entries = [*self.corpus.entries, *self._prepared(entries)]
         entries.sort(key=lambda entry: rank[entry.document])
         self.run = Run.of(Corpus(entries), self.settings, self.run.system)
         self.document = entries.index(here)
-
-        selected = np.array(self._select(self.slice))
-        is_old = np.array([entry in was_loaded for entry in entries])
-        selected[is_old[self.run.documents]] = self.in_slice
-        self.in_slice = selected
+        if self.slice:
+            self.selection |= self._select(self.slice, arrived.__contains__)
+        self._keep_to(self.slice, self.selection)
         self.detour_from = None
         self._forget_changes()
 
     def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
         """Change to settings of another method, with the same documents analysed by it."""
         scope, here = self.scope, self.bookmark
-        self._overviews.forget()
+        self._overviews.clear()
         self._switch(Run.of(self._corpus(entries), settings))
         if self.scope is not scope:
-            self.return_to(here)
-            self._forget_changes()
+            self._enter_scope(here)
 
     def change_scope(self, scope: Scope, entries: Sequence[Entry]) -> None:
         """Keep the switches and the place, with the same documents analysed in the other scope."""
         here = self.bookmark
         self.run = Run.of(self._corpus(entries), in_scope(self.settings, scope), self.run.system)
-        self._overviews.forget()
-        self.return_to(here)
+        self._overviews.clear()
         self.untuned = None
+        self._enter_scope(here)
+
+    def _enter_scope(self, here: Bookmark) -> None:
+        self.return_to(here)
+        if not self.narrow(self.slice):
+            self.narrow(None)
         self._forget_changes()
 
     def _forget_changes(self) -> None:
         """Earlier figures were of other documents or mentions, so nothing is set against them."""
         self.pin = None
         self.change = None
-        self._case = self._question = None
+        self._question = None
 
     def _corpus(self, entries: Sequence[Entry]) -> Corpus:
         return Corpus(self._prepared(entries))
@@ -154,22 +159,33 @@ class Session:
     def _reviewed(self, entry: Entry) -> Entry:
         return reviewed(entry, self.log, self.log.annotator if self.hides_gold else None)
 
-    def _select(self, part: Slice | None) -> Bools:
-        if part is None:
-            return np.ones(len(self.run.heads), bool)
-        return part.select(self.run)
-
     def narrow(self, part: Slice | None) -> bool:
         """Keep to a slice, or with None to none. False, with nothing changed, if it is empty."""
-        selected = self._select(part)
-        if part and not selected.any():
+        selection = self._select(part, lambda document: True) if part else {}
+        if part and not selection:
             return False
-        self.slice = part
-        self.in_slice = selected
+        self._keep_to(part, selection)
         self.change = None
-        if part and (self.pronoun is None or not selected[self.place]):
-            self.go_to(int(np.flatnonzero(selected)[0]))
+        if part and not (self.question and is_selected(self.question, selection)):
+            first = next(n for n, e in enumerate(self.corpus.entries) if e.document in selection)
+            chosen = (case for case in cases(self.run, first) if is_selected(case, selection))
+            self._move_to(first, next(chosen).mention)
         return True
+
+    def _select(self, part: Slice, is_wanted: Callable[[Document], bool]) -> Selection:
+        selection: Selection = {}
+        for number, entry in enumerate(self.corpus.entries):
+            if is_wanted(entry.document) and part.has_document(entry.document):
+                for case in filter(part.holds, cases(self.run, number)):
+                    selection.setdefault(entry.document, set()).add(_identity(case))
+        return selection
+
+    def _keep_to(self, part: Slice | None, selection: Selection) -> None:
+        self.slice = part
+        self.selection = selection
+        self.in_slice: Bools = np.ones(len(self.run.heads), bool)
+        if part:
+            self.in_slice[:] = [is_selected(case, selection) for case in pronoun_cases(self.run)]
 
     def toggle_blind(self) -> None:
         """A blind review shows neither the answers, nor the file's gold, nor others' edits."""
@@ -180,7 +196,7 @@ class Session:
             for entry in self.corpus.entries
         ]
         self.run = Run.of(self._corpus(entries), self.settings, self.run.system)
-        self._overviews.forget()
+        self._overviews.clear()
         self.narrow(None)
         self.return_to(here)
         self._forget_changes()
@@ -208,17 +224,16 @@ class Session:
         return self.corpus.entries[self.document]
 
     @property
-    def case(self) -> Case | None:
-        if self._case is None and self.pronoun is not None:
-            self._case = Case(self.run, self.place, self.blind)
-        return self._case
-
-    @property
     def overview(self) -> Overview:
         return self.overview_of(self.document)
 
     def overview_of(self, document: int) -> Overview:
-        return self._overviews.of(self.run, document, self.blind)
+        entry = self.corpus.entries[document]
+        self.run.markables(document)
+        if entry not in self._overviews:
+            self._overviews[entry] = Overview(entry)
+        self._overviews[entry].follow(self.run.proposals(document), self.blind)
+        return self._overviews[entry]
 
     @property
     def is_by_entity(self) -> bool:
@@ -232,29 +247,36 @@ class Session:
         self._question = None
 
     @property
-    def question(self) -> AnyCase | None:
+    def question(self) -> Question | None:
         """What the user is asked to decide, in the rows of the layout."""
-        if self._question is None:
-            self._question = self._make_question()
+        if self._question is None and self.mention:
+            self._question = self.question_about(self._as_it_stands(self.mention))
         return self._question
 
-    def _make_question(self) -> AnyCase | None:
-        if self.mention and self.scope is Scope.ALL:
-            mention = self.overview.stops.current(self.mention)
-            name = self.settings.name
-            return MentionCase(self.overview, mention, name, self.blind, self.is_by_entity)
-        if self.case and self.is_by_entity:
-            return PronounByEntity(self.run, self.place, self.blind, self.overview)
-        return self.case
+    def question_about(self, mention: Mention) -> Question:
+        # A review of pronouns with their scores pays nothing for the entities.
+        overview = self.overview if self.is_by_entity or self.scope is Scope.ALL else None
+        return Question(self.run, self.document, mention, overview, self.is_by_entity, self.blind)
+
+    def _as_it_stands(self, mention: Mention) -> Mention:
+        """Gold may have given it other boundaries or another head."""
+        if self.scope is Scope.PRONOUNS and self.pronoun is not None:
+            return self.entry.key.pronouns[self.pronoun]
+        return self.run.markables(self.document).current(mention)
+
+    @property
+    def has_gold(self) -> bool:
+        has_entities = any(entry.key.gold.all_entities for entry in self.corpus.entries)
+        return bool(self.verdicts.known.any()) or (self.scope is Scope.ALL and has_entities)
 
     def has_in_scope(self, mention: Mention) -> bool:
         return self.scope is Scope.ALL or self.entry.key.pronoun_of(mention) is not None
 
     def merge_to_offer(self) -> Edit | None:
         """If gold and the answer differ for the pronoun, but the resolver has them in one chain."""
-        if self.pronoun is None or self.scope is Scope.ALL or self.blind:
+        if self.question is None or self.scope is Scope.ALL or self.blind:
             return None
-        return likely_merge(self.run, self.place)
+        return likely_merge(self.question)
 
     def scores(self, document: int | None = None) -> Scores:
         if document is None:
@@ -264,7 +286,7 @@ class Session:
     @property
     def sliced_run(self) -> Run:
         """With the chains of the slice's documents alone."""
-        if self.slice and self.slice.has_document:
+        if self.slice:
             return self.run.derived(Run.with_chains_of, self.slice.has_document)
         return self.run
 
@@ -286,15 +308,6 @@ class Session:
         """The mention's number among the third-person pronouns of its document, if it is one."""
         return self.entry.key.pronoun_in(self.mention) if self.mention else None
 
-    @property
-    def place(self) -> int:
-        """The pronoun's number among those of all documents, or else that of the next one."""
-        start: int = self.corpus.pronouns_of(self.document).start
-        if self.pronoun is None and self.mention:
-            pronouns = self.entry.key.pronouns
-            return start + bisect_right(pronouns, self.mention.spans, key=lambda m: m.spans)
-        return start + (self.pronoun or 0)
-
     def open(self, document: int, pronoun: int = 0) -> None:
         if pronouns := self.corpus.entries[document].key.pronouns:
             self._move_to(document, pronouns[pronoun])
@@ -310,14 +323,14 @@ class Session:
         key = self.corpus.entries[document].key
         mention = key.placed(mention)
         if self.scope is Scope.ALL and mention.heads:
-            self._move_to(document, self.overview_of(document).stops.current(mention))
+            self._move_to(document, self.run.markables(document).current(mention))
         else:
             self.open_near(document, (mention.heads or mention.spans)[0].start)
 
     def open_near(self, document: int, offset: int) -> None:
         """Go to the smallest mention at the offset, or else to the next, or else to the last."""
         if self.scope is Scope.ALL:
-            mention = self.overview_of(document).stops.near(offset)
+            mention = self.run.markables(document).near(offset)
             if mention:
                 self.open_mention(document, mention)
                 return
@@ -331,8 +344,8 @@ class Session:
         if document is None:
             return
         mention = Mention(bookmark.spans)
-        if self.scope is Scope.ALL and mention in (stops := self.overview_of(document).stops):
-            self.open_mention(document, stops.current(mention))
+        if self.scope is Scope.ALL and mention in (markables := self.run.markables(document)):
+            self.open_mention(document, markables.current(mention))
         else:
             self.open_near(document, bookmark.offset)
 
@@ -340,17 +353,13 @@ class Session:
         if (document, mention) != (self.document, self.mention):
             self.is_reached_by_doubt = False
             self.detour_from = None
-        self._case = self._question = None
+        self._question = None
         self.document = document
         self.mention = mention
 
-    @property
-    def steps_through_mentions(self) -> bool:
-        """A slice has only pronouns."""
-        return self.scope is Scope.ALL and self.slice is None
-
-    def go_to(self, place: int) -> None:
-        self.open(*self.corpus.locate(place))
+    def go_to(self, number: int) -> None:
+        """To the pronoun with this number in the corpus."""
+        self.open(*self.corpus.locate(number))
 
     def pronoun_at(self, offset: int) -> int | None:
         """The pronoun at this offset in the current document."""
@@ -395,7 +404,7 @@ class Session:
         if self.pin:
             self.chains_before = self.sliced_run.scored(self.pin.clusters)
         self.untuned = None
-        self._case = self._question = None
+        self._question = None
         self.change = compare(before, run.verdicts, self.in_slice)
 
     def apply_tuned(self, settings: Settings) -> None:
@@ -421,7 +430,7 @@ class Session:
         for entry in entries:
             note_lookalikes(entry)
         self.run = self.run.regraded(with_chains=False)
-        self._case = self._question = None
+        self._question = None
 
     def follow_log(self) -> bool:
         """Bring gold and the classes of verbs up to date with the log."""
@@ -437,3 +446,11 @@ class Session:
         else:
             self._switch(Run.of(Corpus(entries), self.settings, self.run.system))
         return True
+
+
+def is_selected(case: Case, selection: Selection) -> bool:
+    return _identity(case) in selection.get(case.entry.document, ())
+
+
+def _identity(case: Case) -> tuple[Span, Form | None]:
+    return case.mention.heads[0], case.mention.form

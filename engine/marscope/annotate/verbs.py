@@ -40,11 +40,11 @@ class Verb(NamedTuple):
     occurrences: list[Span]
 
 
-def government(entry: Entry, phrase: int) -> Government | None:
+def government(entry: Entry, phrase: int | None) -> Government | None:
     outline = entry.analysis.outline
-    verb = int(outline.phrase_verb[phrase])
-    if verb == NOTHING:
+    if phrase is None or outline.phrase_verb[phrase] == NOTHING:
         return None
+    verb = int(outline.phrase_verb[phrase])
     # A conjunct or an appositive has the role of the word that it hangs from.
     word = int(outline.phrase_head[phrase])
     while outline.word_head[word] not in (verb, word):

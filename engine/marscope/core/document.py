@@ -196,7 +196,7 @@ class Remark(NamedTuple):
     coverage: Coverage | None = None
 
 
-class Question(NamedTuple):
+class GapQuestion(NamedTuple):
     """GAP's gold: a pronoun, and two names with whether it refers to each."""
 
     pronoun: Span
@@ -215,7 +215,7 @@ class Annotation:
     entities: tuple[Entity, ...] = ()
     complete: bool = False
     remarks: Mapping[Span, Remark] = field(default_factory=dict)
-    question: Question | None = None
+    question: GapQuestion | None = None
     zeros: tuple[Entity, ...] = ()
     selective: bool = False
 

@@ -136,6 +136,10 @@ class Gold:
         pick = self._picks.get(entity)
         return None if pick is None or pick.spans in self.decisions else pick
 
+    def is_removed(self, mention: Mention) -> bool:
+        decision = self.decisions.get(mention.spans)
+        return decision is not None and decision.action is Action.REMOVE
+
     def sign_offs(self, scope: Scope) -> Sequence[Edit]:
         """To sign off all mentions is to sign off the pronouns too."""
         return self._sign_offs.get(scope, ())
@@ -329,8 +333,7 @@ class Gold:
             entity = self._new_entity(mention)
             self._move(mention, entity)
             self._journal.put(self._picks, entity, mention)
-            decision = self.decisions.get(mention.spans)
-            if decision and decision.action is Action.REMOVE:
+            if self.is_removed(mention):
                 self._journal.drop(self.decisions, mention.spans)
         return entity
 

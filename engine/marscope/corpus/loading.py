@@ -11,7 +11,6 @@ from marscope.core.languages import language_named
 from marscope.core.progress import Progress, silent
 from marscope.corpus.merges import find_chains, may_lack_merges, needs_chains, note_lookalikes
 from marscope.evaluation.chains.heads import HeadSource
-from marscope.evaluation.chains.key import ChainKey
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import Key, State
 from marscope.evaluation.systems import System
@@ -147,8 +146,7 @@ def analyse_entries(
 def _with_chains(entry: Entry, inputs: Inputs, systems: dict[str, System]) -> Entry:
     document = entry.document
     clusters = {name: system.clusters(document, entry.analysis) for name, system in systems.items()}
-    key = ChainKey(document, entry.analysis.outline, inputs.convention)
-    return replace(entry, system_clusters=clusters, chain_key=key)
+    return replace(entry, system_clusters=clusters, convention=inputs.convention)
 
 
 def reviewed(entry: Entry, log: Log, annotator: str | None = None) -> Entry:
@@ -220,11 +218,11 @@ def load_gold(
 def _chain_warnings(corpus: Corpus, inputs: Inputs) -> list[str]:
     documents = defaultdict(list)
     for entry in corpus.entries:
-        truth = entry.chain_truth
+        truth = entry.chain_truth()
         if not truth:
             documents[NO_CHAINS].append(entry.document.id)
             continue
-        if not truth.decided.is_complete:
+        if not truth.is_complete:
             documents[PARTIAL_CHAINS].append(entry.document.id)
         if truth.placer.source is HeadSource.NONE and inputs.convention.match is Match.HEAD:
             documents[NO_HEADS].append(entry.document.id)

@@ -8,15 +8,13 @@ answer counts in no figure, if the two have the same head word or the resolver j
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
-from marscope.core.arrays import NOTHING, Bools
+from marscope.core.arrays import NOTHING
 from marscope.core.document import Coverage, Form, Scope
 from marscope.core.edits import Action, Edit
 from marscope.core.progress import Progress, silent
-from marscope.evaluation.chains.decided import links_more_than_pronouns
+from marscope.evaluation.case import Case
+from marscope.evaluation.chains.truth import links_more_than_pronouns
 from marscope.evaluation.corpus import Entry
-from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import preset
@@ -72,18 +70,16 @@ def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = s
         entry.proposed_chains.update(zip(heads, entities, strict=True))
 
 
-def likely_merge(run: Run, place: int) -> Edit | None:
+def awaits_merge(case: Case) -> bool:
+    if case.number is None:
+        return False
+    return int(case.run.heads[case.number]) in case.run.truths[case.number].unmerged
+
+
+def likely_merge(case: Case) -> Edit | None:
     """The merge that would make the answer right, if the two look like one entity."""
-    if int(run.heads[place]) not in run.truths[place].unmerged:
+    if case.pronoun is None or case.answer is None or not awaits_merge(case):
         return None
-    document, pronoun = run.corpus.locate(place)
-    entry = run.corpus.entries[document]
-    answer, picked = run.answer(place), entry.key.antecedents(pronoun)
-    if answer is None or not picked:
-        return None
-    return Edit(Action.MERGE, picked[0], (entry.key.matching(answer),))
-
-
-def awaiting_merge(run: Run) -> Bools:
-    pairs = zip(run.heads.tolist(), run.truths, strict=True)
-    return np.array([head in truth.unmerged for head, truth in pairs], bool)
+    key = case.entry.key
+    picked = key.antecedents(case.pronoun)
+    return Edit(Action.MERGE, picked[0], (key.matching(case.answer),)) if picked else None

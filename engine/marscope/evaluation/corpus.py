@@ -3,15 +3,18 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints, look_up
-from marscope.core.clusters import Clusters
+from marscope.core.clusters import Clusters, Convention
 from marscope.core.document import Document, Mention, Scope
-from marscope.evaluation.chains.key import ChainKey, ChainTruth
+from marscope.evaluation.chains.heads import Placer
+from marscope.evaluation.chains.truth import ChainTruth, chain_truth
 from marscope.evaluation.key import Key, State, Truth
+from marscope.evaluation.markables import Markables
 from marscope.evaluation.measures import Scores, Verdicts
 from marscope.evaluation.unresolved import Unresolved
 from marscope.scoring.analysis import Analysis
@@ -27,9 +30,10 @@ class Entry:
     """`systems` has other resolvers' antecedents for each pronoun, by the resolver's name, and
     `if_unresolved` says what their chains make of a pronoun that has none.
 
-    With all mentions in scope, `system_clusters` has their chains, and there is a `chain_key`.
-    `proposed_chains` numbers the resolver's chain of each head word. It is filled in only once a
-    raw text has edits. `counted_verbs` is filled when the user has the corpus's verbs classified.
+    With all mentions in scope, `system_clusters` has their chains, and a `convention` says how
+    chains are scored. `proposed_chains` numbers the resolver's chain of each head word. It is
+    filled in only once a raw text has edits. `counted_verbs` is filled when the user has the
+    corpus's verbs classified.
     """
 
     document: Document
@@ -39,14 +43,39 @@ class Entry:
     systems: Mapping[str, Sequence[Mention | None]] = field(default_factory=dict)
     if_unresolved: Mapping[str, Sequence[Unresolved]] = field(default_factory=dict)
     system_clusters: Mapping[str, Clusters] = field(default_factory=dict)
-    chain_key: ChainKey | None = None
+    convention: Convention | None = None
     proposed_chains: dict[int, int] = field(default_factory=dict)
     counted_verbs: dict[str, Sense] = field(default_factory=dict)
 
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self.document, self.analysis.outline)
+
     @property
-    def chain_truth(self) -> ChainTruth | None:
-        """With the edits now in force. None unless whole chains can be scored."""
-        return self.chain_key.truth(self.key) if self.chain_key else None
+    def markables(self) -> Markables:
+        """With the edits now in force. They are made only when they are first asked for."""
+        self._markables.follow_gold()
+        return self._markables
+
+    def chain_truth(self, snapshot: Key | None = None) -> ChainTruth | None:
+        """With the edits now in force, or with those of a `snapshot` of the key. None unless
+        whole chains can be scored."""
+        if self.convention is None:
+            return None
+        key = snapshot or self.key
+        revision, truth = self._last_chain_truth[0]
+        if revision != len(key.gold.changes):
+            truth = chain_truth(self.document, key, self.placer, self.convention)
+            self._last_chain_truth[0] = len(key.gold.changes), truth
+        return truth
+
+    @cached_property
+    def _markables(self) -> Markables:
+        return Markables(self.key, self.analysis.outline)
+
+    @cached_property
+    def _last_chain_truth(self) -> list[tuple[int, ChainTruth | None]]:
+        return [(NOTHING, None)]
 
 
 class Corpus:
@@ -81,7 +110,7 @@ class Corpus:
             number: truth
             for number, entry in enumerate(self.entries)
             if entry.document.prose.is_english or entry.system_clusters
-            if (truth := entry.chain_truth)
+            if (truth := entry.chain_truth())
         }
 
     def snapshot(self) -> "Corpus":

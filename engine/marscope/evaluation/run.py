@@ -10,13 +10,15 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints
 from marscope.core.clusters import Clusters
-from marscope.core.document import Document, Mention
+from marscope.core.document import Document, Mention, Scope
 from marscope.core.memo import Memo
-from marscope.evaluation.chains.key import ChainTruth
 from marscope.evaluation.chains.metrics import ChainScores
+from marscope.evaluation.chains.truth import ChainTruth
 from marscope.evaluation.corpus import Corpus, judge, judge_again
 from marscope.evaluation.key import Truth
+from marscope.evaluation.markables import Markables
 from marscope.evaluation.measures import Verdicts
+from marscope.evaluation.proposals import Proposals
 from marscope.scoring.chains import Chains
 from marscope.scoring.confidence import confidences
 from marscope.scoring.resolution import Resolution
@@ -72,6 +74,20 @@ class Run(Memo):
     def resolved(self, document: int) -> Chains:
         return self.corpus.chains(self.resolution, document)
 
+    def proposals(self, document: int) -> Proposals | None:
+        """Only with all mentions in scope."""
+        entry = self.corpus.entries[document]
+        if self.scope is Scope.PRONOUNS or not len(entry.analysis.outline.phrase_head):
+            return None
+        return self.resolved(document).derived(Proposals, entry, self.system)
+
+    def markables(self, document: int) -> Markables:
+        """With the mentions that this run proposes."""
+        markables = self.corpus.entries[document].markables
+        if proposals := self.proposals(document):
+            markables.propose(proposals.is_mention)
+        return markables
+
     def answer(self, place: int) -> Mention | None:
         document, pronoun = self.corpus.locate(place)
         entry = self.corpus.entries[document]
@@ -89,7 +105,7 @@ class Run(Memo):
     @property
     def all_clusters(self) -> dict[int, Clusters]:
         """By document, also where only an edit would give gold whole chains."""
-        return {n: self.clusters(n) for n, e in enumerate(self.corpus.entries) if e.chain_key}
+        return {n: self.clusters(n) for n, e in enumerate(self.corpus.entries) if e.convention}
 
     @cached_property
     def chains(self) -> ChainScores | None:
@@ -118,6 +134,10 @@ class Run(Memo):
         return self.resolution.settings
 
     @property
+    def scope(self) -> Scope:
+        return self.settings.method.scope
+
+    @property
     def name(self) -> str:
         return self.system or self.settings.name
 
@@ -134,10 +154,10 @@ class Run(Memo):
     def reference_verdicts(self) -> Verdicts:
         return self.verdicts if self.reference is None else self.judged(self.reference)
 
-    @property
+    @cached_property
     def fixed(self) -> Bools:
         return self.reference_verdicts.wrong & self.verdicts.correct
 
-    @property
+    @cached_property
     def broken(self) -> Bools:
         return self.reference_verdicts.correct & self.verdicts.wrong

@@ -10,9 +10,9 @@ from marscope.core.document import (
     Block,
     Document,
     Entity,
+    GapQuestion,
     Mention,
     Prose,
-    Question,
     Span,
 )
 from marscope.core.errors import FormatError
@@ -73,7 +73,7 @@ def _document(row: dict[str, str], line: int) -> Document:
             raise FormatError(line, f"{column.upper()}-coref is “{value}”; write TRUE or FALSE")
         return TRUTHS[value.lower()]
 
-    question = Question(span("pronoun"), ((span("a"), refers("a")), (span("b"), refers("b"))))
+    question = GapQuestion(span("pronoun"), ((span("a"), refers("a")), (span("b"), refers("b"))))
     # If the name follows, or is neither, the pronoun may still have an antecedent elsewhere.
     earlier = [name for name, right in question.names if right and name < question.pronoun]
     mentions = tuple(Mention((span,)) for span in (*sorted(earlier), question.pronoun))

@@ -80,6 +80,20 @@ def break_down(resolution: Resolution, anaphor: int) -> Breakdown:
     return Breakdown(ranked, ruled_out, tuple(objections), tuple(clearances))
 
 
+def totals_only(resolution: Resolution, anaphor: int) -> Breakdown:
+    """The competing candidates, without the reasons, which take most of a breakdown's time."""
+    rows = resolution.tables.rows_of(anaphor)[::-1]
+    rows = rows[resolution.sets.eligible[rows]]
+    phrases = resolution.tables.row_phrase[rows].tolist()
+    totals = (resolution.terms(rows).sum(axis=0) / UNIT).tolist()
+    ranked = [
+        Candidate(phrase, phrase, (), total, (), chosen=bool(row == resolution.winners[anaphor]))
+        for row, phrase, total in zip(rows, phrases, totals, strict=True)
+    ]
+    ranked.sort(key=lambda candidate: (-candidate.total, not candidate.chosen))
+    return Breakdown(ranked, [], (), ())
+
+
 def _scored(resolution: Resolution, rows: Ints, winner: int) -> list[Candidate]:
     """A candidate's terms are those of the indicators that are on and have something to say."""
     settings, points = resolution.settings, resolution.terms(rows)

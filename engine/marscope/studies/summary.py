@@ -10,7 +10,8 @@ from marscope.core.document import Category
 from marscope.core.gold import Reading
 from marscope.core.progress import Progress
 from marscope.corpus.loading import load_gold
-from marscope.corpus.merges import awaiting_merge
+from marscope.corpus.merges import awaits_merge
+from marscope.evaluation.case import pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import Entry, judge
 from marscope.evaluation.gap import GapScores, gap_scores
@@ -21,7 +22,6 @@ from marscope.evaluation.significance import chain_level
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.scoring.settings import Settings
-from marscope.studies.diagnosis.facts import ATTRIBUTES
 from marscope.studies.diagnosis.query import Query
 
 
@@ -96,7 +96,7 @@ def evaluate(inputs: Inputs, settings: Settings, progress: Progress, where: str 
     among = query.require(run)
     truths = list(compress(run.truths, among))
     documents = [entry.document for entry in corpus.entries]
-    is_it = np.array(ATTRIBUTES["form"].values(run), str) == "it"
+    is_it = Query("form:it").select(run)
     review = _review(run, among, inputs.reading, warnings)
     return Evaluation(
         **vars(run.verdicts.scores(among)),
@@ -129,7 +129,7 @@ def _by_document(run: Run, among: Bools, keep_empty: bool) -> tuple[tuple[str, S
 
 def _review(run: Run, among: Bools, reading: Reading | None, warnings: list[str]) -> Review:
     """Compares gold with and without the edits."""
-    unmerged = int((awaiting_merge(run) & among).sum())
+    unmerged = sum(map(awaits_merge, compress(pronoun_cases(run), among)))
     unedited = [truth for entry in run.corpus.entries for truth in _unedited(entry, reading)]
     pairs = list(compress(zip(unedited, run.truths, strict=True), among))
     confirmed = [new for old, new in pairs if new.edit and _decision(old) == _decision(new)]

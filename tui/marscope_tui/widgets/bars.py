@@ -131,7 +131,7 @@ def _shift(points: float) -> Piece:
 def _modes(session: Session, work: str) -> list[Item]:
     items = []
     if session.slice:
-        size = f" {session.in_slice.sum()} "
+        size = f" {sum(map(len, session.selection.values()))} "
         label = shorten(session.slice.label, 24)
         items.append(Item(0, [("slice", "muted"), (size, ""), (label, "accent")]))
     if session.hides_gold:
@@ -167,7 +167,7 @@ def _decided(session: Session) -> list[Item]:
     """In the open document."""
     overview = session.overview
     return [
-        Item(1, _progress("decided", len(overview.stops.decided), len(overview.stops))),
+        Item(1, _progress("decided", len(overview.markables.decided), len(overview.markables))),
         Item(3, [("chains ", "muted"), (str(overview.chain_count), "")]),
     ]
 

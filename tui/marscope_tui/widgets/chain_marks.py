@@ -1,10 +1,10 @@
 """The marks of the annotator's layout: every mention in brackets, with its entity's number."""
 
 from marscope.annotate.choices import Choice
-from marscope.annotate.entities.overview import Overview, Referent
-from marscope.annotate.entities.stops import LONG_MENTION
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.overview import Overview, Referent
+from marscope.annotate.question import Question
 from marscope.core.document import Mention, Span
+from marscope.evaluation.markables import LONG_MENTION
 from marscope_tui.widgets.lines import HUES, Piece
 from marscope_tui.widgets.marks import Marks
 
@@ -23,14 +23,14 @@ class ChainMarks(Marks):
     """For a part of the text. Gold is in [square] brackets, and a proposal in ‹pointed› ones."""
 
     def __init__(
-        self, overview: Overview, part: Span, case: AnyCase | None, highlighted: Choice | None
+        self, overview: Overview, part: Span, case: Question | None, highlighted: Choice | None
     ) -> None:
         super().__init__(None, None)
         # Each span in brackets, with the number of glyphs that close it.
         self._bracketed: list[tuple[Span, int]] = []
-        mentions = overview.stops.starting_in(Span(part.start - LONG_MENTION, part.end))
+        mentions = overview.markables.starting_in(Span(part.start - LONG_MENTION, part.end))
         current = case.mention if case else None
-        if current and current not in overview.stops:
+        if current and current not in overview.markables:
             mentions.append(current)
         chosen = highlighted.referent if highlighted else None
         lit: list[Span] = []
@@ -43,8 +43,8 @@ class ChainMarks(Marks):
             if chosen and referent.identity == chosen.identity:
                 lit += mention.spans
             hue = hue_of(referent)
-            if overview.stops.is_open(mention) or not overview.key.gold.entity_of(mention):
-                is_decided = mention.spans in overview.stops.decided
+            if overview.markables.is_open(mention) or not overview.key.gold.entity_of(mention):
+                is_decided = mention.spans in overview.markables.decided
                 self._bracket(mention, referent, "[]" if is_decided else "‹›", "muted")
             else:
                 self._bracket(mention, referent, "[]", hue or "muted", text_style=hue)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from marscope.annotate.choices import Choice
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.question import Question
 from marscope.core.document import Span
 from marscope_tui.widgets.lines import Piece, width_of
 from marscope_tui.widgets.wrapping import Row
@@ -16,7 +16,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 class Marks:
     """Styles over spans, and glyphs that stand `before` a span's start or `after` its end."""
 
-    def __init__(self, case: AnyCase | None, highlighted: Choice | None) -> None:
+    def __init__(self, case: Question | None, highlighted: Choice | None) -> None:
         self.styles: list[tuple[Span, str]] = []
         self.before: dict[int, list[Piece]] = defaultdict(list)
         self.after: dict[int, list[Piece]] = defaultdict(list)
@@ -31,7 +31,7 @@ class Marks:
             self.styles += [(span, "cursor") for span in highlighted.spans]
         self._enclose(case.span, "pronoun", "▶◀", "accent")
 
-    def _number_candidates(self, case: AnyCase) -> None:
+    def _number_candidates(self, case: Question) -> None:
         for choice in case.choices:
             if choice.number and choice.head:
                 glyphs = self.before[choice.spans[0].start]

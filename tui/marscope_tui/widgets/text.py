@@ -8,8 +8,8 @@ from textual import events
 from textual.message import Message
 
 from marscope.annotate.choices import Choice
-from marscope.annotate.entities.overview import Overview
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.overview import Overview
+from marscope.annotate.question import Question
 from marscope.core.document import Document, Span
 from marscope_tui.widgets.chain_marks import ChainMarks
 from marscope_tui.widgets.lines import Line, Lines
@@ -29,7 +29,7 @@ class TextPane(Lines):
     def __init__(self) -> None:
         super().__init__()
         self.document: Document | None = None
-        self.case: AnyCase | None = None
+        self.case: Question | None = None
         self.choice: Choice | None = None
         self.found: Span | None = None
         self.overview: Overview | None = None
@@ -41,7 +41,7 @@ class TextPane(Lines):
     def show(
         self,
         document: Document,
-        case: AnyCase | None,
+        case: Question | None,
         choice: Choice | None,
         overview: Overview | None = None,
     ) -> None:

@@ -1,25 +1,23 @@
-"""What can be asked of a pronoun, in a query or a breakdown.
+"""What can be asked of a mention, in a query or a breakdown. Each fact is one small function."""
 
-Each fact is one small function, which gives a value for every pronoun of a run.
-"""
-
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from marscope.annotate.verbs import government
-from marscope.core.arrays import NOTHING, Bools
-from marscope.core.document import Category, Document, Entity
-from marscope.core.pronouns import PRONOUNS
-from marscope.corpus.merges import awaiting_merge
-from marscope.evaluation.key import State, Truth
+from marscope.core.arrays import Bools
+from marscope.core.document import Category, Document
+from marscope.corpus.merges import awaits_merge
+from marscope.evaluation.case import Case, pronoun_cases
+from marscope.evaluation.chains.heads import MentionKind
+from marscope.evaluation.key import State
 from marscope.evaluation.run import Run
 from marscope.language.arguments import Role
 from marscope.language.outline import ROLES
-from marscope.scoring.analysis import Analysis
-from marscope.studies.diagnosis.causes import Cause, diagnoses
+from marscope.studies.diagnosis.causes import Cause, Diagnosis, diagnoses
 from marscope.verbs.classes import VerbClass
 
 NONE = "none"
@@ -50,7 +48,7 @@ class Attribute(NamedTuple):
     """
 
     about: str
-    values: Callable[[Run], Sequence[str] | Sequence[float]]
+    value: Callable[[Case], str | float]
     choices: Sequence[str] = ()
     is_number: bool = False
     is_word: bool = False
@@ -60,91 +58,60 @@ class Flag(NamedTuple):
     """A fact that holds or does not, which a query writes as its bare name."""
 
     about: str
-    holds: Callable[[Run], Sequence[bool] | Bools]
+    holds: Callable[[Case], bool]
 
 
-def _forms(run: Run) -> list[str]:
-    return [
-        entry.document.prose.quote(entry.key.pronouns[pronoun].heads[0]).lower()
-        for entry, pronoun in run.corpus.each()
-    ]
+def _form(case: Case) -> str:
+    return case.entry.document.prose.quote(case.mention.heads[0]).lower()
 
 
-def _causes(run: Run) -> list[str]:
-    causes = [""] * len(run.truths)
-    for pronoun, diagnosis in diagnoses(run).items():
-        causes[pronoun] = diagnosis.cause
-    return causes
+def _kind(case: Case) -> str:
+    return case.entry.placer.kind(case.entry.placer.place(case.mention))
 
 
-def _blamed_rules(run: Run) -> list[str]:
-    rules = [""] * len(run.truths)
-    for pronoun, diagnosis in diagnoses(run).items():
-        if diagnosis.rules:
-            rules[pronoun] = diagnosis.rules[0]
-    return rules
+def _diagnosis(case: Case) -> Diagnosis | None:
+    return None if case.number is None else diagnoses(case.run).get(case.number)
 
 
-def _distances(run: Run) -> list[float]:
-    distances: list[float] = []
-    for document, entry in enumerate(run.corpus.entries):
-        distances += _distances_in(entry.analysis, run.truths[run.corpus.pronouns_of(document)])
-    return distances
+def _cause(case: Case) -> str:
+    return found.cause if (found := _diagnosis(case)) else ""
 
 
-def _distances_in(analysis: Analysis, truths: list[Truth]) -> Iterator[float]:
-    """Sentences back to the entity's last noun phrase or pronoun; NaN with no antecedent."""
-    sentence_of = analysis.outline.word_sentence
-    last_pronoun: dict[Entity | None, int] = {}
-    for pronoun, truth in enumerate(truths):
-        word = analysis.anaphor_word(pronoun)
-        if truth.heads:
-            earlier_heads = [head for head in truth.heads if head < word]
-            last_mention = max([last_pronoun.get(truth.entity, 0), *earlier_heads])
-            yield float(sentence_of[word] - sentence_of[last_mention])
-        else:
-            yield np.nan
-        last_pronoun[truth.entity] = word
+def _blamed_rule(case: Case) -> str:
+    return found.rules[0] if (found := _diagnosis(case)) and found.rules else ""
 
 
-def _roles(run: Run) -> list[str]:
-    names = []
-    for entry in run.corpus.entries:
-        roles = entry.analysis.outline.phrase_role[entry.analysis.tables.anaphor_phrase]
-        names += [ROLE_NAMES[ROLES[role]] for role in roles.tolist()]
-    return names
+def _distance(case: Case) -> float:
+    """Sentences back to the entity's last mention; NaN with no antecedent."""
+    if case.entity is None or case.state is not State.LINKED:
+        return np.nan
+    outline, mentions = case.entry.analysis.outline, case.entry.key.gold.mentions(case.entity)
+    number = bisect_left(mentions, case.mention.spans, key=lambda mention: mention.spans)
+    words = outline.words_in(*mentions[max(number - 1, 0)].spans) or [case.word]
+    return max(float(outline.word_sentence[case.word] - outline.word_sentence[words[-1]]), 0)
 
 
-def _verb_classes(run: Run) -> list[str]:
-    names = []
-    for entry, pronoun in run.corpus.each():
-        governed = government(entry, int(entry.analysis.tables.anaphor_phrase[pronoun]))
-        verb_class = governed.sense.verb_class if governed else None
-        names.append(verb_class or NONE)
-    return names
+def _role(case: Case) -> str:
+    if case.phrase is None:
+        return NONE
+    return ROLE_NAMES[ROLES[case.entry.analysis.outline.phrase_role[case.phrase]]]
 
 
-def _verb_lemmas(run: Run) -> list[str]:
-    return [
-        entry.analysis.outline.governor(int(entry.analysis.tables.anaphor_phrase[pronoun])) or NONE
-        for entry, pronoun in run.corpus.each()
-    ]
+def _verb_class(case: Case) -> str:
+    governed = government(case.entry, case.phrase)
+    return (governed.sense.verb_class if governed else None) or NONE
 
 
-def _document_ids(run: Run) -> list[str]:
-    return [OF_DOCUMENTS["doc"](entry.document) for entry, _ in run.corpus.each()]
+def _verb_lemma(case: Case) -> str:
+    return (case.phrase is not None and case.entry.analysis.outline.governor(case.phrase)) or NONE
 
 
-def _genres(run: Run) -> list[str]:
-    return [OF_DOCUMENTS["genre"](entry.document) for entry, _ in run.corpus.each()]
+def _of_document(name: str) -> Callable[[Case], str]:
+    return lambda case: OF_DOCUMENTS[name](case.entry.document)
 
 
-def _states(run: Run) -> list[str]:
-    return [truth.state for truth in run.truths]
-
-
-def _classes(run: Run) -> list[str]:
-    return [_class_name(truth.category) for truth in run.truths]
+def _class(case: Case) -> str:
+    return _class_name(case.truth.category if case.truth else None)
 
 
 def _class_name(category: Category | None) -> str:
@@ -152,64 +119,70 @@ def _class_name(category: Category | None) -> str:
     return category.split()[0] if category else NONE
 
 
-def _confidences(run: Run) -> list[float]:
-    return [100 * confidence for confidence in run.confidences.tolist()]
+def _confidence(case: Case) -> float:
+    return np.nan if case.confidence is None else 100 * case.confidence
 
 
-def _notes(run: Run) -> list[str]:
-    return [truth.note for truth in run.truths]
-
-
-def _suspect(run: Run) -> Bools:
+def _is_suspect(case: Case) -> bool:
     """Gold goes against the resolver, though it is confident or every other system agrees."""
-    if not run.truths:
-        return np.zeros(0, bool)
-    corpus = run.corpus
-    answers = corpus.heads(run.resolution)
-    others = [corpus.system_heads(system) for system in corpus.entries[0].systems]
-    all_agree = np.all([heads == answers for heads in others], axis=0) if others else False
-    # A resolver that is seldom that sure has its surest tenth, if those are more often right.
-    threshold = np.clip(np.quantile(run.confidences, CONFIDENT), 0.5, CONFIDENT)
-    is_confident = (run.confidences >= threshold) & (answers != NOTHING)
-    return np.asarray(run.judged(answers).wrong & (all_agree | is_confident))
+    run, *systems = case.run.derived(_runs_of_all_systems)
+    own = Case(run, case.document, case.mention)
+    if not own.is_wrong:
+        return False
+    heads = [_head_of_answer(Case(other, case.document, case.mention)) for other in systems]
+    if heads and all(head == _head_of_answer(own) for head in heads):
+        return True
+    least = CONFIDENT if own.pronoun is None else run.derived(_least_confident)
+    return own.answer is not None and (own.confidence or 0) >= least
 
 
-def sentences(run: Run) -> list[str]:
-    """The sentence of each pronoun."""
-    found = []
-    for entry, pronoun in run.corpus.each():
-        span = entry.analysis.outline.sentence_span(entry.analysis.anaphor_word(pronoun))
-        found.append(entry.document.prose.quote(span))
-    return found
+def _runs_of_all_systems(run: Run) -> list[Run]:
+    """The resolver's comes first."""
+    systems = [None, *run.corpus.entries[0].systems]
+    return [run if s == run.system else Run.of(run.corpus, run.settings, s) for s in systems]
+
+
+def _head_of_answer(case: Case) -> list[int]:
+    return case.entry.analysis.outline.words_in(case.answer.heads[0])[:1] if case.answer else []
+
+
+def _least_confident(run: Run) -> float:
+    """A resolver that is seldom confident has its surest tenth, if those are more often right."""
+    return float(np.clip(np.quantile(run.confidences, CONFIDENT), 0.5, CONFIDENT))
+
+
+def sentence(case: Case) -> str:
+    return case.entry.document.prose.quote(case.entry.analysis.outline.sentence_span(case.word))
 
 
 CLASS_NAMES = [_class_name(category) for category in (*Category, None)]
 ATTRIBUTES = {
-    "form": Attribute("the pronoun", _forms, list(PRONOUNS)),
-    "cause": Attribute("the cause of its error", _causes, list(Cause)),
-    "by": Attribute("the filter or indicator most to blame", _blamed_rules),
-    "dist": Attribute("sentences back to the last mention in gold", _distances, is_number=True),
-    "role": Attribute("its syntactic role", _roles, list(ROLE_NAMES.values())),
-    "verb": Attribute("the class of its verb", _verb_classes, [*VerbClass, NONE]),
-    "lemma": Attribute("the lemma of its verb", _verb_lemmas, is_word=True),
-    "doc": Attribute("the document's id", _document_ids),
-    "genre": Attribute("the genre", _genres),
-    "gold": Attribute("its state in gold", _states, list(State)),
-    "class": Attribute("its class, if it has no antecedent", _classes, CLASS_NAMES),
-    "conf": Attribute("the resolver's confidence, in percent", _confidences, is_number=True),
-    "note": Attribute("your note", _notes),
+    "form": Attribute("the pronoun, or the head word", _form, is_word=True),
+    "kind": Attribute("the kind of mention", _kind, list(MentionKind)),
+    "cause": Attribute("the cause of a pronoun's error", _cause, list(Cause)),
+    "by": Attribute("the filter or indicator most to blame", _blamed_rule),
+    "dist": Attribute("sentences back to the last mention in gold", _distance, is_number=True),
+    "role": Attribute("its syntactic role", _role, list(ROLE_NAMES.values())),
+    "verb": Attribute("the class of its verb", _verb_class, [*VerbClass, NONE]),
+    "lemma": Attribute("the lemma of its verb", _verb_lemma, is_word=True),
+    "doc": Attribute("the document's id", _of_document("doc")),
+    "genre": Attribute("the genre", _of_document("genre")),
+    "gold": Attribute("its state in gold", lambda case: case.state, list(State)),
+    "class": Attribute("its class, if it has no antecedent", _class, CLASS_NAMES),
+    "conf": Attribute("the resolver's confidence, in percent", _confidence, is_number=True),
+    "note": Attribute("your note", lambda case: case.remark.note),
 }
 FLAGS = {
-    "wrong": Flag("the answer is wrong", lambda run: run.verdicts.wrong),
-    "correct": Flag("the answer is right", lambda run: run.verdicts.correct),
-    "fixed": Flag("the last change fixed it", lambda run: run.fixed),
-    "broken": Flag("the last change broke it", lambda run: run.broken),
-    "reviewed": Flag("it has an edit", lambda run: [bool(truth.edit) for truth in run.truths]),
-    "unreviewed": Flag("it has no edit", lambda run: [not truth.edit for truth in run.truths]),
-    "unsure": Flag("it is flagged", lambda run: [truth.unsure for truth in run.truths]),
-    "noted": Flag("it has a note", lambda run: [bool(truth.note) for truth in run.truths]),
-    "unmerged": Flag("the pick and the answer seem one entity, yet to be merged", awaiting_merge),
-    "suspect": Flag("gold may be what is wrong", _suspect),
+    "wrong": Flag("the answer is wrong", lambda case: case.is_wrong),
+    "correct": Flag("the answer is right", lambda case: bool(case.is_correct)),
+    "fixed": Flag("the last change fixed it", lambda case: case.is_fixed),
+    "broken": Flag("the last change broke it", lambda case: case.is_broken),
+    "reviewed": Flag("it has an edit", lambda case: case.is_decided),
+    "unreviewed": Flag("it has no edit", lambda case: not case.is_decided),
+    "unsure": Flag("it is flagged", lambda case: case.remark.unsure),
+    "noted": Flag("it has a note", lambda case: bool(case.remark.note)),
+    "unmerged": Flag("the pick and the answer seem one entity, yet to be merged", awaits_merge),
+    "suspect": Flag("gold may be what is wrong", _is_suspect),
 }
 
 
@@ -219,10 +192,10 @@ def groups(run: Run, name: str, among: Bools) -> dict[str, list[int]]:
     Numbers come in their own order, and other values with the largest group first.
     """
     attribute = ATTRIBUTES[name]
-    values = attribute.values(run)
+    found = run.derived(pronoun_cases)
     by_value = defaultdict(list)
     for pronoun in np.flatnonzero(among & run.verdicts.known).tolist():
-        value = values[pronoun]
+        value = attribute.value(found[pronoun])
         if isinstance(value, str):
             by_value[str(value)].append(pronoun)
         elif value >= FARTHEST_SHOWN + 1:

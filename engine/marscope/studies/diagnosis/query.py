@@ -1,7 +1,7 @@
 """The small language of slices: `form:it cause:outscored dist:>1 doc:whow unreviewed`.
 
 All terms must hold. Commas offer alternatives, a leading minus denies a term, and any other word,
-or words in quotes, must be in the pronoun's sentence.
+or words in quotes, must be in the mention's sentence.
 """
 
 import operator
@@ -14,8 +14,9 @@ import numpy as np
 from marscope.core.arrays import Bools
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
+from marscope.evaluation.case import Case, cases, pronoun_cases
 from marscope.evaluation.run import Run
-from marscope.studies.diagnosis.facts import ATTRIBUTES, FLAGS, OF_DOCUMENTS, Attribute, sentences
+from marscope.studies.diagnosis.facts import ATTRIBUTES, FLAGS, OF_DOCUMENTS, Attribute, sentence
 
 TERM = re.compile(
     r"""
@@ -35,8 +36,7 @@ COMPARISONS = {
     "": operator.eq,
 }
 
-# Whether a term holds of each pronoun.
-Test = Callable[[Run], Sequence[bool] | Bools]
+Test = Callable[[Case], bool]
 
 
 class QueryError(MarscopeError):
@@ -55,14 +55,14 @@ class Query:
 
     def narrowed(self, run: Run) -> Run:
         """Chains are scored by whole documents, so only the terms about documents apply to them."""
-        narrowed = run.with_chains_of(self.holds_of)
+        narrowed = run.with_chains_of(self.has_document)
         if run.chain_truths and not narrowed.chain_truths:
             raise MarscopeError(
                 f"no document with whole chains matches “{self.text}”; loosen --where"
             )
         return narrowed
 
-    def holds_of(self, document: Document) -> bool:
+    def has_document(self, document: Document) -> bool:
         for term in self._document_terms:
             value = OF_DOCUMENTS[_attribute(term)](document)
             matches = _is_one_of(value, _alternatives(term), whole=term["quoted"] is not None)
@@ -70,12 +70,14 @@ class Query:
                 return False
         return True
 
+    def holds(self, case: Case) -> bool:
+        return all(test(case) != is_denied for test, is_denied in self._tests)
+
     def select(self, run: Run) -> Bools:
-        selected = np.ones(len(run.truths), bool)
-        for test, is_denied in self._tests:
-            holds = np.asarray(test(run), bool)
-            selected &= ~holds if is_denied else holds
-        return selected
+        """Of the third-person pronouns, which SR and RE count."""
+        if not self._tests:
+            return np.ones(len(run.truths), bool)
+        return np.array(list(map(self.holds, run.derived(pronoun_cases))), bool)
 
     def require(self, run: Run) -> Bools:
         selected = self.select(run)
@@ -89,7 +91,7 @@ class Query:
 def term_for(name: str, value: str) -> str:
     """The term that selects just this value of an attribute."""
     attribute = ATTRIBUTES[name]
-    if attribute.choices or attribute.is_number:
+    if attribute.choices or attribute.is_number or attribute.is_word:
         return f"{name}:{value}"
     return f'{name}:"{value}"'
 
@@ -120,8 +122,15 @@ def _values_like(begun: str, attribute: Attribute, run: Run) -> list[str]:
         return []
     if attribute.choices:
         return [choice for choice in attribute.choices if choice.startswith(begun)]
-    in_use = {str(value) for value in attribute.values(run) if value}
-    return sorted(value for value in in_use if begun in value.lower())
+    in_use = run.derived(_values_in_use, attribute.value)
+    if attribute.is_word:
+        return [value for value in in_use if value.startswith(begun)]
+    return [value for value in in_use if begun in value.lower()]
+
+
+def _values_in_use(run: Run, value: Callable[[Case], str | float]) -> list[str]:
+    documents = range(len(run.corpus.entries))
+    return sorted({str(value(case)) for n in documents for case in cases(run, n)} - {""})
 
 
 def _test(term: re.Match[str]) -> Test:
@@ -150,11 +159,11 @@ def _test(term: re.Match[str]) -> Test:
 def _sentence_test(words: str) -> Test:
     phrase = re.escape(" ".join(words.split()))
     pattern = re.compile(rf"(?<!\w){phrase}(?!\w)", re.IGNORECASE)
-    return lambda run: [bool(pattern.search(sentence)) for sentence in sentences(run)]
+    return lambda case: bool(pattern.search(sentence(case)))
 
 
 def _text_test(attribute: Attribute, alternatives: list[str], whole: bool) -> Test:
-    return lambda run: [_is_one_of(str(v), alternatives, whole) for v in attribute.values(run)]
+    return lambda case: _is_one_of(str(attribute.value(case)), alternatives, whole)
 
 
 def _is_one_of(value: str, alternatives: list[str], whole: bool) -> bool:
@@ -181,11 +190,7 @@ def _number_test(term: re.Match[str], attribute: Attribute, alternatives: list[s
             raise QueryError(term, "give a number, as in 2, >1 or <=3")
         limits.append((COMPARISONS[limit["comparison"]], float(limit["number"])))
 
-    def test(run: Run) -> Bools:
-        values = np.array(attribute.values(run), float)
-        return np.asarray(np.any([compare(values, number) for compare, number in limits], axis=0))
-
-    return test
+    return lambda case: any(compare(attribute.value(case), number) for compare, number in limits)
 
 
 def _require_known(term: re.Match[str], name: str, known: Sequence[str], kind: str) -> None:

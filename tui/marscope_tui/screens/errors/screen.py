@@ -13,12 +13,11 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 
-from marscope.annotate.session import Session, Slice
-from marscope.core.arrays import Bools
+from marscope.annotate.session import Session, Slice, is_selected
 from marscope.core.document import Document, Mention
 from marscope.core.errors import MarscopeError
 from marscope.core.outputs import write_output
-from marscope.evaluation.run import Run
+from marscope.evaluation.case import Case
 from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainListing
 from marscope.studies.diagnosis.listing import (
     BETWEEN_MENTIONS,
@@ -232,20 +231,17 @@ class ErrorsScreen(Screen[None]):
     def _review_slice(self, group: ErrorGroup) -> None:
         """Go back to the review, kept to the group's pronouns within the present slice."""
         query = Query(group.query)
-        among = self.session.in_slice
-        outer = self.session.slice
+        outer, selection = self.session.slice, self.session.selection
 
-        def select(run: Run) -> Bools:
-            chosen = query.select(run)
-            chosen[: len(among)] &= among
-            return chosen
+        def holds(case: Case) -> bool:
+            is_in_outer = not outer or is_selected(case, selection)
+            return case.pronoun is not None and is_in_outer and query.holds(case)
 
         def has_document(document: Document) -> bool:
-            is_in_outer = not outer or not outer.has_document or outer.has_document(document)
-            return is_in_outer and query.holds_of(document)
+            return (not outer or outer.has_document(document)) and query.has_document(document)
 
         label = f"{outer.label} {group.query}" if outer else group.query
-        self.session.narrow(Slice(label, select, has_document=has_document))
+        self.session.narrow(Slice(label, holds, has_document=has_document))
         if group.errors:
             self.session.go_to(group.errors[0].mentions[0])
         self.app.pop_screen()

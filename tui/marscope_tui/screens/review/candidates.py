@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from marscope.annotate.choices import Choice
-from marscope.annotate.entities.overview import Referent
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.overview import Referent
+from marscope.annotate.question import Question
 from marscope.core.document import Span
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.terms import Indicator
@@ -35,7 +35,7 @@ class CandidateTable(Menu):
 
     pinned = 1
     needs_double_click = True
-    case: AnyCase | None = None
+    case: Question | None = None
     # With the document's text, the rows are entities in their context, and have no scores.
     text: str | None = None
     foremost: Collection[str] = ()
@@ -45,7 +45,7 @@ class CandidateTable(Menu):
     def choice(self) -> Choice | None:
         return self.case.choices[self.cursor] if self.case else None
 
-    def show(self, case: AnyCase | None, text: str | None, keep_cursor: bool) -> None:
+    def show(self, case: Question | None, text: str | None, keep_cursor: bool) -> None:
         self.case = case
         self.text = text
         self.pinned = 1 if text is None else 0
@@ -93,7 +93,7 @@ class Layout:
 
     def __init__(
         self,
-        case: AnyCase,
+        case: Question,
         indicators: Sequence[Indicator],
         width: int,
         foremost: Collection[str] = (),
@@ -119,7 +119,9 @@ class Layout:
         self.name_width = max(widest, narrowest)
 
     def heading(self) -> Line:
-        title = f"as {self.case.preset} scores them" if self.case.system else "candidate"
+        title = (
+            f"as {self.case.run.settings.name} scores them" if self.case.run.system else "candidate"
+        )
         heading = [(f"#    {fit(title, self.name_width)}", "muted")]
         if not self.case.hidden:
             for column in self.columns:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from textual.dom import DOMNode
 
@@ -50,10 +49,10 @@ class ChainWork:
             self._redraw()
         else:
             document, entry = self._session.document, self._session.entry
-            frozen = replace(entry, key=entry.key.snapshot())
+            snapshot = entry.key.snapshot()
 
             def count() -> None:
-                if truth := frozen.chain_truth:
+                if truth := entry.chain_truth(snapshot):
                     truth.counts(run.clusters(document))
 
             self._scored_revision = revision

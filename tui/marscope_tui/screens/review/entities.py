@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from marscope.annotate import chain_edits, edits, recording
 from marscope.annotate.choices import Choice
-from marscope.annotate.entities.overview import Overview, Referent
+from marscope.annotate.overview import Overview, Referent
 from marscope.core.document import Entity, Mention
 from marscope.core.edits import Action, Edit
 from marscope_tui.screens.review.dialogs.chain import ChainActions, ChainDialog
@@ -171,12 +171,12 @@ class EntityPane(Menu, Pane):
     def _ask_for_entity(self, mention: Mention, with_later: bool) -> None:
         session = self.session
         overview, gold = session.overview, session.entry.key.gold
-        mention = overview.stops.current(mention)
+        mention = overview.markables.current(mention)
         entity = gold.entity_of(mention)
         moving = [mention]
         if with_later and entity:
             later = (m for m in gold.mentions(entity) if m.spans > mention.spans)
-            moving += filter(session.has_in_scope, map(overview.stops.current, later))
+            moving += filter(session.has_in_scope, map(overview.markables.current, later))
 
         def link(listed: edits.Listed) -> None:
             key = session.entry.key

@@ -1,11 +1,11 @@
-"""One line: the verbs that govern the pronoun and the highlighted candidate."""
+"""One line: the verbs that govern the mention and the highlighted candidate."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marscope.annotate.case import Case
 from marscope.annotate.choices import Choice
-from marscope.annotate.verbs import Government
+from marscope.annotate.verbs import Government, government
+from marscope.evaluation.case import Case
 from marscope.language.valency import PARTICLES
 from marscope.verbs.lexicon import Source
 from marscope_tui.widgets.lines import Line, Lines, Piece, width_of
@@ -40,9 +40,9 @@ class Governors(Lines):
     def show(self, case: Case | None, choice: Choice | None) -> None:
         arguments = []
         if case:
-            arguments.append(Argument(case.text, case.government()))
+            arguments.append(Argument(case.text, government(case.entry, case.phrase)))
         if case and choice and choice.candidate and choice.spans:
-            arguments.append(Argument(choice.text, case.government(choice.candidate)))
+            arguments.append(Argument(choice.text, government(case.entry, choice.candidate.phrase)))
         if arguments != self.arguments:
             self.arguments = arguments
             self.redraw()
@@ -56,11 +56,11 @@ class Governors(Lines):
 
     def _line_with(self, detail: Detail) -> Line:
         line: list[Piece] = []
-        for number, (text, government) in enumerate(self.arguments):
+        for number, (text, governed) in enumerate(self.arguments):
             if line:
                 line.append((" │ ", "faint"))
             line += [(shorten(text, detail.name_width), ""), (": ", "muted")]
-            line += _described(government, number < detail.classes, detail.with_source)
+            line += _described(governed, number < detail.classes, detail.with_source)
         return line
 
 

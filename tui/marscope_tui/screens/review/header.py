@@ -39,7 +39,7 @@ class ReviewHeader(FiguresBar, Pane):
         Binding("S", "save_preset", "Save the switches as a preset", id="save-preset"),
         Binding("p", "next_preset", "Next preset or system", id="preset"),
         Binding("M", "scope", "Change the scope: pronouns, or all mentions", id="scope"),
-        Binding("slash", "query", "Keep to a slice: the pronouns that match a query", id="query"),
+        Binding("slash", "query", "Keep to a slice: the mentions that match a query", id="query"),
         Binding("g", "suspects", "Keep to the likely errors in gold", id="suspects"),
         Binding("a", "errors", "Count the errors, by cause and in other ways", id="errors"),
         Binding("v", "verbs", "See the verbs and their classes", id="verbs"),
@@ -233,14 +233,13 @@ class ReviewHeader(FiguresBar, Pane):
 
     def action_suspects(self) -> None:
         if self.may_show_errors():
-            found = self.session.narrow(Slice("suspect", Query("suspect").select))
+            found = self.session.narrow(Slice("suspect", Query("suspect").holds))
             self.done("Here, gold may be what is wrong" if found else "No gold is in doubt")
 
     def action_errors(self) -> None:
-        has_chains = self.session.sliced_run.chains
         if self.state.work:
             self.say("Errors can be counted once every document is analysed")
-        elif self.may_show_answers() if has_chains else self.may_show_errors():
+        elif self.may_show_errors():
             self.state.has_begun = True
             self.post_message(messages.ErrorsWanted(self.session))
 

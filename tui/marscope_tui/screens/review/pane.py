@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from marscope.annotate import recording
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.core.document import Mention, Scope, Span
 from marscope.core.edits import Edit
@@ -47,8 +47,8 @@ class ReviewState:
     def is_ready_to_sign_off(self) -> bool:
         if self.session.scope is not Scope.ALL or self.session.entry.key.is_complete:
             return False
-        stops = self.session.overview.stops
-        return len(stops.decided) == len(stops)
+        markables = self.session.overview.markables
+        return len(markables.decided) == len(markables)
 
 
 class Pane(Widget):
@@ -80,7 +80,7 @@ class Pane(Widget):
 
     @dataclass
     class Decided(Message, bubble=False):
-        make_edits: Callable[[AnyCase], list[Edit]]
+        make_edits: Callable[[Question], list[Edit]]
 
     @property
     def session(self) -> Session:
@@ -95,7 +95,7 @@ class Pane(Widget):
     def save(self, change: Callable[[], str]) -> None:
         self.screen.post_message(self.Edited(change))
 
-    def decide(self, make_edits: Callable[[AnyCase], list[Edit]]) -> None:
+    def decide(self, make_edits: Callable[[Question], list[Edit]]) -> None:
         self.screen.post_message(self.Decided(make_edits))
 
     def apply(self, settings: Settings) -> None:
@@ -122,7 +122,7 @@ class Pane(Widget):
         return not self.session.blind
 
     def may_show_errors(self) -> bool:
-        if not self.session.scores().P and not self.session.blind:
-            self.say("That needs gold. Annotate some pronouns first.")
+        if not self.session.has_gold and not self.session.blind:
+            self.say("That needs gold. Annotate some mentions first.")
             return False
         return self.may_show_answers()

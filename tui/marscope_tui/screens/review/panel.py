@@ -10,13 +10,13 @@ from textual.containers import Container
 from textual.content import Content
 
 from marscope.annotate import chain_edits, moving, recording
-from marscope.annotate.case import Case
 from marscope.annotate.choices import PICKS
-from marscope.annotate.mention_case import AnyCase, MentionCase
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.core.document import Category, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.core.printable import harmless
+from marscope.corpus.merges import awaits_merge
 from marscope.evaluation.key import State
 from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
@@ -33,7 +33,7 @@ Part = str | tuple[str, str]
 NAME_WIDTH = 40
 
 
-class PronounPanel(Container, Pane):
+class MentionPanel(Container, Pane):
     KEYS: ClassVar[list[Binding]] = [
         *(
             Binding(str(n), f"pick({n})", f"Make candidate {n} gold", id=f"pick-{n}", show=False)
@@ -92,9 +92,10 @@ class PronounPanel(Container, Pane):
         def deny_as(category: Category) -> None:
             self.decide(lambda case: [case.denial(category)])
 
-        if case := self.session.case:
+        case = self.session.question
+        if case and case.pronoun is not None:
             self.ask(CategoryDialog(deny_as), about=case.span)
-        elif self.session.question:
+        elif case:
             self.say("Only he, she, it and they have a class. x starts a new entity.")
 
     def action_accept(self) -> None:
@@ -120,17 +121,16 @@ class PronounPanel(Container, Pane):
         session = self.session
         sign_off = Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=session.scope)
         whole = Span(0, len(session.entry.document.text))
-        stops = session.overview.stops
-        left = [m for m in stops.starting_in(whole) if stops.is_open(m) and session.has_in_scope(m)]
+        left = chain_edits.undecided(session, whole)
         if not left:
             self.record(sign_off)
             return
 
         def accept_and_sign_off() -> None:
-            self.record(*chain_edits.accepting(session, whole), sign_off)
+            self.record(*(case.acceptance() for case in left), sign_off)
 
         answers: dict[str, Callable[[], None]] = {}
-        answers["Go to the first of them"] = partial(self.go_to_mention, left[0])
+        answers["Go to the first of them"] = partial(self.go_to_mention, left[0].mention)
         if not session.blind:
             answers["Accept their proposals, and sign off"] = accept_and_sign_off
         fate = "they are no mentions" if session.scope is Scope.ALL else "they have no antecedent"
@@ -157,37 +157,40 @@ class PronounPanel(Container, Pane):
             self.record(Edit(Action.REMARK, case.mention, note=note, unsure=unsure))
 
     def action_why(self) -> None:
-        case = self.session.case
-        if not case and self.session.question:
-            self.say("That is only for he, she, it and they. L shows this mention's scores.")
+        case = self.session.question
         if not case or not self.may_show_errors():
             return
-        if diagnosis := diagnose(self.session.run, self.session.place):
-            self.ask(WhyDialog(self.session, case, diagnosis, self.apply), about=case.span)
-        elif case.correct:
+        if case.number is None:
+            self.say("That is only for he, she, it and they. L shows this mention's scores.")
+        elif diagnosis := diagnose(case.run, case.number):
+            with_antecedents = Question(case.run, case.document, case.mention)
+            self.ask(WhyDialog(with_antecedents, diagnosis, self.apply), about=case.span)
+        elif case.is_correct:
             self.say("This answer is right. Press e to go to an error.")
         else:
             self.say("This pronoun has no gold yet. Press e to go to an error.")
 
 
-def _title(session: Session, case: AnyCase) -> Content:
+def _title(session: Session, case: Question) -> Content:
     if session.scope is Scope.ALL:
-        stops = session.overview.stops
+        markables = session.overview.markables
         # A mention that was just removed is no stop any more.
-        number, count = stops.position(case.mention) + 1, len(stops) + (case.mention not in stops)
+        number, count = (
+            markables.position(case.mention) + 1,
+            len(markables) + (case.mention not in markables),
+        )
     else:
         number, count = (session.pronoun or 0) + 1, len(session.entry.key.pronouns)
     parts: list[Part] = [
         (harmless(shorten(case.text, NAME_WIDTH)), "bold"),
         f" · {number} of {count}",
     ]
-    if isinstance(case, MentionCase) and case.is_removed:
+    if case.is_removed:
         parts.append((" · no mention", "$text-warning"))
-    elif isinstance(case, MentionCase) and (session.is_by_entity or not session.case):
-        if case.is_open and not case.hidden:
-            parts.append((" · proposed", "$text-muted"))
-    elif session.case:
-        parts += _judgement(session, session.case)
+    elif session.is_by_entity and case.is_open and not case.hidden:
+        parts.append((" · proposed", "$text-muted"))
+    elif not session.is_by_entity or (case.is_wrong and not case.hidden):
+        parts += _judgement(case)
     if case.is_decided:
         parts.append(" · ✎ reviewed")
     if case.remark.unsure:
@@ -198,29 +201,29 @@ def _title(session: Session, case: AnyCase) -> Content:
     return Content.assemble(*parts)
 
 
-def _judgement(session: Session, case: Case) -> list[Part]:
-    parts: list[Part] = [" · ", _verdict(session, case)]
-    if session.run.fixed[session.place] and not case.hidden:
+def _judgement(case: Question) -> list[Part]:
+    parts: list[Part] = [" · ", _verdict(case)]
+    if case.is_fixed and not case.hidden:
         parts.append(" · fixed")
-    if session.run.broken[session.place] and not case.hidden:
+    if case.is_broken and not case.hidden:
         parts.append(" · broken")
     return parts
 
 
-def _verdict(session: Session, case: Case) -> Part:
+def _verdict(case: Question) -> Part:
     if case.hidden:
         return "blind", "$text-muted"
-    if case.truth.state is State.UNKNOWN:
-        return "? no gold", "$text-muted"
-    if not session.verdicts.known[session.place]:
+    if awaits_merge(case):
         return "? right if they are one entity: = merges", "$text-muted"
-    if case.correct:
+    if case.is_correct is None:
+        return "? no gold" if case.state is State.UNKNOWN else "? not judged", "$text-muted"
+    if case.is_correct:
         return "✓ correct", "$text-success"
-    diagnosis = diagnose(session.run, session.place)
-    return f"✗ wrong: {diagnosis.brief if diagnosis else ''}", "$text-error"
+    diagnosis = None if case.number is None else diagnose(case.run, case.number)
+    return f"✗ wrong: {diagnosis.brief}" if diagnosis else "✗ wrong", "$text-error"
 
 
-def _subtitle(session: Session, case: AnyCase, width: int) -> Content:
+def _subtitle(session: Session, case: Question, width: int) -> Content:
     """The annotator's rows show the answer and gold themselves, and leave room for the note."""
     if not session.is_by_entity:
         return _answer_and_gold(case, width)
@@ -229,11 +232,11 @@ def _subtitle(session: Session, case: AnyCase, width: int) -> Content:
     return Content.assemble(("Note: ", "$text-warning"), harmless(case.remark.note))
 
 
-def _answer_and_gold(case: AnyCase, width: int) -> Content:
+def _answer_and_gold(case: Question, width: int) -> Content:
     room = max(width // 2 - 16, 10)
     parts: list[Part] = [("◆ answer ", "$text-accent"), harmless(shorten(case.answer_text, room))]
-    if case.confidence is not None:
-        parts.append((f" {case.confidence:.0%}", "$text-muted"))
+    if case.shown_confidence is not None:
+        parts.append((f" {case.shown_confidence:.0%}", "$text-muted"))
     if case.gold_text:
         parts += [("  ★ gold ", "$text-warning"), harmless(shorten(case.gold_text, room))]
     return Content.assemble(*parts)

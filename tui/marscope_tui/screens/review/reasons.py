@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from marscope.annotate.choices import Choice
 from marscope.annotate.figures import chain_change
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.evaluation.significance import difference
 from marscope.scoring.breakdown import Candidate, Term
@@ -32,7 +32,7 @@ class ReasonsPane(Lines):
     note = ""
     leaders: Sequence[Candidate] = ()
 
-    def show(self, case: AnyCase | None, choice: Choice | None) -> None:
+    def show(self, case: Question | None, choice: Choice | None) -> None:
         if not case:
             self._show(None, [[(NO_PRONOUNS, "muted")]])
             return

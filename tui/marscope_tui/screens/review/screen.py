@@ -14,7 +14,7 @@ from textual.screen import Screen
 from marscope.annotate import moving, recording
 from marscope.annotate.bookmark import load_bookmark, save_bookmark
 from marscope.annotate.choices import Choice
-from marscope.annotate.mention_case import AnyCase
+from marscope.annotate.question import Question
 from marscope.annotate.rows import row_for
 from marscope.annotate.session import Session
 from marscope.core.document import Document, Scope
@@ -38,7 +38,7 @@ from marscope_tui.screens.review.keys import (
 from marscope_tui.screens.review.lab.changed_files import ChangedFiles
 from marscope_tui.screens.review.lab.trials import Trials
 from marscope_tui.screens.review.pane import NAME_WIDTH, Pane, ReviewState
-from marscope_tui.screens.review.panel import PronounPanel
+from marscope_tui.screens.review.panel import MentionPanel
 from marscope_tui.screens.review.switches import Switches
 from marscope_tui.screens.review.text import ReviewText
 from marscope_tui.screens.review.welcome import Welcome
@@ -58,7 +58,7 @@ class ReviewScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "CandidateTable"
     KEYS: ClassVar[list[Binding]] = with_keys_of(
-        [ReviewHeader, ReviewText, EntityPane, PronounPanel],
+        [ReviewHeader, ReviewText, EntityPane, MentionPanel],
         Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
         Binding(
             "equals_sign", "merge", "Merge the highlighted entity with this mention's", id="merge"
@@ -100,7 +100,7 @@ class ReviewScreen(Screen[None]):
         self.text = ReviewText(state)
         self.switches = Switches(session.settings)
         self.entities = EntityPane(state)
-        self.panel = PronounPanel(state)
+        self.panel = MentionPanel(state)
         self.table = self.panel.table
         self.footer = HintsBar()
 
@@ -237,8 +237,7 @@ class ReviewScreen(Screen[None]):
         elif not session.is_by_entity:
             self.panel.reasons.show(case, choice)
         if self.switches.is_focused or not session.is_by_entity:
-            # Only the candidates of a pronoun's own case have their verbs.
-            self.panel.governors.show(session.case, choice if case is session.case else None)
+            self.panel.governors.show(case, choice)
         self._draw_footer()
 
     @on(Menu.Moved)
@@ -335,7 +334,7 @@ class ReviewScreen(Screen[None]):
         self.say("✗ not saved")
         notify_error(self, error)
 
-    def decide(self, make_edits: Callable[[AnyCase], list[Edit]]) -> None:
+    def decide(self, make_edits: Callable[[Question], list[Edit]]) -> None:
         """Save a decision about the current mention, and go on."""
         before = self.session.question
         if not before:
@@ -396,7 +395,7 @@ class ReviewScreen(Screen[None]):
             self.set_focus(self.table)
         elif self.session.slice and self.session.slice.is_query:
             self.session.narrow(None)
-            self.done("The review has all pronouns again")
+            self.done("The review has left the slice")
 
     def action_switches(self) -> None:
         if self.switches.is_focused:
@@ -434,13 +433,13 @@ class ReviewScreen(Screen[None]):
         self.say(self.state.when_blind if self.session.blind else self.trials.list_changes())
 
 
-def _name_of_row_taken(case: AnyCase, made: list[Edit]) -> str:
+def _name_of_row_taken(case: Question, made: list[Edit]) -> str:
     """Ask before saving, since a link may rename the entity: “Abel → Abel” would say nothing."""
     linked = [edit.antecedents for edit in made]
     return next((row.text for row in case.choices if row.referent and (row.mention,) in linked), "")
 
 
-def _saved_message(before: AnyCase, target: str, made: list[Edit]) -> str:
+def _saved_message(before: Question, target: str, made: list[Edit]) -> str:
     if any(edit.action is Action.REMOVE and edit.mention == before.mention for edit in made):
         target = "no mention"
     others = max(len({edit.mention for edit in made if edit.action in DECISIONS}) - 1, 0)

@@ -73,7 +73,7 @@ class ReviewText(TextPane, Pane):
 
     @property
     def _unit(self) -> str:
-        return self.state.unit or ("mention" if self.session.steps_through_mentions else "pronoun")
+        return self.state.unit or ("mention" if self.session.scope is Scope.ALL else "pronoun")
 
     # Moving
 
@@ -108,9 +108,9 @@ class ReviewText(TextPane, Pane):
         self.done("" if has_moved else f"No unreviewed {self._unit} is left")
 
     def action_first_error(self) -> None:
-        if not self.session.case or not self.may_show_errors():
+        here = self.session.question.number if self.session.question else None
+        if here is None or not self.may_show_errors():
             return
-        here = self.session.place
         first = first_error(self.session.run, here)
         self.session.go_to(first)
         self.done(

@@ -14,7 +14,7 @@ from textual.screen import Screen
 
 from marscope.annotate import recording
 from marscope.annotate.session import Session
-from marscope.annotate.verbs import Verb, verbs_in
+from marscope.annotate.verbs import Verb, government, verbs_in
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
@@ -84,9 +84,9 @@ class VerbsScreen(Screen[None]):
         self.menu = Options(self._lines)
         self.details = VerbDetails()
         self.footer = HintsBar()
-        government = session.case.government() if session.case else None
-        if government:
-            self.menu.cursor = [verb.lemma for verb in self.verbs].index(government.verb)
+        case = session.question
+        if governed := government(session.entry, case.phrase if case else None):
+            self.menu.cursor = [verb.lemma for verb in self.verbs].index(governed.verb)
 
     def compose(self) -> ComposeResult:
         yield self.header

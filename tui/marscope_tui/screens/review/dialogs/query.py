@@ -15,8 +15,8 @@ from marscope_tui.widgets.prompt import Prompt
 
 TERM_WIDTH = 14
 SYNTAX = (
-    "A minus before a term leaves its pronouns out, and form:he,she takes either form. Any other "
-    "word must be in the pronoun's sentence."
+    "A minus before a term leaves its mentions out, and form:he,she takes either form. Any other "
+    "word must be in the mention's sentence."
 )
 FOR_MEANINGS = "Type the first letter of a term to see what it means."
 
@@ -56,7 +56,7 @@ class QueryPrompt(Prompt):
 
     def __init__(self, session: Session, applied: Callable[[], object]) -> None:
         present = f"{session.slice.label} " if session.slice and session.slice.is_query else ""
-        title = "Slice: which pronouns should the review keep to?"
+        title = "Slice: which mentions should the review keep to?"
         super().__init__(title, present, lambda _: applied())
         self.session = session
         self.input.placeholder = "form:it cause:outscored dist:>1 unreviewed, or any words"
@@ -102,8 +102,8 @@ class QueryPrompt(Prompt):
         except MarscopeError as error:
             self.completions.show(problem=str(error).removeprefix("query, "))
             return
-        part = Slice(query.text, query.select, has_document=query.holds_of)
+        part = Slice(query.text, query.holds, has_document=query.has_document)
         if self.session.narrow(part if query.text else None):
             super().action_accept()
         else:
-            self.completions.show(problem="No pronoun matches. Drop a term, or press Esc.")
+            self.completions.show(problem="Nothing matches. Drop a term, or press Esc.")

@@ -11,9 +11,8 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
-from marscope.annotate.case import Case
 from marscope.annotate.choices import Choice
-from marscope.annotate.session import Session
+from marscope.annotate.question import Question
 from marscope.core.arrays import NOTHING
 from marscope.models.it import THRESHOLD
 from marscope.scoring.breakdown import Candidate
@@ -37,7 +36,7 @@ MENDS_SHOWN = 4
 class SideBySide(Lines):
     pinned = 1
 
-    def __init__(self, case: Case, diagnosis: Diagnosis, gold: Choice | None) -> None:
+    def __init__(self, case: Question, diagnosis: Diagnosis, gold: Choice | None) -> None:
         super().__init__()
         self.case = case
         self.diagnosis = diagnosis
@@ -63,7 +62,7 @@ class SideBySide(Lines):
         sentences = [] if cause is Cause.OUTSCORED else [CAUSES[cause]]  # The totals show that.
         if cause is Cause.INHERITED:
             sentences.append("In the review, press i to go to that first error.")
-        if cause is Cause.RESOLVED and not self.case.system:
+        if cause is Cause.RESOLVED and not self.case.run.system:
             sentences.append(_what_would_stop_it(self.case, answer, gold))
         for rule, reason in gold.objections if gold else ():
             sentences.append(f"The filter “{rule.id}” says: {reason}." if rule else f"{reason}.")
@@ -78,7 +77,7 @@ class SideBySide(Lines):
         self.border_subtitle = "PgDn shows more" if is_cut else ""
 
 
-def _what_would_stop_it(case: Case, answer: Candidate | None, none: Candidate | None) -> str:
+def _what_would_stop_it(case: Question, answer: Candidate | None, none: Candidate | None) -> str:
     """For a pronoun that should have been left unresolved."""
     if answer and none:
         lead = number(round(answer.total - none.total + 0.01, 2))
@@ -144,11 +143,12 @@ class WhyDialog(Dialog[Mend]):
         mends: list[Mend]
 
     def __init__(
-        self, session: Session, case: Case, diagnosis: Diagnosis, apply: Callable[[Settings], None]
+        self, case: Question, diagnosis: Diagnosis, apply: Callable[[Settings], None]
     ) -> None:
         super().__init__("What would mend it", [], lambda mend: apply(mend.settings))
-        self.run = session.run
-        self.place = session.place
+        assert case.number is not None
+        self.run = case.run
+        self.number = case.number
         if self.run.system:
             self._placeholder = "Switches and weights cannot change the answers of another system."
         else:
@@ -161,14 +161,14 @@ class WhyDialog(Dialog[Mend]):
         self.make_room_for(MENDS_SHOWN)
         self.options.border_subtitle = "Esc close"
 
-    def _gold_choice(self, case: Case, diagnosis: Diagnosis) -> Choice | None:
-        if diagnosis.gold_row == NOTHING:
+    def _gold_choice(self, case: Question, diagnosis: Diagnosis) -> Choice | None:
+        if diagnosis.gold_row == NOTHING or case.phrase is None:
             return None
         # The tables number phrases through the corpus, and the case within its document.
         tables = self.run.corpus.tables
         phrase = tables.row_phrase[diagnosis.gold_row]
         if phrase != NOTHING:
-            phrase += case.phrase - tables.anaphor_phrase[self.place]
+            phrase += case.phrase - tables.anaphor_phrase[self.number]
         return next(
             choice
             for choice in case.choices
@@ -187,7 +187,7 @@ class WhyDialog(Dialog[Mend]):
         self.sides.turn_page(direction, overlap=self.sides.pinned)
 
     def _search(self) -> None:
-        self.post_message(self.Found(mends(self.run, self.place, cancellable())))
+        self.post_message(self.Found(mends(self.run, self.number, cancellable())))
 
     def on_why_dialog_found(self, event: Found) -> None:
         self.values = event.mends

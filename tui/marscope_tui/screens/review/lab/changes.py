@@ -31,8 +31,9 @@ class ChangesDialog(Dialog[int]):
         places = changed_places(self._run, reference, session.in_slice)
         super().__init__(f"Answers that {cause} changed: {len(places)}", places, chosen)
         self.options.border_subtitle = "⏎ go there · Esc close"
-        if session.place in self.values:
-            self.options.cursor = self.values.index(session.place)
+        here = session.question.number if session.question else None
+        if here is not None and here in self.values:
+            self.options.cursor = self.values.index(here)
 
     def lines(self, width: int) -> Sequence[Line]:
         return self._rows(width)

@@ -8,6 +8,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import TextArea
 
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.core.printable import harmless
 from marscope.evaluation.corpus import Entry
@@ -89,12 +90,12 @@ class Variant(Vertical):
             table.border_subtitle = ""
             return
         number = self.answers.index(answer)
-        is_same = table.case is not None and table.case is session.case and session.place == number
-        if not is_same:
-            session.go_to(number)
+        case = table.case
+        if not case or case.run is not session.run or case.number != number:
+            case = Question(session.run, 0, session.entry.key.pronouns[number])
         table.marked = differing
         table.foremost = session.settings.own_ids
-        table.show(session.case, None, keep_cursor=is_same)
+        table.show(case, None, keep_cursor=case is table.case)
         antecedent = " ".join((answer.antecedent_text or "no antecedent").split())
         table.border_title = Content.assemble(
             (answer.pronoun_text, "bold"),

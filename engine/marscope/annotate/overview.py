@@ -6,13 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marscope.annotate.entities.proposals import Proposals
-from marscope.annotate.entities.stops import Stops
 from marscope.core.arrays import NOTHING, ends_of
-from marscope.core.document import Entity, Form, Mention, Scope, Spans
+from marscope.core.document import Entity, Form, Mention, Spans
 from marscope.evaluation.corpus import Entry
-from marscope.evaluation.key import Key
-from marscope.evaluation.run import Run
+from marscope.evaluation.proposals import Proposals
 
 # An entity is called by the best of its first mentions.
 MENTIONS_FOR_A_NAME = 20
@@ -37,16 +34,16 @@ class Overview:
     proposal leads to, so one decision carries over to all that were resolved through it."""
 
     def __init__(self, entry: Entry) -> None:
-        self.stops = Stops(entry)
-        self.proposals: Proposals | None = None
+        self.markables = entry.markables
         self.key = entry.key
         self.quote = entry.document.prose.quote
         self._gold = entry.key.gold
         self._state: object = None
         self._changes_seen = len(self._gold.changes)
+        self._revisions_seen = len(self.markables.revised)
         # Each referent has a label: the phrase that its proposals lead to, or for gold's entities
         # a number beyond the phrases.
-        self._count = len(self.stops.phrases)
+        self._count = len(self.markables.phrases)
         self._entity_labels: dict[Entity, int] = {}
         self._labelled: list[Entity] = []
         self._own_labels = np.array([self._own_label(p) for p in range(self._count)], int)
@@ -60,13 +57,14 @@ class Overview:
         self._numbers = {spans: number for number, spans in enumerate(dict.fromkeys(firsts), 1)}
 
     def follow(self, proposals: Proposals | None, blind: bool) -> None:
-        """Catch up with gold and the resolver. A `blind` review shows no proposed links."""
+        """Catch up with the markables. A `blind` review shows no proposed links."""
         state = len(self._gold.changes), proposals, blind
         if state == self._state:
             return
         self._state = state
-        for phrase in self.stops.follow_gold():
+        for phrase in self.markables.revised[self._revisions_seen :]:
             self._own_labels[phrase] = self._own_label(phrase)
+        self._revisions_seen = len(self.markables.revised)
         for change in self._gold.changes[self._changes_seen :]:
             for entity in change.entities:
                 self._names.pop(entity, None)
@@ -76,14 +74,11 @@ class Overview:
                     self._chains.discard(entity)
         self._changes_seen = len(self._gold.changes)
 
-        self.proposals = proposals
         self._labels = self._own_labels
-        if proposals:
-            self.stops.propose(proposals.is_mention)
         if proposals and not blind:
-            links = np.where(self.stops.is_unknown, proposals.links, NOTHING)
+            links = np.where(self.markables.is_unknown, proposals.links, NOTHING)
             self._labels = self._own_labels[ends_of(links)]
-        self._proposed_sizes = np.bincount(self._labels[self.stops.is_stop])
+        self._proposed_sizes = np.bincount(self._labels[self.markables.is_markable])
         self._referents.clear()
 
     # Entities
@@ -104,7 +99,7 @@ class Overview:
     def referent(self, mention: Mention) -> Referent:
         if entity := self._gold.entity_of(mention):
             return self.of_entity(entity)
-        phrase = self.stops.phrase_of(mention)
+        phrase = self.markables.phrase_of(mention)
         return Referent(None, mention, 1, None) if phrase is None else self.of_phrase(phrase)
 
     def of_phrase(self, phrase: int) -> Referent:
@@ -112,7 +107,7 @@ class Overview:
         if label >= self._count:
             return self.of_entity(self._labelled[label - self._count])
         if label not in self._referents:
-            first = self.stops.phrases[label]
+            first = self.markables.phrases[label]
             size = max(self._proposed_size(label), 1)
             self._referents[label] = Referent(None, first, size, self._number(first, size > 1))
         return self._referents[label]
@@ -146,7 +141,7 @@ class Overview:
         found = _around(self._gold.mentions(referent.entity), mention) if referent.entity else []
         found += _around(self._proposed_for(referent), mention)
         first = referent.first
-        if not found and first.spans != mention.spans and not self.stops.is_removed(first):
+        if not found and first.spans != mention.spans and not self._gold.is_removed(first):
             return first
         return _nearest_of(found, mention)
 
@@ -159,35 +154,28 @@ class Overview:
         if found is None:
             neighbours = _around(self._gold.mentions(referent.entity), mention)
             found = _nearest_of(neighbours, mention)
-        return self.stops.current(self.key.placed(found)) if found else None
+        return self.markables.current(self.key.placed(found)) if found else None
 
     def recent(self, mention: Mention) -> Iterator[tuple[Referent, Mention]]:
         """The entities mentioned before a mention, each with its last mention, the latest first."""
         seen = set()
-        for earlier in self.stops.walk(mention.spans, -1):
+        for earlier in self.markables.walk(mention.spans, -1):
             referent = self.referent(earlier)
             if referent.identity not in seen:
                 seen.add(referent.identity)
                 yield referent, earlier
 
-    def proposal_for(self, mention: Mention) -> Mention | None:
-        """What to link a mention to, so as to take the resolver's answer."""
-        phrase = self.stops.phrase_of(mention)
-        if self.proposals is None or phrase is None or self.proposals.links[phrase] == NOTHING:
-            return None
-        return self.way_through(int(self.proposals.links[phrase]), mention)
-
     def way_through(self, phrase: int, mention: Mention) -> Mention | None:
         """What to link a mention to, so that it joins the entity of a phrase."""
-        referent, candidate = self.of_phrase(phrase), self.stops.phrases[phrase]
-        if referent.entity or self.stops.is_removed(candidate):
+        referent, candidate = self.of_phrase(phrase), self.markables.phrases[phrase]
+        if referent.entity or self._gold.is_removed(candidate):
             return self.way_to_join(referent, mention)
         return candidate
 
     # Labels, numbers and names
 
     def _own_label(self, phrase: int) -> int:
-        mention = self.stops.in_gold[phrase]
+        mention = self.markables.in_gold[phrase]
         entity = self._gold.entity_of(mention) if mention else None
         return self._label_of(entity) if entity else phrase
 
@@ -202,11 +190,11 @@ class Overview:
 
     def _proposed_for(self, referent: Referent) -> list[Mention]:
         entity = referent.entity
-        label = self._label_of(entity) if entity else self.stops.phrase_of(referent.first)
+        label = self._label_of(entity) if entity else self.markables.phrase_of(referent.first)
         if label is None or not self._proposed_size(label):
             return []
-        phrases = np.flatnonzero((self._labels == label) & self.stops.is_stop)
-        return [self.stops.phrases[phrase] for phrase in phrases.tolist()]
+        phrases = np.flatnonzero((self._labels == label) & self.markables.is_markable)
+        return [self.markables.phrases[phrase] for phrase in phrases.tolist()]
 
     def _is_chain(self, entity: Entity) -> bool:
         size = len(self._gold.mentions(entity))
@@ -227,28 +215,6 @@ class Overview:
 
         placed = map(self.key.placed, mentions[:MENTIONS_FOR_A_NAME])
         return self.quote(*min(placed, key=rank).spans)
-
-
-class Overviews:
-    """Keeps the overview of each document that was asked for."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[Key, Overview] = {}
-
-    def of(self, run: Run, document: int, blind: bool) -> Overview:
-        entry = run.corpus.entries[document]
-        if entry.key not in self._by_key:
-            self._by_key[entry.key] = Overview(entry)
-        overview = self._by_key[entry.key]
-        proposals = None
-        if run.settings.method.scope is Scope.ALL and overview.stops.phrases:
-            proposals = run.resolved(document).derived(Proposals, entry, run.system)
-        overview.follow(proposals, blind)
-        return overview
-
-    def forget(self) -> None:
-        """After the documents were analysed anew."""
-        self._by_key.clear()
 
 
 def _around(mentions: Sequence[Mention], mention: Mention) -> list[Mention]:

@@ -1,5 +1,5 @@
-"""The mentions of one document at which a review stops: gold's, and the proposed ones where gold
-is unknown. It follows each edit at a cost that does not grow with the document."""
+"""The mentions of one document that an annotator decides: gold's, and the proposed ones where gold
+is unknown. They follow each edit at a cost that does not grow with the document."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
@@ -9,25 +9,26 @@ import numpy as np
 
 from marscope.core.arrays import Bools
 from marscope.core.document import Form, Mention, Scope, Span, Spans
-from marscope.core.edits import Action
-from marscope.evaluation.corpus import Entry
-from marscope.evaluation.key import State
+from marscope.evaluation.key import Key, State
+from marscope.language.outline import Outline
 
 # In characters. So far before a place, a mention may begin and still reach it.
 LONG_MENTION = 400
 
 
-class Stops:
-    """`phrases` are what the resolver takes for mentions, or with pronouns alone in scope, those.
+class Markables:
+    """For each of the outline's `phrases`, `in_gold` has gold's mention of it, `is_unknown` says
+    that gold is silent on it, and `is_markable` that it is a markable in its own right. Every
+    third-person pronoun is one, unless it was removed.
 
-    For each phrase, `in_gold` has gold's mention of it, `is_unknown` says that gold is silent on
-    it, and `is_stop` that it is a stop in its own right. Every third-person pronoun is a stop,
-    unless it was removed. `decided` has the stops that an edit has decided.
+    `decided` has the markables that an edit has decided. `revised` grows by the phrases of which
+    gold may say something new, so that what is derived from them can catch up.
     """
 
-    def __init__(self, entry: Entry) -> None:
-        self._key = key = entry.key
-        found = entry.analysis.outline.mentions if len(entry.analysis.stages) > 1 else key.pronouns
+    def __init__(self, key: Key, outline: Outline) -> None:
+        self._key = key
+        self.revised: list[int] = []
+        found = outline.mentions
         self._pronouns = list(map(key.pronoun_in, found))
         self.phrases = [
             phrase if pronoun is None else Mention(phrase.heads, phrase.heads, Form.PRONOUN)
@@ -46,7 +47,7 @@ class Stops:
         self._sign_offs = list(map(gold.sign_offs, Scope))
         self.in_gold: list[Mention | None] = [None] * len(self.phrases)
         self.is_unknown = np.full(len(self.phrases), not self._key.is_complete)
-        self.is_stop = np.zeros(len(self.phrases), bool)
+        self.is_markable = np.zeros(len(self.phrases), bool)
         self.decided: set[Spans] = set()
         self._at: dict[Spans, Mention] = {}
         self._in_order: list[Spans] = []
@@ -55,7 +56,7 @@ class Stops:
         if gold.sign_offs(Scope.ALL) and not self._key.is_complete:
             mentions += self.phrases  # Gold is complete for some of them.
         self._revise(sorted([*mentions, *self._key.pronouns], key=lambda mention: mention.spans))
-        self._revise_stops(np.flatnonzero(self._is_proposed).tolist())
+        self._revise_phrases(np.flatnonzero(self._is_proposed).tolist())
 
     # Reading
 
@@ -69,7 +70,7 @@ class Stops:
         return bisect_left(self._in_order, mention.spans)
 
     def walk(self, start: Spans, direction: int) -> Iterator[Mention]:
-        """The stops after (1) or before (-1) a place, the nearest first."""
+        """The markables after (1) or before (-1) a place, the nearest first."""
         if direction > 0:
             numbers = range(bisect_right(self._in_order, start), len(self._in_order))
         else:
@@ -81,7 +82,7 @@ class Stops:
         return [self._at[spans] for spans in self._in_order[first:end]]
 
     def near(self, offset: int) -> Mention | None:
-        """The smallest stop at an offset, or else the next one, or else the last."""
+        """The smallest markable at an offset, or else the next one, or else the last."""
         begun = self.starting_in(Span(offset - LONG_MENTION, offset + 1))
         if around := [mention for mention in begun if offset < mention.spans[-1].end]:
             return min(around, key=lambda mention: mention.spans[-1].end - mention.spans[0].start)
@@ -89,7 +90,7 @@ class Stops:
         return next(self.walk(here, 1), None) or next(self.walk(here, -1), None)
 
     def current(self, mention: Mention) -> Mention:
-        """The stop with these words, if there is one."""
+        """The markable with these words, if there is one."""
         return self._at.get(mention.spans, mention)
 
     def phrase_of(self, mention: Mention) -> int | None:
@@ -109,26 +110,25 @@ class Stops:
         phrase = self._phrase_at.get(mention.spans)
         return phrase is not None and bool(self.is_unknown[phrase])
 
-    def is_removed(self, mention: Mention) -> bool:
-        decision = self._key.gold.decisions.get(mention.spans)
-        return decision is not None and decision.action is Action.REMOVE
-
     # Following gold and the resolver
 
     def propose(self, is_mention: Bools) -> None:
-        changed = np.flatnonzero(is_mention != self._is_proposed)
-        self._is_proposed = is_mention
-        self._revise_stops(changed.tolist())
+        if is_mention is not self._is_proposed:
+            changed = np.flatnonzero(is_mention != self._is_proposed)
+            self._is_proposed = is_mention
+            self._revise_phrases(changed.tolist())
 
-    def follow_gold(self) -> list[int]:
-        """Returns the phrases of which gold may now say something else."""
+    def follow_gold(self) -> None:
         gold = self._key.gold
         changes = gold.changes[self._changes_seen :]
+        if not changes:
+            return
         self._changes_seen = len(gold.changes)
         if self._sign_offs != list(map(gold.sign_offs, Scope)):
             self._start_again()
-            return list(range(len(self.phrases)))
-        return self._revise([mention for change in changes for mention in change.mentions])
+            self.revised += range(len(self.phrases))
+        else:
+            self.revised += self._revise([m for change in changes for m in change.mentions])
 
     def _revise(self, mentions: list[Mention]) -> list[int]:
         phrases = sorted({phrase for mention in mentions for phrase in self._phrases_near(mention)})
@@ -141,8 +141,8 @@ class Stops:
                 is_known = self._key.truths[pronoun].state is not State.UNKNOWN
             self.is_unknown[phrase] = not is_known and not self.in_gold[phrase]
         for mention in mentions:
-            self._revise_stop(mention.spans)
-        self._revise_stops(phrases)
+            self._revise_at(mention.spans)
+        self._revise_phrases(phrases)
         return phrases
 
     def _phrases_near(self, mention: Mention) -> Iterator[int]:
@@ -152,33 +152,35 @@ class Stops:
         for head in self._key.head_words(mention):
             yield from self._headed_by.get(head, ())
 
-    def _revise_stops(self, phrases: list[int]) -> None:
+    def _revise_phrases(self, phrases: list[int]) -> None:
         for number in phrases:
             phrase = self.phrases[number]
             if self._pronouns[number] is None:
-                self.is_stop[number] = self._is_proposed[number] and self.is_unknown[number]
+                self.is_markable[number] = self._is_proposed[number] and self.is_unknown[number]
             else:
-                self.is_stop[number] = not self.in_gold[number] and not self.is_removed(phrase)
-            self._revise_stop(phrase.spans)
+                self.is_markable[number] = not (
+                    self.in_gold[number] or self._key.gold.is_removed(phrase)
+                )
+            self._revise_at(phrase.spans)
 
-    def _revise_stop(self, spans: Spans) -> None:
-        stop = self._stop_at(spans)
-        if stop and spans not in self._at:
+    def _revise_at(self, spans: Spans) -> None:
+        markable = self._markable_at(spans)
+        if markable and spans not in self._at:
             insort(self._in_order, spans)
-        elif not stop and spans in self._at:
+        elif not markable and spans in self._at:
             del self._in_order[bisect_left(self._in_order, spans)]
             del self._at[spans]
-        if stop:
-            self._at[spans] = stop
-        if stop and spans in self._key.gold.decisions:
+        if markable:
+            self._at[spans] = markable
+        if markable and spans in self._key.gold.decisions:
             self.decided.add(spans)
         else:
             self.decided.discard(spans)
 
-    def _stop_at(self, spans: Spans) -> Mention | None:
+    def _markable_at(self, spans: Spans) -> Mention | None:
         if mention := self._key.gold.mention_at(spans):
             pronoun = self._key.pronoun_of(mention)
-            stop = self._key.placed(mention) if pronoun is None else self._key.pronouns[pronoun]
-            return stop if stop.heads else None  # A file may mark a span that has no word.
+            markable = self._key.placed(mention) if pronoun is None else self._key.pronouns[pronoun]
+            return markable if markable.heads else None  # A file may mark a span that has no word.
         phrase = self._phrase_at.get(spans)
-        return self.phrases[phrase] if phrase is not None and self.is_stop[phrase] else None
+        return self.phrases[phrase] if phrase is not None and self.is_markable[phrase] else None

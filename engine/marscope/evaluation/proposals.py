@@ -1,0 +1,39 @@
+"""The link that the resolver, or another system, proposes for each phrase of one document."""
+
+import numpy as np
+
+from marscope.core.arrays import NOTHING, Ints
+from marscope.evaluation.corpus import Entry
+from marscope.scoring.chains import Chains
+
+
+class Proposals:
+    """`links` has the phrase that each was resolved to, or NOTHING, and `is_mention` is False for a
+    doubtful word. If a `system` is named, the links are its."""
+
+    def __init__(self, chains: Chains, entry: Entry, system: str | None) -> None:
+        self.links = _links_of(system, entry) if system else chains.links
+        self.is_mention = chains.entities != NOTHING
+
+
+def _links_of(system: str, entry: Entry) -> Ints:
+    """Each phrase is linked to the one before it in the system's chain. A mention of the system's
+    stands for the phrase with its words, or else for the one with its head."""
+    mentions = entry.analysis.outline.mentions
+    with_words = {mention.spans: phrase for phrase, mention in enumerate(mentions)}
+    with_head = {(m.heads[0], m.form): phrase for phrase, m in enumerate(mentions)}
+    clusters = entry.system_clusters[system]
+    entity_of: dict[int, int] = {}
+    for mention, entity in zip(clusters.mentions, clusters.entity.tolist(), strict=True):
+        placed = entry.key.placed(mention)
+        alike = (with_head.get((head, placed.form)) for head in placed.heads)
+        phrase = with_words.get(mention.spans, next((p for p in alike if p is not None), None))
+        if phrase is not None and entity != NOTHING and not mention.zero:
+            entity_of.setdefault(phrase, entity)
+
+    links = np.full(len(mentions), NOTHING)
+    last: dict[int, int] = {}
+    for phrase, entity in sorted(entity_of.items()):
+        links[phrase] = last.get(entity, NOTHING)
+        last[entity] = phrase
+    return links
