@@ -16,7 +16,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.lexicon import FREQUENCIES_FILE, SENSES_FILE
 from marscope.language.phrases import Phrase
 from marscope.models import animacy
-from marscope.models.hierarchy import Counts, classify_nodes
+from marscope.models.hierarchy import AnimacyCounts, classify_nodes
 from marscope.models.learners import Memory
 from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for
@@ -51,10 +51,10 @@ def sense_lines(wordnet: Path, part: str, seen: Counter[tuple[str, bool]]) -> It
         beginners[senses[top][0]] = f"noun.{top}"
 
     # GUM marks no senses, so a word's count goes to its first, the most frequent.
-    counts: dict[str, Counts] = {}
+    counts: dict[str, AnimacyCounts] = {}
     for lemma in senses.keys() & {lemma for lemma, _ in seen}:
         animate, inanimate = counts.get(senses[lemma][0], (0, 0))
-        counts[senses[lemma][0]] = Counts(
+        counts[senses[lemma][0]] = AnimacyCounts(
             animate + seen[lemma, True], inanimate + seen[lemma, False]
         )
     classes = classify_nodes(without_cycles(parents), counts)

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from verb_sources import illustrations, parsed
 
-from marscope.language.valency import PARTICLES, Argument, Slot, arguments_in
+from marscope.language.valency import PARTICLES, Argument, ArgumentSlot, arguments_in
 from marscope.verbs.lexicon import sense_of
 from marscope.verbs.roles import (
     FEATURES,
@@ -29,7 +29,7 @@ from marscope.verbs.roles import (
 FOLDS = 5
 LONGEST_ILLUSTRATION = 60
 # The frames have only some twenty subjects with a predicate, since they leave out "be".
-LEARNS_ALSO_FROM = {Slot.SUBJECT_WITH_PREDICATE: Slot.LONE_SUBJECT}
+LEARNS_ALSO_FROM = {ArgumentSlot.SUBJECT_WITH_PREDICATE: ArgumentSlot.LONE_SUBJECT}
 
 
 class Example(NamedTuple):
@@ -71,7 +71,7 @@ def main(corpora: Path) -> None:
     found = list(examples(corpora))
     lines = ["# Written by scripts/fit_verb_roles.py."]
     print(f"{'':28} {'uses':>5} {'shown':>6} {'right':>6} {'confidence':>10}")
-    for slot in Slot:
+    for slot in ArgumentSlot:
         slots = slot, LEARNS_ALSO_FROM.get(slot)
         chosen = [example for example in found if example.argument.slot in slots]
         rows = np.array([example.row for example in chosen])

@@ -15,20 +15,20 @@ from verb_sources import parsed
 
 from marscope.language.valency import PARTICLES, arguments_in
 from marscope.verbs.lexicon import sense_of
-from marscope.verbs.roles import LEAST_CONFIDENCE, Role, Verdict, decide
+from marscope.verbs.roles import LEAST_CONFIDENCE, RoleAssignment, ThematicRole, decide
 
 BANDS = ((LEAST_CONFIDENCE, 0.9), (0.9, 0.97), (0.97, 1.01))
 
 
 class Judged(NamedTuple):
     gold: str
-    verdict: Verdict
+    verdict: RoleAssignment
     has_same_head: bool
 
     @property
     def is_right(self) -> bool:
         """Causers, experiencers, stimuli and holders are all ARG0."""
-        return (self.verdict.role is Role.THEME) == (self.gold == "ARG1")
+        return (self.verdict.role is ThematicRole.THEME) == (self.gold == "ARG1")
 
 
 def main(path: Path) -> None:
@@ -58,7 +58,10 @@ def main(path: Path) -> None:
 
     print(f"{f'{len(rows)} subjects':26} labelled  right confidence   ARG0")
     report("all roles", lambda one: True)
-    report("agents and themes alone", lambda one: one.verdict.role in (Role.AGENT, Role.THEME))
+    report(
+        "agents and themes alone",
+        lambda one: one.verdict.role in (ThematicRole.AGENT, ThematicRole.THEME),
+    )
     report("with the very same head", lambda one: one.has_same_head)
     for low, high in BANDS:
         report(f"confidence from {low}", lambda one: low <= one.verdict.confidence < high)  # noqa: B023

@@ -26,12 +26,12 @@ from marscope.scoring.facets import compound, facet
 from marscope.scoring.settings import Settings
 from marscope.studies.training.fitting import fit
 from marscope.verbs.lexicon import sense_of
-from marscope.verbs.roles import Role, decide
+from marscope.verbs.roles import ThematicRole, decide
 
 FOLDS = 3
 
 
-def _roles(text: Discourse) -> dict[Word, Role | None]:
+def _roles(text: Discourse) -> dict[Word, ThematicRole | None]:
     return {
         word: decide(argument, sense_of(word.head.lemma, {}, {}, PARTICLES[argument.particle])).role
         for word, argument in text.derived(own_arguments).items()
@@ -46,7 +46,7 @@ def _parallel(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None
     return "same" if own is other else "other"
 
 
-@facet({role.value: f"is a verb's {role}" for role in Role})
+@facet({role.value: f"is a verb's {role}" for role in ThematicRole})
 def _own_role(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     role = text.derived(_roles).get(candidate.head)
     return role.value if role else None

@@ -9,7 +9,7 @@ from marscope.core.errors import MarscopeError
 from marscope.core.folders import DATA
 from marscope.evaluation.labels import it_class
 from marscope.models import animacy, it
-from marscope.models.hierarchy import Counts, classify_nodes
+from marscope.models.hierarchy import AnimacyCounts, classify_nodes
 from marscope.models.learners import LEARNERS, Memory, gain_ratio
 from marscope.models.storage import load_learner, save_learner
 from marscope.rules.preset_files import preset
@@ -188,7 +188,11 @@ def test_the_animacy_filter():
 def test_chi_squared_tolerates_a_few_exceptions_and_unseen_senses_inherit():
     parents = {"top": [], "person": ["top"], "thing": ["top"], "odd": ["top"]}
     parents |= {name: ["person"] for name in ("cook", "pilot", "judge")} | {"lamp": ["thing"]}
-    seen = {"cook": Counts(20, 1), "pilot": Counts(9, 2), "lamp": Counts(0, 30)}
+    seen = {
+        "cook": AnimacyCounts(20, 1),
+        "pilot": AnimacyCounts(9, 2),
+        "lamp": AnimacyCounts(0, 30),
+    }
     found = classify_nodes(parents, seen)
     assert [found[node] for node in ("person", "judge", "thing")] == [True, True, False]
     assert found["top"] is found["odd"] is None

@@ -17,7 +17,7 @@ from marscope.evaluation.key import Key
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
-from marscope.store.database import Kind, is_review_file
+from marscope.store.database import RecordKind, is_review_file
 from marscope.store.locations import files_by_stored_name
 from marscope.store.safekeeping import ReviewFile
 
@@ -136,7 +136,7 @@ def _annotators_in(path: Path) -> list[str]:
     if not is_review_file(path):
         return []
     records = (record for record, _ in ReviewFile(path).open())
-    return sorted({record.annotator for record in records if record.kind == Kind.EDIT})
+    return sorted({record.annotator for record in records if record.kind == RecordKind.EDIT})
 
 
 def _names(paths: Sequence[Path]) -> list[str]:

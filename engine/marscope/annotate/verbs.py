@@ -8,10 +8,10 @@ import numpy as np
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Span
 from marscope.evaluation.corpus import Entry
-from marscope.language.valency import PARTICLES, Argument, Slot
+from marscope.language.valency import PARTICLES, Argument, ArgumentSlot
 from marscope.verbs.classes import VerbClass
 from marscope.verbs.lexicon import Sense, sense_of
-from marscope.verbs.roles import Verdict, decide
+from marscope.verbs.roles import RoleAssignment, decide
 
 
 class Government(NamedTuple):
@@ -22,7 +22,7 @@ class Government(NamedTuple):
     argument: Argument | None = None
 
     @property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> RoleAssignment | None:
         return decide(self.argument, self.sense) if self.argument else None
 
     @property
@@ -31,7 +31,7 @@ class Government(NamedTuple):
         if self.argument is None or self.sense.verb_class is not VerbClass.INTRANSITIVE:
             return True
         slot = self.argument.slot
-        return slot.position == "subject" and slot is not Slot.SUBJECT_WITH_OBJECT
+        return slot.position == "subject" and slot is not ArgumentSlot.SUBJECT_WITH_OBJECT
 
 
 class Verb(NamedTuple):

@@ -16,7 +16,7 @@ from marscope.formats.conll import writer as conll
 from marscope.formats.conllu import writer as conllu
 from marscope.formats.conllu.skeleton import skeleton as conllu_skeleton
 from marscope.formats.jsonlines import writer as jsonlines
-from marscope.formats.lines import Lines
+from marscope.formats.lines import FileLines
 from marscope.formats.names import distinct
 from marscope.formats.patching import Revision
 
@@ -53,12 +53,12 @@ def patched(path: Path, revisions: Sequence[Revision], encoding: str | None) -> 
     """The file in its own format, with only those lines changed that must be."""
     document = revisions[0].document
     if document.format == Target.BRAT:
-        lines = Lines(decode(document.standoff, encoding))
+        lines = FileLines(decode(document.standoff, encoding))
         brat.patch(lines, revisions[0], decode(document.source, encoding))
         yield path, document.source
         yield _annotation_file(path), _encoded(lines, document.standoff, encoding)
     else:
-        lines = Lines(decode(document.source, encoding))
+        lines = FileLines(decode(document.source, encoding))
         sidecar_content = _patch(Target(document.format), lines, revisions)
         if sidecar_content:
             yield sidecar.beside(path), sidecar_content
@@ -71,7 +71,7 @@ def converted(path: Path, revisions: Sequence[Revision], to: Target, first_entit
         yield from _converted_to_brat(path, revisions)
         return
     path = path.with_suffix(f".{to}")
-    lines = Lines("".join(f"{line}\n" for line in SKELETONS[to](revisions)))
+    lines = FileLines("".join(f"{line}\n" for line in SKELETONS[to](revisions)))
     sidecar_content = _patch(to, lines, revisions, first_entity)
     if sidecar_content:
         yield sidecar.beside(path), sidecar_content
@@ -86,7 +86,7 @@ def _converted_to_brat(path: Path, revisions: Sequence[Revision]) -> Files:
         names = distinct([UNFIT_FOR_FILE_NAME.sub("_", id_) for id_ in ids])
     for name, revision in zip(names, revisions, strict=True):
         document = revision.document
-        lines = Lines("")
+        lines = FileLines("")
         brat.patch(lines, revision, document.text)
         yield path.with_name(f"{name}.txt"), document.text.encode()
         yield path.with_name(f"{name}.ann"), str(lines).encode()
@@ -110,10 +110,12 @@ def brat_configuration(
     with naming(existing):
         source = existing.read_bytes() if existing.is_file() else b""
         completed = configuration.completed(decode(source), annotations)
-    return path, _encoded(Lines(completed), source, None)
+    return path, _encoded(FileLines(completed), source, None)
 
 
-def _patch(to: Target, lines: Lines, revisions: Sequence[Revision], first_entity: int = 1) -> bytes:
+def _patch(
+    to: Target, lines: FileLines, revisions: Sequence[Revision], first_entity: int = 1
+) -> bytes:
     """Returns the content of the file's sidecar, if it needs one."""
     if to is Target.CONLLU:
         conllu.patch(lines, revisions, first_entity)
@@ -127,7 +129,7 @@ def _annotation_file(text_file: Path) -> Path:
     return text_file.with_suffix(".ann")
 
 
-def _encoded(lines: Lines, source: bytes, encoding: str | None) -> bytes:
+def _encoded(lines: FileLines, source: bytes, encoding: str | None) -> bytes:
     """These formats ask for UTF-8, so a file that changes becomes that."""
     text = str(lines)
     if text == decode(source, encoding):

@@ -39,7 +39,7 @@ class StoredRelation(Struct):
     type: str
 
 
-class Example(Struct):
+class StoredExample(Struct):
     text: str
     id: int | str = ""
     entities: list[StoredSpan] = []
@@ -52,7 +52,7 @@ def read(text: str, name: str) -> list[Document]:
     misfits = dict.fromkeys((_utf_16_units, _graphemes, _code_points), 0)
     for _, record in records:
         with suppress(MarscopeError):  # It is reported below, with its line.
-            example = checked(record, Example)
+            example = checked(record, StoredExample)
             for counting in misfits:
                 misfits[counting] += _misfits(example, counting)
     # Of those that fit equally well, the first is taken. UTF-16 is doccano's default.
@@ -77,7 +77,7 @@ def _code_points(text: str) -> list[int]:
     return list(range(len(text) + 1))
 
 
-def _offsets(example: Example, counting: Counting) -> list[tuple[int, int]]:
+def _offsets(example: StoredExample, counting: Counting) -> list[tuple[int, int]]:
     """Of each span, in code points. One that lies outside the text still does."""
     places, length = counting(example.text), len(example.text)
     return [
@@ -88,7 +88,7 @@ def _offsets(example: Example, counting: Counting) -> list[tuple[int, int]]:
     ]
 
 
-def _misfits(example: Example, counting: Counting) -> int:
+def _misfits(example: StoredExample, counting: Counting) -> int:
     """How many spans are not whole words."""
     text = example.text
     return sum(
@@ -101,7 +101,7 @@ def _misfits(example: Example, counting: Counting) -> int:
 
 
 def _document(record: Record, countings: Iterable[Counting]) -> Document:
-    example = checked(record, Example)
+    example = checked(record, StoredExample)
     text = RawText(example.text)
     offsets, *others = (_offsets(example, counting) for counting in countings)
     spans = {

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from marscope.core.document import Document
 from marscope.core.errors import FormatError
-from marscope.formats.layout import Passage, from_passages, passage
+from marscope.formats.layout import TextPassage, from_passages, passage
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 BLOCKS = HEADINGS | frozenset(
@@ -27,12 +27,12 @@ def read(text: str, name: str) -> list[Document]:
     return [Document(name, from_passages(page.passages)).in_language(page.language)]
 
 
-def passages_of(text: str) -> list[Passage]:
+def passages_of(text: str) -> list[TextPassage]:
     return _page(text).passages
 
 
-def _page(text: str) -> "Reader":
-    reader = Reader()
+def _page(text: str) -> "PageParser":
+    reader = PageParser()
     reader.feed(_made_safe(text))
     reader.close()
     reader.end_block()
@@ -50,12 +50,12 @@ def _made_safe(text: str) -> str:
     return text
 
 
-class Reader(HTMLParser):
+class PageParser(HTMLParser):
     """Any block's tag ends the passage before it, so end tags may be left out as HTML allows."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.passages: list[Passage] = []
+        self.passages: list[TextPassage] = []
         self.language: str | None = None
         self._unclosed_tags = 0
         self._pieces: list[str] = []

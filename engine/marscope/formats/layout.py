@@ -26,7 +26,7 @@ NO_SPACE_AFTER = frozenset("([{“‘$")
 STOPS = re.compile(r"[.!?]+")
 
 
-class Passage(NamedTuple):
+class TextPassage(NamedTuple):
     """The words of one block."""
 
     words: str
@@ -34,10 +34,10 @@ class Passage(NamedTuple):
     bullet: str = ""
 
 
-def passage(words: str, is_heading: bool, bullet: str) -> Passage:
+def passage(words: str, is_heading: bool, bullet: str) -> TextPassage:
     if is_heading:
-        return Passage(words, Layout.HEADING)
-    return Passage(words, Layout.ITEM if bullet else Layout.PARAGRAPH, bullet)
+        return TextPassage(words, Layout.HEADING)
+    return TextPassage(words, Layout.ITEM if bullet else Layout.PARAGRAPH, bullet)
 
 
 class TextBuilder:
@@ -60,7 +60,7 @@ class TextBuilder:
         return "".join(self._pieces)
 
 
-def from_passages(passages: Iterable[Passage]) -> Prose:
+def from_passages(passages: Iterable[TextPassage]) -> Prose:
     text = TextBuilder()
     blocks = [
         Block(text.add(BLANK_LINE, words), layout, bullet) for words, layout, bullet in passages

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
-class Lines:
+class FileLines:
     """Lines are numbered from 1, and no change moves a number. Each keeps its own line end."""
 
     def __init__(self, text: str) -> None:

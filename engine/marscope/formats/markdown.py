@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from marscope.core.document import Document
 from marscope.core.errors import FormatError
 from marscope.formats.html import passages_of
-from marscope.formats.layout import Passage, from_passages, passage
+from marscope.formats.layout import TextPassage, from_passages, passage
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -51,7 +51,7 @@ def _check_nesting(tokens: list["Token"]) -> None:
             )
 
 
-def _passages(tokens: list["Token"]) -> Iterator[Passage]:
+def _passages(tokens: list["Token"]) -> Iterator[TextPassage]:
     bullet = ""
     is_heading = False
     for token in tokens:

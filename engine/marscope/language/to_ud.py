@@ -44,16 +44,16 @@ MODIFIERS = frozenset({"prep", "pobj", "pcomp", "npadvmod"})
 
 
 @dataclass(eq=False)
-class Node:
+class SpacyNode:
     position: int
     lemma: str
     upos: str
     xpos: str
     dep: str
-    head: "Node | None" = None
-    children: list["Node"] = field(default_factory=list)
+    head: "SpacyNode | None" = None
+    children: list["SpacyNode"] = field(default_factory=list)
 
-    def attach(self, head: "Node | None", dep: str) -> None:
+    def attach(self, head: "SpacyNode | None", dep: str) -> None:
         if self.head:
             self.head.children.remove(self)
         if head:
@@ -61,7 +61,7 @@ class Node:
         self.head = head
         self.dep = dep
 
-    def child(self, *deps: str) -> "Node | None":
+    def child(self, *deps: str) -> "SpacyNode | None":
         return next((child for child in self.children if child.dep in deps), None)
 
 
@@ -81,17 +81,17 @@ def universal_tree(prose: Prose, tokens: list[Token], sentence: Spans) -> tuple[
     return tuple(map(_tree_word, nodes))
 
 
-def _parsed(prose: Prose, tokens: list[Token], sentence: Spans) -> list[Node]:
+def _parsed(prose: Prose, tokens: list[Token], sentence: Spans) -> list[SpacyNode]:
     """The parser's own tree. The first piece of a token that was cut stands for the token."""
     nodes = []
-    node_of_token: dict[int, Node] = {}
+    node_of_token: dict[int, SpacyNode] = {}
     for position, word in enumerate(sentence, 1):
         number = bisect_right(tokens, word.start, key=lambda token: token.start) - 1
         token = tokens[number]
         is_whole = word == (token.start, token.end)
         lemma = " ".join(token.lemma.split()) if is_whole else ""
         upos = token.pos if token.pos in UPOS else "X"
-        node = Node(position, lemma or prose.quote(word), upos, token.tag or "_", token.dep)
+        node = SpacyNode(position, lemma or prose.quote(word), upos, token.tag or "_", token.dep)
         nodes.append(node)
         if number in node_of_token:
             node.attach(node_of_token[number], "dep")
@@ -105,7 +105,7 @@ def _parsed(prose: Prose, tokens: list[Token], sentence: Spans) -> list[Node]:
     return nodes
 
 
-def _join_roots(nodes: list[Node]) -> None:
+def _join_roots(nodes: list[SpacyNode]) -> None:
     """Sentences that were joined have a root each, and UD allows only one."""
     roots = [node for node in nodes if node.head is None]
     main = next((root for root in roots if root.upos != "PUNCT"), roots[0])
@@ -115,7 +115,7 @@ def _join_roots(nodes: list[Node]) -> None:
             root.attach(main, "punct" if root.upos == "PUNCT" else "parataxis")
 
 
-def _attach_conjunction(node: Node) -> None:
+def _attach_conjunction(node: SpacyNode) -> None:
     """A word such as "and" belongs to the conjunct after it."""
     if node.dep == "cc" and node.head:
         for sibling in node.head.children:
@@ -124,12 +124,12 @@ def _attach_conjunction(node: Node) -> None:
                 return
 
 
-def _attach_conjunct(node: Node) -> None:
+def _attach_conjunct(node: SpacyNode) -> None:
     while node.dep == "conj" and node.head and node.head.dep == "conj":
         node.attach(node.head.head, "conj")
 
 
-def _demote_preposition(node: Node) -> None:
+def _demote_preposition(node: SpacyNode) -> None:
     complement = node.child("pobj", "pcomp")
     if complement is None:
         return
@@ -141,7 +141,7 @@ def _demote_preposition(node: Node) -> None:
         complement.dep = "obl"
 
 
-def _demote_copula(node: Node) -> None:
+def _demote_copula(node: SpacyNode) -> None:
     predicate = node.child("attr", "acomp")
     if node.lemma != "be" or predicate is None:
         return
@@ -153,7 +153,7 @@ def _demote_copula(node: Node) -> None:
         _swap(node, predicate, "cop")
 
 
-def _swap(function_word: Node, content_word: Node, dep: str) -> None:
+def _swap(function_word: SpacyNode, content_word: SpacyNode, dep: str) -> None:
     """The content word takes the place and the dependents of the function word above it."""
     content_word.attach(function_word.head, function_word.dep)
     for child in list(function_word.children):
@@ -161,11 +161,11 @@ def _swap(function_word: Node, content_word: Node, dep: str) -> None:
     function_word.attach(content_word, dep)
 
 
-def _modifies_noun(node: Node) -> bool:
+def _modifies_noun(node: SpacyNode) -> bool:
     return node.head is not None and node.head.upos in NOMINAL
 
 
-def _tree_word(node: Node) -> TreeWord:
+def _tree_word(node: SpacyNode) -> TreeWord:
     if node.dep in MODIFIERS:
         deprel = "nmod" if _modifies_noun(node) else "obl"
     elif node.dep in SHARED:

@@ -41,11 +41,11 @@ REFINED_TAGS = {"PronType=Rel": "WP", "VerbForm=Inf": "VB", "Mood=Imp": "VB", "V
 
 
 @dataclass(eq=False)
-class Node:
+class UdNode:
     index: int
     word: TreeWord
     dep: str
-    head: "Node | None" = None
+    head: "UdNode | None" = None
 
     @property
     def relation(self) -> str:
@@ -83,8 +83,8 @@ def _is_tree(tree: Sequence[TreeWord]) -> bool:
     return len(reached) > len(tree) and sum(not word.head for word in tree) == 1
 
 
-def _convert(tree: Sequence[TreeWord]) -> list[Node]:
-    nodes = [Node(index, word, word.deprel) for index, word in enumerate(tree)]
+def _convert(tree: Sequence[TreeWord]) -> list[UdNode]:
+    nodes = [UdNode(index, word, word.deprel) for index, word in enumerate(tree)]
     for node in nodes:
         node.head = nodes[node.word.head - 1] if node.word.head else None
     for step in (_head_names, _head_copulas, _head_prepositions, _relabel):
@@ -93,29 +93,29 @@ def _convert(tree: Sequence[TreeWord]) -> list[Node]:
     return nodes
 
 
-def _children(head: Node, nodes: list[Node]) -> list[Node]:
+def _children(head: UdNode, nodes: list[UdNode]) -> list[UdNode]:
     return [node for node in nodes if node.head is head]
 
 
-def _promote(new: Node, old: Node, dep: str, followers: list[Node]) -> None:
+def _promote(new: UdNode, old: UdNode, dep: str, followers: list[UdNode]) -> None:
     """Put `new` in the place of `old`, which hangs from it as `dep`."""
     for follower in followers:
         follower.head = new
     new.head, new.dep, old.head, old.dep = old.head, old.dep, new, dep
 
 
-def _head_names(node: Node, nodes: list[Node]) -> None:
+def _head_names(node: UdNode, nodes: list[UdNode]) -> None:
     if node.relation == "flat" and (first := node.head) and first.index < node.index:
         members = _children(first, nodes)
         if node is [member for member in members if member.relation == "flat"][-1]:
             _promote(node, first, "compound", [m for m in members if m is not node])
 
 
-def _head_copulas(node: Node, nodes: list[Node]) -> None:
+def _head_copulas(node: UdNode, nodes: list[UdNode]) -> None:
     if node.dep != "cop" or not (predicate := node.head):
         return
 
-    def is_clausal(child: Node) -> bool:
+    def is_clausal(child: UdNode) -> bool:
         below = {grandchild.relation for grandchild in _children(child, nodes)}
         clause = child.word.upos in ("VERB", "AUX") or bool(below & {"cop", "nsubj"})
         return child.relation in CLAUSAL or (child.dep == "conj" and clause)
@@ -125,7 +125,7 @@ def _head_copulas(node: Node, nodes: list[Node]) -> None:
     _promote(node, predicate, dep, followers)
 
 
-def _head_prepositions(node: Node, nodes: list[Node]) -> None:
+def _head_prepositions(node: UdNode, nodes: list[UdNode]) -> None:
     noun = node.head
     if node.dep == "case" and noun and node.index < noun.index and noun.dep != "pobj":
         _promote(node, noun, "pobj", [])
@@ -133,7 +133,7 @@ def _head_prepositions(node: Node, nodes: list[Node]) -> None:
             node.dep = "agent" if node.dep == "obl:agent" else "prep"
 
 
-def _relabel(node: Node, nodes: list[Node]) -> None:
+def _relabel(node: UdNode, nodes: list[UdNode]) -> None:
     if not node.head:
         return
     if node.dep == "expl" and node.word.lemma.lower() == "it":

@@ -25,7 +25,7 @@ EITHER = frozenset("they them themselves those some many few all both each other
 TAKE_EMPTY_IT = frozenset("be seem appear happen turn".split())
 
 
-class Slot(IntEnum):
+class ArgumentSlot(IntEnum):
     """Where an argument stands, and for a subject what else its verb has."""
 
     LONE_SUBJECT = 0
@@ -39,9 +39,11 @@ class Slot(IntEnum):
 
     @property
     def position(self) -> str:
-        if self in (Slot.PASSIVE_SUBJECT, Slot.PASSIVE_SUBJECT_WITH_OBJECT):
+        if self in (ArgumentSlot.PASSIVE_SUBJECT, ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT):
             return "passive subject"
-        return "object" if self in (Slot.OBJECT, Slot.INDIRECT_OBJECT) else "subject"
+        return (
+            "object" if self in (ArgumentSlot.OBJECT, ArgumentSlot.INDIRECT_OBJECT) else "subject"
+        )
 
 
 class Animacy(IntEnum):
@@ -57,14 +59,14 @@ class Argument(NamedTuple):
 
     verb: int
     head: int
-    slot: Slot
+    slot: ArgumentSlot
     animacy: Animacy
     particle: int
 
     @classmethod
     def from_row(cls, row: Ints) -> "Argument":
         verb, head, slot, animacy, particle = row.tolist()
-        return cls(verb, head, Slot(slot), Animacy(animacy), particle)
+        return cls(verb, head, ArgumentSlot(slot), Animacy(animacy), particle)
 
 
 def arguments_in(words: list[Word]) -> Iterator[Argument]:
@@ -76,19 +78,19 @@ def arguments_in(words: list[Word]) -> Iterator[Argument]:
             yield Argument(verb.index, head.index, slot, animacy_of(head), place)
 
 
-def _slots(verb: Word) -> Iterator[tuple[Word, Slot]]:
+def _slots(verb: Word) -> Iterator[tuple[Word, ArgumentSlot]]:
     if verb.child("expl") and (existing := verb.child("attr", "nsubj")):
         # What follows "there is" is the real subject.
-        yield existing, Slot.LONE_SUBJECT
+        yield existing, ArgumentSlot.LONE_SUBJECT
         return
     subject = verb.child(*SUBJECTS) or subject_of(verb)
     if subject and not (_is_empty_it(subject, verb) or _is_modal(verb)):
         yield subject, _subject_slot(verb, subject)
     for child in verb.children:
         if child.dep == "dobj":
-            yield child, Slot.OBJECT
+            yield child, ArgumentSlot.OBJECT
         elif child.dep == "dative" and not child.child("pobj"):
-            yield child, Slot.INDIRECT_OBJECT
+            yield child, ArgumentSlot.INDIRECT_OBJECT
 
 
 def _is_modal(verb: Word) -> bool:
@@ -105,14 +107,22 @@ def _is_empty_it(subject: Word, verb: Word) -> bool:
     return bool(verb.child("ccomp") or (verb.lemma == "be" and verb.child("xcomp")))
 
 
-def _subject_slot(verb: Word, subject: Word) -> Slot:
+def _subject_slot(verb: Word, subject: Word) -> ArgumentSlot:
     if _is_passive(verb):
-        return Slot.PASSIVE_SUBJECT_WITH_OBJECT if verb.child("dobj") else Slot.PASSIVE_SUBJECT
+        return (
+            ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT
+            if verb.child("dobj")
+            else ArgumentSlot.PASSIVE_SUBJECT
+        )
     if verb.child("dobj") or _has_gap(verb, subject):
-        return Slot.SUBJECT_WITH_OBJECT
+        return ArgumentSlot.SUBJECT_WITH_OBJECT
     if verb.child("acomp", "attr", "oprd"):
-        return Slot.SUBJECT_WITH_PREDICATE
-    return Slot.SUBJECT_WITH_CLAUSE if verb.child("ccomp", "xcomp") else Slot.LONE_SUBJECT
+        return ArgumentSlot.SUBJECT_WITH_PREDICATE
+    return (
+        ArgumentSlot.SUBJECT_WITH_CLAUSE
+        if verb.child("ccomp", "xcomp")
+        else ArgumentSlot.LONE_SUBJECT
+    )
 
 
 def _is_passive(verb: Word) -> bool:

@@ -20,37 +20,39 @@ ANIMATE, INANIMATE = "animate", "inanimate"
 PEOPLE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
 
 
-class Animacy(NamedTuple):
+class AnimacyJudgement(NamedTuple):
     is_animate: bool
     reason: str
 
 
 # A method leaves out the phrases of which it knows nothing.
-Method = Callable[[Discourse], dict[Phrase, Animacy]]
+Method = Callable[[Discourse], dict[Phrase, AnimacyJudgement]]
 
 
-def by_rules(text: Discourse) -> dict[Phrase, Animacy]:
+def by_rules(text: Discourse) -> dict[Phrase, AnimacyJudgement]:
     """From the shares of the noun's and its verb's senses under animate unique beginners."""
     judged = ((phrase, _evident(phrase) or _by_senses(phrase)) for phrase in text.nominals)
     return {phrase: animacy for phrase, animacy in judged if animacy}
 
 
-def _by_senses(phrase: Phrase) -> Animacy | None:
+def _by_senses(phrase: Phrase) -> AnimacyJudgement | None:
     noun, verb = _senses(phrase)
     if noun is None:
-        return Animacy(True, "followed by “who”") if takes_who(phrase.head) else None
+        return AnimacyJudgement(True, "followed by “who”") if takes_who(phrase.head) else None
     reason = f"{noun.animate} of the {noun.total} senses of “{_lemma(phrase)}” are animate"
     noun_share, verb_share = noun.animate / noun.total, verb.animate / verb.total if verb else 0
     if noun_share > 0.71 or noun_share < 0.08:
-        return Animacy(noun_share > 0.71, reason)
+        return AnimacyJudgement(noun_share > 0.71, reason)
     if takes_who(phrase.head):
-        return Animacy(True, "followed by “who”")
+        return AnimacyJudgement(True, "followed by “who”")
     if phrase.verb and (min(noun_share, verb_share) > 0.5 or verb_share > 0.9):
-        return Animacy(True, f"subject of “{phrase.verb.lower}”, as animate things usually are")
-    return Animacy(False, reason)
+        return AnimacyJudgement(
+            True, f"subject of “{phrase.verb.lower}”, as animate things usually are"
+        )
+    return AnimacyJudgement(False, reason)
 
 
-def by_learning(text: Discourse) -> dict[Phrase, Animacy]:
+def by_learning(text: Discourse) -> dict[Phrase, AnimacyJudgement]:
     """From the most similar nouns of the training set."""
     found = {phrase: animacy for phrase in text.nominals if (animacy := _evident(phrase))}
     rows = {phrase: row for phrase, row in features(text) if phrase not in found}
@@ -60,7 +62,7 @@ def by_learning(text: Discourse) -> dict[Phrase, Animacy]:
         share_of = dict(zip(distinct, shares, strict=True))
         for phrase, row in rows.items():
             reason = f"{share_of[row]:.0%} of the nouns most like “{_lemma(phrase)}” are animate"
-            found[phrase] = Animacy(share_of[row] > 0.5, reason)
+            found[phrase] = AnimacyJudgement(share_of[row] > 0.5, reason)
     return found
 
 
@@ -78,10 +80,10 @@ def features(text: Discourse) -> Iterator[tuple[Phrase, Row]]:
             yield phrase, (_lemma(phrase), *_split(noun), *_split(verb), str(round(2 * animate)))
 
 
-def _evident(phrase: Phrase) -> Animacy | None:
+def _evident(phrase: Phrase) -> AnimacyJudgement | None:
     if phrase.head.lower in PEOPLE or is_personal_name(phrase.head):
-        return Animacy(True, "a word or a name for a person")
-    return Animacy(False, "a word for a thing") if phrase.gender is Gender.NEUTER else None
+        return AnimacyJudgement(True, "a word or a name for a person")
+    return AnimacyJudgement(False, "a word for a thing") if phrase.gender is Gender.NEUTER else None
 
 
 def _lemma(phrase: Phrase) -> str:

@@ -62,7 +62,7 @@ class Scored(NamedTuple):
     scores: Tensor
 
 
-class Memory:
+class MentionMemory:
     """The vectors of the mentions that earlier windows of a document have read."""
 
     def __init__(self, mentions: int, like: Tensor) -> None:
@@ -97,7 +97,12 @@ class Network(nn.Module):
             nn.init.normal_(table.weight, std=0.2)
 
     def forward(
-        self, layers: Sequence[Any], window: Frozen, mentions: Mentions, memory: Memory, own: Tensor
+        self,
+        layers: Sequence[Any],
+        window: Frozen,
+        mentions: Mentions,
+        memory: MentionMemory,
+        own: Tensor,
     ) -> Scored:
         """Score the window's `own` anaphors, which index its mentions, and remember all those.
         `layers` are RoBERTa's."""

@@ -18,9 +18,9 @@ from marscope.models.encoding import (
     key_of,
     to_bytes,
 )
-from marscope.models.frozen import Reader
+from marscope.models.frozen import FrozenReader
 from marscope.models.layers import Output, attention
-from marscope.models.linking import Linker
+from marscope.models.linking import NeuralLinker
 from marscope.models.quantised import quantise
 from marscope.models.roberta import load_roberta
 from marscope.models.windows import Singles, around_pronouns, end_to_end, head_masks
@@ -36,8 +36,8 @@ class Encoder:
 
     def encode(self, text: Discourse, network: Network | None, reached: Reached) -> Encoding:
         """Reads only the windows that hold pronouns. Without a `network` there are no links."""
-        reader = Reader(self.roberta, text)
-        linker = Linker(network, reader) if network else None
+        reader = FrozenReader(self.roberta, text)
+        linker = NeuralLinker(network, reader) if network else None
         pieces = reader.pieces
         head_pieces = pieces.first[[phrase.head.index for phrase in text.phrases]]
         keys: list[Ints] = [np.zeros(0, np.int64)]
@@ -68,8 +68,8 @@ class Encoder:
 
     def link_all(self, text: Discourse, network: Network, reached: Reached) -> Links:
         """Reads the whole text, for the mentions that are far from any pronoun."""
-        reader = Reader(self.roberta, text)
-        linker = Linker(network, reader)
+        reader = FrozenReader(self.roberta, text)
+        linker = NeuralLinker(network, reader)
         for window in end_to_end(text, reader.pieces):
             if reader.numbers_in(window):
                 reached(text.words[reader.pieces.word[window.start]].span.start)

@@ -13,10 +13,10 @@ from marscope.models.coreference import FROZEN, Frozen, Mentions, levels_of
 from marscope.models.encoding import FULL
 from marscope.models.layers import Output, attention, run_layer
 from marscope.models.roberta import Roberta
-from marscope.models.windows import Window, head_masks, phrase_masks, pieces_of
+from marscope.models.windows import PieceWindow, head_masks, phrase_masks, pieces_of
 
 
-class Reader:
+class FrozenReader:
     """One document in word pieces, with all its mentions."""
 
     def __init__(self, roberta: Roberta, text: Discourse) -> None:
@@ -43,11 +43,11 @@ class Reader:
         array = values if isinstance(values, np.ndarray) else np.array(values, np.int64)
         return torch.as_tensor(array, device=self.roberta.model.device)
 
-    def numbers_in(self, window: Window) -> range:
+    def numbers_in(self, window: PieceWindow) -> range:
         """The mentions whose heads are in the window."""
         return range(*np.searchsorted(self._places, [window.start, window.end]))
 
-    def layers(self, window: Window, count: int) -> list[Output]:
+    def layers(self, window: PieceWindow, count: int) -> list[Output]:
         """The outputs of the first layers. The pieces stand between a start and an end mark."""
         tokenizer, model = self.roberta
         ids = self.pieces.ids[window.start : window.end]
@@ -59,7 +59,7 @@ class Reader:
             states = outputs[-1].states
         return outputs
 
-    def frozen(self, window: Window, outputs: list[Output]) -> Frozen:
+    def frozen(self, window: PieceWindow, outputs: list[Output]) -> Frozen:
         """For a window that has mentions."""
         numbers = self.numbers_in(window)
         phrases = self.phrases[numbers.start : numbers.stop]

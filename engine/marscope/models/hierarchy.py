@@ -8,13 +8,13 @@ from typing import NamedTuple
 SIGNIFICANCE = 0.05
 
 
-class Counts(NamedTuple):
+class AnimacyCounts(NamedTuple):
     animate: float
     inanimate: float
 
 
 def classify_nodes(
-    parents: Mapping[str, Sequence[str]], seen: Mapping[str, Counts]
+    parents: Mapping[str, Sequence[str]], seen: Mapping[str, AnimacyCounts]
 ) -> dict[str, bool | None]:
     """Whether each node is animate. An unseen node inherits; None is for a mixed one."""
     children = defaultdict(list)
@@ -23,10 +23,10 @@ def classify_nodes(
             children[parent].append(node)
 
     @cache
-    def cells(node: str) -> list[Counts]:
+    def cells(node: str) -> list[AnimacyCounts]:
         """The node's own counts and the totals of its hyponyms, where there are any."""
         below = (
-            Counts(*map(sum, zip(*found, strict=True)))
+            AnimacyCounts(*map(sum, zip(*found, strict=True)))
             for c in children[node]
             if (found := cells(c))
         )
@@ -42,7 +42,7 @@ def classify_nodes(
     return {node: class_of(node) for node in parents}
 
 
-def _holds(animate: bool, cells: list[Counts]) -> bool:
+def _holds(animate: bool, cells: list[AnimacyCounts]) -> bool:
     """Observed is each cell's count in the class, and expected is its whole count."""
     from scipy.stats import chi2
 

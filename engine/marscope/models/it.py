@@ -22,7 +22,7 @@ THRESHOLD = 0.35
 EVIDENCE = 3
 
 
-class Classification(NamedTuple):
+class ItClassification(NamedTuple):
     """`confidence` is in the choice that matters: nominal or not."""
 
     label: str
@@ -60,7 +60,7 @@ def decide(learner: Learner, probabilities: Sequence[float]) -> tuple[str, float
     return max(shares, key=shares.__getitem__), 1 - nominal
 
 
-def classify(learner: Learner, it: Phrase, text: Discourse) -> Classification:
+def classify(learner: Learner, it: Phrase, text: Discourse) -> ItClassification:
     described = features(it, text)
     row = tuple(described.values())
     label, confidence = decide(learner, learner.predict([row], vector_of(it, text))[0].tolist())
@@ -70,4 +70,4 @@ def classify(learner: Learner, it: Phrase, text: Discourse) -> Classification:
     evidence = [f"{list(described)[n]}: {row[n]}" for n in strongest]
     if reads_vectors(learner):
         evidence.append("with RoBERTa's vector and attention")
-    return Classification(label, confidence, evidence)
+    return ItClassification(label, confidence, evidence)

@@ -3,26 +3,26 @@
 import numpy as np
 import torch
 
-from marscope.models.coreference import Memory, Network
+from marscope.models.coreference import MentionMemory, Network
 from marscope.models.encoding import REACH, Bytes, Links, to_bytes
-from marscope.models.frozen import Reader
+from marscope.models.frozen import FrozenReader
 from marscope.models.layers import Output
-from marscope.models.windows import LEFT, Singles, Window
+from marscope.models.windows import LEFT, PieceWindow, Singles
 
 
-class Linker:
+class NeuralLinker:
     """Is shown the windows of one document in order. They may overlap, or leave gaps."""
 
-    def __init__(self, network: Network, reader: Reader) -> None:
+    def __init__(self, network: Network, reader: FrozenReader) -> None:
         self._layers = reader.roberta.model.encoder.layer
         weights = reader.roberta.model.embeddings.LayerNorm.weight
         self._network = network.to(weights.device, weights.dtype).requires_grad_(False)
         self._reader = reader
-        self._memory = Memory(len(reader.phrases), weights)
+        self._memory = MentionMemory(len(reader.phrases), weights)
         # By mention: the probability of "a new entity", then of each mention before it, going back.
         self._choices = np.zeros((len(reader.phrases), 1 + REACH), np.float32)
 
-    def read(self, window: Window, outputs: list[Output]) -> None:
+    def read(self, window: PieceWindow, outputs: list[Output]) -> None:
         """`outputs` are those of the frozen layers."""
         frozen = self._reader.frozen(window, outputs)
         # Near the start of a window a mention lacks context, which the window before gave it.

@@ -27,7 +27,7 @@ class Pieces(NamedTuple):
     first: Ints
 
 
-class Window(NamedTuple):
+class PieceWindow(NamedTuple):
     """The pieces from `start` up to `end`, and the pronouns that are read in them."""
 
     start: int
@@ -52,7 +52,7 @@ def pieces_of(text: Discourse, tokenizer: Any) -> Pieces:
     )
 
 
-def around_pronouns(text: Discourse, pieces: Pieces) -> Iterator[Window]:
+def around_pronouns(text: Discourse, pieces: Pieces) -> Iterator[PieceWindow]:
     """Each window begins a little before the first pronoun that no earlier one has served."""
     places = pieces.first[[pronoun.head.index for pronoun in text.pronouns]]
     total = len(pieces.ids)
@@ -61,11 +61,11 @@ def around_pronouns(text: Discourse, pieces: Pieces) -> Iterator[Window]:
         start = max(min(int(places[served]) - LEFT, total - WINDOW), 0)
         end = min(start + WINDOW, total)
         stop = len(places) if end == total else int(np.searchsorted(places, end - RIGHT))
-        yield Window(start, end, range(served, stop))
+        yield PieceWindow(start, end, range(served, stop))
         served = stop
 
 
-def end_to_end(text: Discourse, pieces: Pieces) -> Iterator[Window]:
+def end_to_end(text: Discourse, pieces: Pieces) -> Iterator[PieceWindow]:
     """All the text, once. A window ends with a sentence, unless one is too long for it."""
     total = len(pieces.ids)
     sentences = np.array([word.sentence for word in text.words])
@@ -74,7 +74,7 @@ def end_to_end(text: Discourse, pieces: Pieces) -> Iterator[Window]:
     while start < total:
         fitting = sentence_ends[(sentence_ends > start) & (sentence_ends <= start + WINDOW)]
         end = int(fitting[-1]) if len(fitting) else start + WINDOW
-        yield Window(start, end)
+        yield PieceWindow(start, end)
         start = end
 
 

@@ -30,7 +30,7 @@ IDIOMS = frozenset(
 )
 
 
-class Change(NamedTuple):
+class Replacement(NamedTuple):
     """New `words` for a stretch of the text."""
 
     span: Span
@@ -39,7 +39,7 @@ class Change(NamedTuple):
 
 def changes_to(
     text: Discourse, answers: Iterable[Answer], min_confidence: float
-) -> Iterator[list[Change]]:
+) -> Iterator[list[Replacement]]:
     """For each pronoun that is replaced, the changes that go together."""
     antecedents = _antecedents(text, (a for a in answers if a.confidence >= min_confidence))
     for pronoun, antecedent in antecedents.items():
@@ -51,7 +51,7 @@ def changes_to(
             yield [replaced, *_changed_verbs(pronoun, name, text)]
 
 
-def applied(changes: Iterable[Change], text: str) -> str:
+def applied(changes: Iterable[Replacement], text: str) -> str:
     pieces = []
     position = 0
     for (start, end), words in sorted(changes):
@@ -102,15 +102,15 @@ def _fits(name: Name, pronoun: Word, text: Discourse) -> bool:
     return not (complement and complement.lower == name.words.split()[-1].lower())
 
 
-def _replaced(pronoun: Word, antecedent: Phrase, name: Name, text: Discourse) -> Change:
+def _replaced(pronoun: Word, antecedent: Phrase, name: Name, text: Discourse) -> Replacement:
     last = _paired_with(pronoun, text) or pronoun
     words = name.possessive(text) if _is_possessive(last, antecedent, text) else name.words
     if words.endswith(".") and _form_after(last, text) == ".":
         words = words[:-1]  # "…sued Acme Inc."
-    return Change(Span(pronoun.span.start, last.span.end), cased_like(pronoun, words, text))
+    return Replacement(Span(pronoun.span.start, last.span.end), cased_like(pronoun, words, text))
 
 
-def _changed_verbs(pronoun: Word, name: Name, text: Discourse) -> Iterator[Change]:
+def _changed_verbs(pronoun: Word, name: Name, text: Discourse) -> Iterator[Replacement]:
     contractions = contractions_on(_paired_with(pronoun, text) or pronoun, text)
     becomes_singular = pronoun.lower == "they" and not name.is_plural
     for word in contractions:
@@ -118,11 +118,11 @@ def _changed_verbs(pronoun: Word, name: Name, text: Discourse) -> Iterator[Chang
         if becomes_singular and word is contractions[0] and verb in ("are", "have"):
             verb = singular(verb)
         space = " " if text.words[word.index - 1].span.end == word.span.start else ""
-        yield Change(word.span, space + (verb.upper() if pronoun.form.isupper() else verb))
+        yield Replacement(word.span, space + (verb.upper() if pronoun.form.isupper() else verb))
     if becomes_singular:
         for word in agreeing_verbs(pronoun, text):
             if word not in contractions:
-                yield Change(word.span, _with_capitals_of(word, singular(word.lower)))
+                yield Replacement(word.span, _with_capitals_of(word, singular(word.lower)))
 
 
 def _with_capitals_of(word: Word, new: str) -> str:

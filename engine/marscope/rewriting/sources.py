@@ -9,7 +9,7 @@ from marscope.core.document import Document, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.text import LineEnds, decode, unify_line_ends
 from marscope.formats.reading import READERS
-from marscope.rewriting.replacing import Change, applied
+from marscope.rewriting.replacing import Replacement, applied
 
 # Characters for private use, which no reader takes for markup.
 OPEN, CLOSE = "\U000f0000", "\U000f0001"
@@ -26,7 +26,7 @@ ESCAPES: dict[str, Callable[[str], str]] = {
 }
 
 
-def rewritten(document: Document, groups: Sequence[list[Change]], encoding: str | None) -> str:
+def rewritten(document: Document, groups: Sequence[list[Replacement]], encoding: str | None) -> str:
     """The whole file if it is text, Markdown or HTML, and else the document's text. Each group
     of changes is made whole or not at all."""
     if document.format not in ("text", "brat", *ESCAPES):
@@ -39,7 +39,7 @@ def rewritten(document: Document, groups: Sequence[list[Change]], encoding: str 
         places = _places_in_text(source, groups)
         escaped = str
     changes = [
-        Change(places[span], escaped(words))
+        Replacement(places[span], escaped(words))
         for group in groups
         if all(change.span in places for change in group)
         for span, words in group
@@ -50,14 +50,14 @@ def rewritten(document: Document, groups: Sequence[list[Change]], encoding: str 
     return DECLARATION.sub(r"\1utf-8", text) if is_recoded else text
 
 
-def _places_in_text(source: str, groups: Sequence[list[Change]]) -> dict[Span, Span]:
+def _places_in_text(source: str, groups: Sequence[list[Replacement]]) -> dict[Span, Span]:
     saved = LineEnds(source).to_saved
     spans = (change.span for change in chain.from_iterable(groups))
     return {span: Span(saved(span.start), saved(span.end)) for span in spans}
 
 
 def _places_in_markup(
-    document: Document, source: str, groups: Sequence[list[Change]]
+    document: Document, source: str, groups: Sequence[list[Replacement]]
 ) -> dict[Span, Span]:
     """Every likely place in the file gets a numbered mark, and the file is read again. Where the
     marks then stand in the prose shows which place is which."""
@@ -69,7 +69,8 @@ def _places_in_markup(
     places = [Span(*found.span()) for found in wanted.finditer(source) if found[1]]
     # Before the last letter, a mark leaves the word's edges as they were for the markup around it.
     marks = (
-        Change(Span(end - 1, end - 1), f"{OPEN}{n}{CLOSE}") for n, (_, end) in enumerate(places)
+        Replacement(Span(end - 1, end - 1), f"{OPEN}{n}{CLOSE}")
+        for n, (_, end) in enumerate(places)
     )
     (marked,) = READERS[document.format](unify_line_ends(applied(marks, source)), document.id)
 

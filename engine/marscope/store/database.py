@@ -52,7 +52,7 @@ COLUMNS = "kind, step, time, annotator, document, file, digest, edit"
 INSERT = f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-class Kind(StrEnum):
+class RecordKind(StrEnum):
     EDIT = "edit"
     VERB = "verb"
     UNDO = "undo"
@@ -87,7 +87,7 @@ class DamagedError(MarscopeError):
     """The file is no whole database, or holds what is no edit."""
 
 
-class Row(NamedTuple):
+class LogRow(NamedTuple):
     id: int
     record: Record
 
@@ -98,7 +98,7 @@ class Snapshot(NamedTuple):
     news: News
     missing: list[Record]
     late: list[Record]
-    last: Row | None
+    last: LogRow | None
 
 
 class Store:
@@ -114,7 +114,7 @@ class Store:
         self.known: dict[Record, Content] = {}
         self.missing: list[Record] = []
         self.late: set[Record] = set()
-        self._last: Row | None = None
+        self._last: LogRow | None = None
 
     def in_order(self) -> News:
         """All that is known, in the order in which it applies."""
@@ -192,7 +192,7 @@ class Store:
             raise self._damage()
         return self._compared(*_rows_from(db, 0))
 
-    def _compared(self, rows: list[Row], late: list[Record]) -> Snapshot:
+    def _compared(self, rows: list[LogRow], late: list[Record]) -> Snapshot:
         """The whole file set against what is known."""
         present = dict.fromkeys(row.record for row in rows)
         missing = [record for record in self.known if record not in present]
@@ -258,10 +258,10 @@ def is_review_file(path: Path) -> bool:
         return path.suffix.lower() == ".marscope" or file.read(len(SQLITE)) == SQLITE
 
 
-def _rows_from(db: sqlite3.Connection, first_id: int) -> tuple[list[Row], list[Record]]:
+def _rows_from(db: sqlite3.Connection, first_id: int) -> tuple[list[LogRow], list[Record]]:
     """The rows from this one on, and the records of those that are late."""
     found = db.execute(f"SELECT id, {COLUMNS} FROM log WHERE id >= ? ORDER BY id", [first_id])
-    rows = [Row(id_, Record(*columns)) for id_, *columns in found]
+    rows = [LogRow(id_, Record(*columns)) for id_, *columns in found]
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'late'").fetchone():
         return rows, []
     late_ids = {id_ for (id_,) in db.execute("SELECT id FROM late WHERE id >= ?", [first_id])}
@@ -281,9 +281,9 @@ def _code(error: sqlite3.Error) -> int:
 
 
 def _content(record: Record) -> Content:
-    kind = Kind(record.kind)
-    if kind is Kind.EDIT:
+    kind = RecordKind(record.kind)
+    if kind is RecordKind.EDIT:
         return load_edit(record.edit or "")
-    if kind is Kind.VERB:
+    if kind is RecordKind.VERB:
         return load_correction(record.edit or "")
     return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from marscope.core.document import Document
 from marscope.core.edits import Action, Edit
 from marscope.store.anchors import UnwrappedText
-from marscope.store.database import Content, Kind, News, Record
+from marscope.store.database import Content, News, Record, RecordKind
 from marscope.store.ownership import Ownership
 from marscope.store.records import StoredEdit
 from marscope.store.respelling import respelled
@@ -65,7 +65,7 @@ class History:
         step = self.steps.get((review, record.step))
         if step is None:
             return
-        step.undone = record.kind == Kind.UNDO
+        step.undone = record.kind == RecordKind.UNDO
         self.changed.update(step.documents)
         if step.undone and step in self.undoable:
             self.undoable.remove(step)

@@ -16,7 +16,7 @@ from marscope.core.folders import data_folder
 from marscope.core.text import storable
 from marscope.store import notices
 from marscope.store.anchors import UnwrappedText
-from marscope.store.database import Kind, News, Record
+from marscope.store.database import News, Record, RecordKind
 from marscope.store.history import History, StepKey
 from marscope.store.locations import (
     review_file,
@@ -150,16 +150,16 @@ class Log:
 
     def add(self, document: Document, *edits: Edit) -> Step:
         text = self._unwrapped(document.text)
-        return self._add_step(Kind.EDIT, document, [dump_edit(edit, text) for edit in edits])
+        return self._add_step(RecordKind.EDIT, document, [dump_edit(edit, text) for edit in edits])
 
     def correct(self, document: Document, correction: Correction) -> Step:
-        return self._add_step(Kind.VERB, document, [dump_correction(correction)])
+        return self._add_step(RecordKind.VERB, document, [dump_correction(correction)])
 
     def undo(self) -> Step | None:
-        return self._undo_or_redo(Kind.UNDO, self._history.undoable)
+        return self._undo_or_redo(RecordKind.UNDO, self._history.undoable)
 
     def redo(self) -> Step | None:
-        return self._undo_or_redo(Kind.REDO, self._history.redoable)
+        return self._undo_or_redo(RecordKind.REDO, self._history.redoable)
 
     def move(self, steps: Sequence[Step], document: Document) -> None:
         """Give steps to a document. The log only grows, so each is copied, with its annotator and
@@ -176,7 +176,9 @@ class Log:
     def discard(self, steps: Sequence[Step]) -> None:
         """Undo steps, whoever made them."""
         for review in dict.fromkeys(step.review for step in steps):
-            undos = [self._record_about(step, Kind.UNDO) for step in steps if step.review == review]
+            undos = [
+                self._record_about(step, RecordKind.UNDO) for step in steps if step.review == review
+            ]
             self._save(review, undos)
 
     # Watching the files
@@ -232,7 +234,7 @@ class Log:
 
     # Writing records
 
-    def _add_step(self, kind: Kind, document: Document, contents: Sequence[str]) -> Step:
+    def _add_step(self, kind: RecordKind, document: Document, contents: Sequence[str]) -> Step:
         blank = Record(
             kind=kind.value,
             step=uuid.uuid4().hex,
@@ -248,14 +250,14 @@ class Log:
         self._save(home, [blank._replace(edit=content) for content in contents])
         return self.steps[home, blank.step]
 
-    def _undo_or_redo(self, kind: Kind, stack: Sequence[Step]) -> Step | None:
+    def _undo_or_redo(self, kind: RecordKind, stack: Sequence[Step]) -> Step | None:
         if not stack:
             return None
         step = stack[-1]
         self._save(step.review, [self._record_about(step, kind)])
         return self.steps[step.review, step.record.step]
 
-    def _record_about(self, step: Step, kind: Kind) -> Record:
+    def _record_about(self, step: Step, kind: RecordKind) -> Record:
         return step.record._replace(
             kind=kind.value, time=_now(), annotator=self.annotator, edit=None
         )

@@ -12,7 +12,7 @@ import msgspec
 from marscope.core.document import Document
 from marscope.core.folders import data_folder, make_private
 from marscope.core.text import storable
-from marscope.store.database import VERSION, Kind, Record
+from marscope.store.database import VERSION, Record, RecordKind
 from marscope.store.locations import stored_file_name
 from marscope.store.ownership import Likeness, Origin
 from marscope.store.records import load_edit
@@ -65,7 +65,9 @@ class Spare:
         digests = {document.digest for document in documents}
         if any(record.digest in digests for record in self.records):
             return True
-        last_edits = {record.file: record for record in self.records if record.kind == Kind.EDIT}
+        last_edits = {
+            record.file: record for record in self.records if record.kind == RecordKind.EDIT
+        }
         for document in documents:
             with suppress(KeyError, ValueError, msgspec.ValidationError):
                 record = last_edits[stored_file_name(document)]

@@ -55,7 +55,7 @@ NOUN_CHUNK = re.compile(
 )
 
 
-class State(Enum):
+class ChunkState(Enum):
     START = auto()
     MODAL = auto()
     DO = auto()
@@ -65,18 +65,18 @@ class State(Enum):
 
 
 AUXILIARIES = {
-    **dict.fromkeys(("be", "get", "'s", "'m", "'re"), State.BE),
-    **dict.fromkeys(("have", "'ve", "'d"), State.HAVE),
-    "do": State.DO,
+    **dict.fromkeys(("be", "get", "'s", "'m", "'re"), ChunkState.BE),
+    **dict.fromkeys(("have", "'ve", "'d"), ChunkState.HAVE),
+    "do": ChunkState.DO,
 }
 # The tags of the verbs that may come next. The tagger often takes a participle for a past tense.
 EXPECTS = {
-    State.START: ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"),
-    State.MODAL: ("VB", "VBP"),
-    State.DO: ("VB",),
-    State.HAVE: ("VBN", "VBD"),
-    State.BE: ("VBN", "VBD", "VBG"),
-    State.MAIN: (),
+    ChunkState.START: ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"),
+    ChunkState.MODAL: ("VB", "VBP"),
+    ChunkState.DO: ("VB",),
+    ChunkState.HAVE: ("VBN", "VBD"),
+    ChunkState.BE: ("VBN", "VBD", "VBG"),
+    ChunkState.MAIN: (),
 }
 FINITE = ("MD", "VBD", "VBP", "VBZ")
 
@@ -99,18 +99,18 @@ def chunk(words: Sequence[Tagged]) -> Iterator[Chunk]:
 def verb_chunk(words: Sequence[Tagged], start: int) -> tuple[Chunk, int] | None:
     """Run the automaton from a word, and return the chunk and its end. The last verb that the
     automaton accepts is the main one, so an auxiliary with nothing after it is a main verb."""
-    state = State.START
+    state = ChunkState.START
     main = None
     is_passive = False
     for at in range(start, len(words)):
         word = words[at]
-        if state is State.START and word.tag in ("MD", "TO"):
-            state = State.MODAL
+        if state is ChunkState.START and word.tag in ("MD", "TO"):
+            state = ChunkState.MODAL
         elif word.tag in EXPECTS[state]:
             main = at
-            is_passive = state is State.BE and word.tag != "VBG"
-            state = AUXILIARIES.get(word.lemma, State.MAIN)
-        elif word.tag != "RB" or state in (State.START, State.MAIN):
+            is_passive = state is ChunkState.BE and word.tag != "VBG"
+            state = AUXILIARIES.get(word.lemma, ChunkState.MAIN)
+        elif word.tag != "RB" or state in (ChunkState.START, ChunkState.MAIN):
             break
     if main is None:
         return None

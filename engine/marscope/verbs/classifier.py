@@ -11,7 +11,7 @@ from marscope.verbs.counts import Observation
 from marscope.verbs.dataset import FEATURE_SETS, Dataset
 from marscope.verbs.features import gloss
 from marscope.verbs.labels import SHIPPED_LABELS, read_labels
-from marscope.verbs.learners import Condition, Logistic, Tree
+from marscope.verbs.learners import Condition, Regression, Tree
 
 FEATURES = FEATURE_SETS["extended"]
 # Shares of a verb's uses. Nearly all of Merlo and Stevenson's 59 verbs are within these limits.
@@ -24,7 +24,7 @@ FRAMES_SHOWN = 8
 PAPER_FEATURES_SHOWN = ("TRAN", "VBN", "PASS", "CAUS", "ANIM")
 
 
-class Profile(NamedTuple):
+class VerbProfile(NamedTuple):
     """All that is known of a verb. `support` has the features that most favour its class. `path`
     is the tree's way to `tree_class`: the tree is less accurate, but can be followed."""
 
@@ -96,7 +96,7 @@ class Classifier:
             )
         rows, classes = dataset.examples(known, FEATURES)
         self._usual_row = rows.mean(axis=0)
-        self._regression = Logistic(rows, classes)
+        self._regression = Regression(rows, classes)
         self._tree = Tree(rows, classes)
 
     def classify(self, verb: str) -> Classification:
@@ -106,12 +106,12 @@ class Classifier:
         likeliest = self._regression.classes[probabilities.argmax()]
         return Classification(VerbClass(likeliest), float(probabilities.max()))
 
-    def profile(self, verb: str) -> Profile:
+    def profile(self, verb: str) -> VerbProfile:
         uses = self.dataset.uses(verb)
         classification = self.classify(verb)
         frames = self._frames(verb) if uses else {}
         features = self.dataset.features(verb) if uses else {}
-        profile = Profile(verb, uses, classification, self.labels.get(verb), frames, features)
+        profile = VerbProfile(verb, uses, classification, self.labels.get(verb), frames, features)
         if classification.verb_class is None:
             return profile
         row = self.dataset.rows([verb], FEATURES)[0]

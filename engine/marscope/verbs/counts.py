@@ -12,7 +12,7 @@ import msgspec
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.outputs import write_output
 from marscope.core.schema import StoredFormat, Versioned
-from marscope.verbs.uses import Use
+from marscope.verbs.uses import VerbUse
 
 # A form is taken for a verb of its own unless another verb has it this many times more often.
 LEMMA_ODDS = 10
@@ -62,7 +62,7 @@ class Counts:
         self.words = 0
         self.verbs: dict[str, VerbCounts] = defaultdict(VerbCounts)
 
-    def note(self, use: Use) -> None:
+    def note(self, use: VerbUse) -> None:
         if use.is_passive:
             kind, subject_slot = "passive", Observation.PASSIVE_SUBJECT
         elif use.object:

@@ -31,7 +31,7 @@ FIGURE_1 = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ErrorRate:
     """Percentages. The standard error is over the repeats, so it is that of the choice of folds.
     `confusion` has the mean number of verbs for each gold class and predicted class."""
 
@@ -66,7 +66,7 @@ class CrossValidation:
     def majority_error(self) -> float:
         return 100 * (1 - max(Counter(self.labels.values()).values()) / len(self.labels))
 
-    def run(self, features: Sequence[str], learner: str) -> Outcome:
+    def run(self, features: Sequence[str], learner: str) -> ErrorRate:
         rows, gold = self.dataset.examples(self.labels, features)
         errors = []
         confused: Counter[tuple[str, str]] = Counter()
@@ -83,7 +83,7 @@ class CrossValidation:
             for right in classes
         }
         standard_error = np.std(errors, ddof=1) / np.sqrt(self.repeats) if self.repeats > 1 else 0
-        return Outcome(float(np.mean(errors)), float(standard_error), confusion)
+        return ErrorRate(float(np.mean(errors)), float(standard_error), confusion)
 
     def _held_out_guesses(self, rows: Floats, labels: Labels, learner: str, seed: int) -> Labels:
         """The class of each verb by a learner that was trained on the other folds."""

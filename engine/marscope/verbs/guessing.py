@@ -11,7 +11,7 @@ from marscope.language.model import find_model
 from marscope.verbs.classes import FEWEST_USES
 from marscope.verbs.classifier import FEATURES, Classifier
 from marscope.verbs.dataset import ALL_COUNTS, Dataset
-from marscope.verbs.learners import Logistic
+from marscope.verbs.learners import Regression
 from marscope.verbs.lexicon import Sense, Shares, Source, listed_classes, shipped_lexicon
 from marscope.verbs.streaming import count_documents
 
@@ -30,7 +30,7 @@ class Guesser:
         roles = [
             "agent" if shipped_lexicon()[verb].shares.lone > 0.5 else "theme" for verb in known
         ]
-        self._agency = Logistic(dataset.rows(known, FEATURES), np.array(roles))
+        self._agency = Regression(dataset.rows(known, FEATURES), np.array(roles))
 
     def unlisted(self, verbs: Iterable[str], source: Source) -> dict[str, Sense]:
         """Those of the verbs that no list has, and that are not too rare."""

@@ -29,7 +29,7 @@ class Condition(NamedTuple):
         return np.asarray((rows[:, self.feature] > self.threshold) == self.above)
 
 
-class Rule(NamedTuple):
+class DecisionRule(NamedTuple):
     conditions: tuple[Condition, ...]
     label: str
 
@@ -54,12 +54,12 @@ class Tree:
     def predict(self, rows: Floats) -> Labels:
         return np.asarray(self._model.predict(rows))
 
-    def paths(self, node: int = 0, so_far: tuple[Condition, ...] = ()) -> Iterator[Rule]:
+    def paths(self, node: int = 0, so_far: tuple[Condition, ...] = ()) -> Iterator[DecisionRule]:
         """A rule for each leaf under the node, which the conditions `so_far` lead to."""
         tree = self._model.tree_
         is_leaf = tree.children_left[node] < 0
         if is_leaf:
-            yield Rule(so_far, str(self._model.classes_[tree.value[node].argmax()]))
+            yield DecisionRule(so_far, str(self._model.classes_[tree.value[node].argmax()]))
             return
         feature, threshold = int(tree.feature[node]), float(tree.threshold[node])
         at_most = Condition(feature, above=False, threshold=threshold)
@@ -67,7 +67,7 @@ class Tree:
         yield from self.paths(tree.children_left[node], (*so_far, at_most))
         yield from self.paths(tree.children_right[node], (*so_far, above))
 
-    def path(self, row: Floats) -> Rule:
+    def path(self, row: Floats) -> DecisionRule:
         return next(rule for rule in self.paths() if rule.covers(row[None])[0])
 
 
@@ -89,17 +89,17 @@ class Rules:
         covered = [rule.covers(rows) for rule in self.rules]
         return np.select(covered, [rule.label for rule in self.rules], self.default)
 
-    def _simplify(self, rule: Rule) -> Rule:
+    def _simplify(self, rule: DecisionRule) -> DecisionRule:
         while len(rule.conditions) > 1:
             conditions = rule.conditions
             shorter = (conditions[:n] + conditions[n + 1 :] for n in range(len(conditions)))
-            best = min((Rule(kept, rule.label) for kept in shorter), key=self._error)
+            best = min((DecisionRule(kept, rule.label) for kept in shorter), key=self._error)
             if self._error(best) > self._error(rule):
                 break
             rule = best
         return rule
 
-    def _error(self, rule: Rule) -> float:
+    def _error(self, rule: DecisionRule) -> float:
         """The upper confidence limit of the rule's error rate."""
         covered = self._labels[rule.covers(self._rows)]
         right = int((covered == rule.label).sum())
@@ -107,7 +107,7 @@ class Rules:
         return float(betaincinv(wrong + 1, right, 1 - CONFIDENCE)) if right else 1
 
 
-class Logistic:
+class Regression:
     """Features are shares, many of them small, so their roots are taken before standardising."""
 
     def __init__(self, rows: Floats, labels: Labels, seed: int = 0) -> None:
@@ -136,8 +136,8 @@ class Logistic:
         return np.asarray((np.sqrt(rows) - self._mean) / self._spread)
 
 
-LEARNERS: dict[str, type[Tree | Rules | Logistic]] = {
+LEARNERS: dict[str, type[Tree | Rules | Regression]] = {
     "tree": Tree,
     "rules": Rules,
-    "logistic": Logistic,
+    "logistic": Regression,
 }

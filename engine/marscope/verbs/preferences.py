@@ -4,7 +4,7 @@ import gzip
 from functools import cache
 
 from marscope.core.folders import DATA
-from marscope.language.valency import Animacy, Slot
+from marscope.language.valency import Animacy, ArgumentSlot
 
 PREFERENCES_FILE = DATA / "verb-preferences.tsv.gz"
 PLACES = ("intransitive subjects", "transitive subjects", "objects")
@@ -12,7 +12,7 @@ PLACES = ("intransitive subjects", "transitive subjects", "objects")
 MOSTLY_ANIMATE, MOSTLY_INANIMATE = 0.75, 0.4
 
 
-def preference_of(lemma: str, slot: Slot) -> Animacy:
+def preference_of(lemma: str, slot: ArgumentSlot) -> Animacy:
     """UNCLEAR if it takes both, or if too few of its uses were counted."""
     shares = _animate_shares().get(lemma)
     if shares is None:
@@ -21,7 +21,7 @@ def preference_of(lemma: str, slot: Slot) -> Animacy:
     if slot.position != "subject":
         share = objects
     else:
-        share = transitive if slot is Slot.SUBJECT_WITH_OBJECT else intransitive
+        share = transitive if slot is ArgumentSlot.SUBJECT_WITH_OBJECT else intransitive
     if share > MOSTLY_ANIMATE:
         return Animacy.ANIMATE
     return Animacy.INANIMATE if share < MOSTLY_INANIMATE else Animacy.UNCLEAR

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from marscope.core.folders import DATA
-from marscope.language.valency import Animacy, Argument, Slot
+from marscope.language.valency import Animacy, Argument, ArgumentSlot
 from marscope.verbs.classes import VerbClass
 from marscope.verbs.lexicon import Sense, Source
 
@@ -21,7 +21,7 @@ MOVER_SHARE = 0.8
 FEATURES = ("bias", "share", "transitive_share", "animacy", "animacy_if_open")
 
 
-class Role(StrEnum):
+class ThematicRole(StrEnum):
     AGENT = "agent"
     THEME = "theme"
     CAUSER = "causer"
@@ -31,60 +31,70 @@ class Role(StrEnum):
     RECIPIENT = "recipient"
 
 
-class Verdict(NamedTuple):
+class RoleAssignment(NamedTuple):
     """There is no `role` where the confidence is low."""
 
-    role: Role | None
+    role: ThematicRole | None
     confidence: float
 
 
 # A subject without an object, a subject with one, and an object. None is decided for each use.
 # An unergative's object is more often a place or a distance than a horse that is raced.
-ROLES_OF_CLASS: dict[VerbClass, tuple[Role | None, Role, Role]] = {
-    VerbClass.UNERGATIVE: (Role.AGENT, Role.AGENT, Role.THEME),
-    VerbClass.UNACCUSATIVE: (Role.THEME, Role.CAUSER, Role.THEME),
-    VerbClass.OBJECT_DROP: (Role.AGENT, Role.AGENT, Role.THEME),
-    VerbClass.INTRANSITIVE: (None, Role.AGENT, Role.THEME),
-    VerbClass.TRANSITIVE: (Role.AGENT, Role.AGENT, Role.THEME),
-    VerbClass.STATIVE: (Role.THEME, Role.HOLDER, Role.THEME),
-    VerbClass.SUBJECT_EXPERIENCER: (Role.EXPERIENCER, Role.EXPERIENCER, Role.THEME),
-    VerbClass.OBJECT_EXPERIENCER: (Role.EXPERIENCER, Role.STIMULUS, Role.EXPERIENCER),
+ROLES_OF_CLASS: dict[VerbClass, tuple[ThematicRole | None, ThematicRole, ThematicRole]] = {
+    VerbClass.UNERGATIVE: (ThematicRole.AGENT, ThematicRole.AGENT, ThematicRole.THEME),
+    VerbClass.UNACCUSATIVE: (ThematicRole.THEME, ThematicRole.CAUSER, ThematicRole.THEME),
+    VerbClass.OBJECT_DROP: (ThematicRole.AGENT, ThematicRole.AGENT, ThematicRole.THEME),
+    VerbClass.INTRANSITIVE: (None, ThematicRole.AGENT, ThematicRole.THEME),
+    VerbClass.TRANSITIVE: (ThematicRole.AGENT, ThematicRole.AGENT, ThematicRole.THEME),
+    VerbClass.STATIVE: (ThematicRole.THEME, ThematicRole.HOLDER, ThematicRole.THEME),
+    VerbClass.SUBJECT_EXPERIENCER: (
+        ThematicRole.EXPERIENCER,
+        ThematicRole.EXPERIENCER,
+        ThematicRole.THEME,
+    ),
+    VerbClass.OBJECT_EXPERIENCER: (
+        ThematicRole.EXPERIENCER,
+        ThematicRole.STIMULUS,
+        ThematicRole.EXPERIENCER,
+    ),
 }
-RECEIVING = (Slot.INDIRECT_OBJECT, Slot.PASSIVE_SUBJECT_WITH_OBJECT)
-UNDERGOING = (Slot.OBJECT, Slot.PASSIVE_SUBJECT)
+RECEIVING = (ArgumentSlot.INDIRECT_OBJECT, ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT)
+UNDERGOING = (ArgumentSlot.OBJECT, ArgumentSlot.PASSIVE_SUBJECT)
 
 
-def decide(argument: Argument, sense: Sense) -> Verdict:
+def decide(argument: Argument, sense: Sense) -> RoleAssignment:
     if sense.source is Source.CORRECTION:
         if sense.verb_class is None:
-            return Verdict(None, 0)
+            return RoleAssignment(None, 0)
         if role := _role_by_class(argument.slot, sense.verb_class):
-            return Verdict(role, 1)
+            return RoleAssignment(role, 1)
     role, confidence = likeliest(argument, sense)
-    return Verdict(role if confidence >= LEAST_CONFIDENCE else None, confidence)
+    return RoleAssignment(role if confidence >= LEAST_CONFIDENCE else None, confidence)
 
 
-def _role_by_class(slot: Slot, verb_class: VerbClass) -> Role | None:
+def _role_by_class(slot: ArgumentSlot, verb_class: VerbClass) -> ThematicRole | None:
     lone_subject, subject, object_ = ROLES_OF_CLASS[verb_class]
     if slot in RECEIVING:
-        return Role.RECIPIENT
+        return ThematicRole.RECIPIENT
     if slot in UNDERGOING:
         return object_
-    return subject if slot is Slot.SUBJECT_WITH_OBJECT else lone_subject
+    return subject if slot is ArgumentSlot.SUBJECT_WITH_OBJECT else lone_subject
 
 
-def likeliest(argument: Argument, sense: Sense) -> tuple[Role, float]:
+def likeliest(argument: Argument, sense: Sense) -> tuple[ThematicRole, float]:
     """The confidence is the chance that PropBank would number the argument as the role implies."""
     slot = argument.slot
     usual = chance_of_usual_label(argument, sense)
     if slot in RECEIVING:
-        return Role.RECIPIENT, usual
+        return ThematicRole.RECIPIENT, usual
     if slot in UNDERGOING:
         return _undergoer(argument, sense.verb_class), usual
     # In "it looks good" nobody acts, though PropBank has an ARG0.
-    is_described = slot is Slot.SUBJECT_WITH_PREDICATE and not _feels(argument, sense.verb_class)
+    is_described = slot is ArgumentSlot.SUBJECT_WITH_PREDICATE and not _feels(
+        argument, sense.verb_class
+    )
     if usual < 0.5 or is_described:
-        return Role.THEME, 1 - usual
+        return ThematicRole.THEME, 1 - usual
     return _doer(argument, sense.verb_class), usual
 
 
@@ -92,22 +102,26 @@ def _feels(argument: Argument, verb_class: VerbClass | None) -> bool:
     return verb_class is VerbClass.SUBJECT_EXPERIENCER and argument.animacy is not Animacy.INANIMATE
 
 
-def _doer(argument: Argument, verb_class: VerbClass | None) -> Role:
-    has_object = argument.slot is Slot.SUBJECT_WITH_OBJECT
+def _doer(argument: Argument, verb_class: VerbClass | None) -> ThematicRole:
+    has_object = argument.slot is ArgumentSlot.SUBJECT_WITH_OBJECT
     if _feels(argument, verb_class):
-        return Role.EXPERIENCER
+        return ThematicRole.EXPERIENCER
     if verb_class is VerbClass.OBJECT_EXPERIENCER:
         is_thing = argument.animacy is Animacy.INANIMATE
-        return Role.STIMULUS if has_object or is_thing else Role.EXPERIENCER
+        return ThematicRole.STIMULUS if has_object or is_thing else ThematicRole.EXPERIENCER
     if verb_class is VerbClass.STATIVE:
-        return Role.HOLDER
-    return Role.CAUSER if has_object and verb_class is VerbClass.UNACCUSATIVE else Role.AGENT
+        return ThematicRole.HOLDER
+    return (
+        ThematicRole.CAUSER
+        if has_object and verb_class is VerbClass.UNACCUSATIVE
+        else ThematicRole.AGENT
+    )
 
 
-def _undergoer(argument: Argument, verb_class: VerbClass | None) -> Role:
+def _undergoer(argument: Argument, verb_class: VerbClass | None) -> ThematicRole:
     if verb_class is VerbClass.OBJECT_EXPERIENCER and argument.animacy is not Animacy.INANIMATE:
-        return Role.EXPERIENCER
-    return Role.THEME
+        return ThematicRole.EXPERIENCER
+    return ThematicRole.THEME
 
 
 def chance_of_usual_label(argument: Argument, sense: Sense) -> float:
@@ -126,7 +140,7 @@ def features(argument: Argument, sense: Sense) -> tuple[float, ...]:
         if sense.verb_class is VerbClass.UNERGATIVE and argument.animacy is Animacy.ANIMATE:
             share = max(share, MOVER_SHARE)
     else:
-        share = shares.object if argument.slot is Slot.OBJECT else shares.passive
+        share = shares.object if argument.slot is ArgumentSlot.OBJECT else shares.passive
     # 1 for a verb that goes either way, and 0 for one that always goes the same way.
     openness = 2 * math.sqrt(share * (1 - share))
     return (

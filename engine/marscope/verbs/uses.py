@@ -32,7 +32,7 @@ OPENING_QUOTE = "``"
 CLOSING_QUOTE = "''"
 
 
-class Use(NamedTuple):
+class VerbUse(NamedTuple):
     """`frame` has the NP and PP chunks that follow. `complement` is "clause" or "predicate" if one
     of those follows instead, "participle" if the verb is a bare one ("a wall painted red"), and
     "gap" if its object may stand before it ("the wall she painted")."""
@@ -46,7 +46,7 @@ class Use(NamedTuple):
     complement: str
 
 
-def uses(words: Sequence[Tagged]) -> Iterator[Use]:
+def uses(words: Sequence[Tagged]) -> Iterator[VerbUse]:
     chunks = list(chunk(words))
     for at, verb in enumerate(chunks):
         if verb.kind == "VP" and verb.head.lemma.isalpha():
@@ -57,12 +57,12 @@ def uses(words: Sequence[Tagged]) -> Iterator[Use]:
                 yield use
 
 
-def _is_stranded_auxiliary(use: Use) -> bool:
+def _is_stranded_auxiliary(use: VerbUse) -> bool:
     """As in "so she has" and "he had, of course, left". As a main verb it needs an object."""
     return use.verb.lemma == "have" and not (use.object or use.complement or use.is_passive)
 
 
-def _use(before: list[Chunk], verb: Chunk, after: list[Chunk]) -> Use:
+def _use(before: list[Chunk], verb: Chunk, after: list[Chunk]) -> VerbUse:
     # A particle may stand before the object or after it.
     particle = next((part.head.form for part in after[:2] if part.kind == PARTICLE), "")
     after = [part for part in after if part.kind != PARTICLE]
@@ -77,7 +77,7 @@ def _use(before: list[Chunk], verb: Chunk, after: list[Chunk]) -> Use:
         complement = "participle"
     if subject and not (complement or has_object or verb.is_passive) and _follows_object(before):
         complement = "gap"
-    return Use(verb.head, verb.is_passive, subject, object_, frame, particle, complement)
+    return VerbUse(verb.head, verb.is_passive, subject, object_, frame, particle, complement)
 
 
 def _kinds(chunks: list[Chunk]) -> list[str]:

@@ -20,7 +20,7 @@ from marscope_tui.commands.output import TableFormat, print_list, say
 from marscope_tui.wording import counted
 
 if TYPE_CHECKING:
-    from marscope.verbs.classifier import Profile
+    from marscope.verbs.classifier import VerbProfile
 
 WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 
@@ -103,7 +103,7 @@ def _not_a_verb(word: str) -> MarscopeError:
 class Classified(NamedTuple):
     """The lexicon's `sense` of a verb, if it has one, goes before the classifier's class."""
 
-    profile: "Profile"
+    profile: "VerbProfile"
     sense: Sense | None
 
     @property

@@ -33,7 +33,7 @@ from marscope_tui.commands.verb_roles import roles
 from marscope_tui.wording import counted
 
 if TYPE_CHECKING:
-    from marscope.verbs.evaluation import CrossValidation, Outcome
+    from marscope.verbs.evaluation import CrossValidation, ErrorRate
 
 RARE_VERBS_SHOWN = 5
 
@@ -185,7 +185,7 @@ def evaluate(
         print_results([confusion], format)
 
 
-def _confusion(outcome: "Outcome", note: str) -> Table:
+def _confusion(outcome: "ErrorRate", note: str) -> Table:
     rows: list[list[Cell]] = [[gold, *row.values()] for gold, row in outcome.confusion.items()]
     columns = ["listed ↓, classified →", *outcome.confusion]
     return Table("confusion", "Mean number of verbs in each pair of classes", note, columns, rows)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from marscope.formats.brat.writer import CHAIN, MENTION
-from marscope.formats.lines import Lines
+from marscope.formats.lines import FileLines
 
 FILE_NAME = "annotation.conf"
 SECTION = re.compile(r"\s*\[(.*)\]\s*")
@@ -70,7 +70,7 @@ def completed(configuration: str, annotations: Iterable[str]) -> str:
     # The lines before the first section's heading go under no name.
     sections: dict[str, list[str]] = {"": []}
     current = sections[""]
-    for line in Lines(configuration):
+    for line in FileLines(configuration):
         if heading := SECTION.fullmatch(line):
             current = sections.setdefault(heading[1], [])
         else:

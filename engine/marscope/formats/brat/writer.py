@@ -19,7 +19,7 @@ from marscope.formats.brat.reader import (
     type_in_labels,
 )
 from marscope.formats.chains import entity_type
-from marscope.formats.lines import Lines
+from marscope.formats.lines import FileLines
 from marscope.formats.patching import Revision, fresh_labels
 
 MENTION = "Mention"
@@ -30,11 +30,11 @@ MARK_ID = re.compile(r"(?<![^\s:])T\S+")
 FRAGMENT = re.compile(r"\S([^\n]*\S)?")
 
 
-def patch(lines: Lines, revision: Revision, saved_text: str) -> None:
+def patch(lines: FileLines, revision: Revision, saved_text: str) -> None:
     """`saved_text` is the text as its file has it, with its own line ends."""
     if revision.document.format == "brat":
         saved_text = with_mark(saved_text, revision.document.source)
-    writer = Writer(lines, saved_text)
+    writer = BratWriter(lines, saved_text)
     writer.resize(revision.resized)
     writer.detach(revision)
     writer.discard({spans for _, spans in revision.removed} - revision.after.entity_at.keys())
@@ -50,10 +50,10 @@ def patch(lines: Lines, revision: Revision, saved_text: str) -> None:
         writer.set_remark(word, remarks.to_values(remark))
 
 
-class Writer:
+class BratWriter:
     """A mark is never dropped while a line that marscope does not read refers to it."""
 
-    def __init__(self, lines: Lines, saved_text: str) -> None:
+    def __init__(self, lines: FileLines, saved_text: str) -> None:
         self._lines = lines
         self._saved_text = saved_text
         self._original = Standoff(lines.unified, saved_text)

@@ -38,7 +38,7 @@ WORD_COLUMN = {2: 0, 3: 1, 4: 2}
 SPEAKER_COLUMN = 9
 
 
-class Word(NamedTuple):
+class ConllWord(NamedTuple):
     """`column` is where its line has the `brackets`, counted from 0."""
 
     line: int
@@ -54,12 +54,12 @@ class Part:
 
     name: str = ""
     number: int = 0
-    sentences: list[list[Word]] = field(default_factory=lambda: [[]])
+    sentences: list[list[ConllWord]] = field(default_factory=lambda: [[]])
     end: int | None = None
     coverage: str = ""
 
     @property
-    def words(self) -> list[Word]:
+    def words(self) -> list[ConllWord]:
         return [word for sentence in self.sentences for word in sentence]
 
 
@@ -199,7 +199,7 @@ def _check_has_no_brackets(cells: list[str], number: int) -> None:
         raise FormatError(number, f"coreference cannot stand on {cells[0]}; move it to a word")
 
 
-def _word(cells: list[str], column: int, number: int) -> Word:
+def _word(cells: list[str], column: int, number: int) -> ConllWord:
     if len(cells) < 2 or not cells[column]:
         raise FormatError(number, "CoNLL-2012 needs a word and its coreference on each line")
     brackets = "" if cells[-1] in NO_BRACKETS else cells[-1]
@@ -210,7 +210,7 @@ def _word(cells: list[str], column: int, number: int) -> Word:
         )
     has_speaker = column == 3 and len(cells) > SPEAKER_COLUMN + 1
     speaker = cells[SPEAKER_COLUMN] if has_speaker else ""
-    return Word(number, len(cells) - 1, cells[column], brackets, speaker)
+    return ConllWord(number, len(cells) - 1, cells[column], brackets, speaker)
 
 
 def chain_of(label: str) -> str:
@@ -218,7 +218,7 @@ def chain_of(label: str) -> str:
     return label.rstrip("*") or label
 
 
-def mentions_in(words: list[Word]) -> Iterator[tuple[str, int, int]]:
+def mentions_in(words: list[ConllWord]) -> Iterator[tuple[str, int, int]]:
     """Each mention's label, first word and last word."""
     opened: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for index, word in enumerate(words):

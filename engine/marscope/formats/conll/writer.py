@@ -9,13 +9,13 @@ from marscope.formats import remarks
 from marscope.formats.conll.reader import (
     COVERAGE,
     UNDERSCORE,
+    ConllWord,
     Part,
-    Word,
     chain_of,
     mentions_in,
     parts_of,
 )
-from marscope.formats.lines import Lines
+from marscope.formats.lines import FileLines
 from marscope.formats.names import names_and_parts
 from marscope.formats.patching import Labels, Revision, fresh_labels, ordered_brackets
 
@@ -24,7 +24,7 @@ BRACKET_WITHOUT_BAR = re.compile(r"[^|]\(|\)[^|]")
 EMPTY_COLUMNS = "-\t*\t-\t-\t-\t-\t*\t-"
 
 
-class Bracketed(NamedTuple):
+class ConllMention(NamedTuple):
     """A mention as the file has it: its entity's label, its first word and its last."""
 
     label: str
@@ -46,7 +46,7 @@ def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
         yield "#end document"
 
 
-def patch(lines: Lines, revisions: Sequence[Revision]) -> list[Labels]:
+def patch(lines: FileLines, revisions: Sequence[Revision]) -> list[Labels]:
     """Returns each document's labels of its entities."""
     labels = []
     for part, revision in zip(parts_of(lines.unified), revisions, strict=True):
@@ -55,7 +55,7 @@ def patch(lines: Lines, revisions: Sequence[Revision]) -> list[Labels]:
     return labels
 
 
-def _patch_coverage(lines: Lines, part: Part, coverage: str | None) -> None:
+def _patch_coverage(lines: FileLines, part: Part, coverage: str | None) -> None:
     mark = f" {remarks.COVERAGE}={coverage}" if coverage else ""
     if part.end:
         lines[part.end] = COVERAGE.sub("", lines[part.end]) + mark
@@ -63,18 +63,18 @@ def _patch_coverage(lines: Lines, part: Part, coverage: str | None) -> None:
         lines.put_after(part.words[-1].line, f"#end document{mark}")
 
 
-def _patch_document(lines: Lines, words: list[Word], revision: Revision) -> Labels:
-    old = [Bracketed(*mention) for mention in mentions_in(words)]
+def _patch_document(lines: FileLines, words: list[ConllWord], revision: Revision) -> Labels:
+    old = [ConllMention(*mention) for mention in mentions_in(words)]
     labels = revision.labels(fresh_labels("", (mention.label for mention in old), first=0))
-    removed = {Bracketed(id_, *revision.word_range(spans[0])) for id_, spans in revision.removed}
+    removed = {ConllMention(id_, *revision.word_range(spans[0])) for id_, spans in revision.removed}
     added = {
-        Bracketed(labels[entity.id], *revision.continuous_range(mention))
+        ConllMention(labels[entity.id], *revision.continuous_range(mention))
         for entity, mention in revision.added
     }
     kept = [each for each in old if each._replace(label=chain_of(each.label)) not in removed]
     mentions = kept + sorted(added)
 
-    with_edge_at: dict[int, list[Bracketed]] = defaultdict(list)
+    with_edge_at: dict[int, list[ConllMention]] = defaultdict(list)
     for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.last)):
         for index in {mention.first, mention.last}:
             with_edge_at[index].append(mention)
@@ -87,7 +87,7 @@ def _patch_document(lines: Lines, words: list[Word], revision: Revision) -> Labe
     return labels
 
 
-def _conventions(lines: Lines, words: list[Word]) -> tuple[str, str]:
+def _conventions(lines: FileLines, words: list[ConllWord]) -> tuple[str, str]:
     """What the file puts between two brackets, and in place of none.
 
     The shared task has a bar and a hyphen, but GUM and LitBank differ.
@@ -103,7 +103,7 @@ def _conventions(lines: Lines, words: list[Word]) -> tuple[str, str]:
     return separator, "-"
 
 
-def _brackets(index: int, mentions: list[Bracketed]) -> list[str]:
+def _brackets(index: int, mentions: list[ConllMention]) -> list[str]:
     """Of one word, from the mentions that begin or end there, outermost first."""
     return ordered_brackets(
         closing=[f"{label})" for label, first, _ in reversed(mentions) if first < index],
@@ -112,7 +112,7 @@ def _brackets(index: int, mentions: list[Bracketed]) -> list[str]:
     )
 
 
-def _around_brackets(lines: Lines, word: Word) -> tuple[str, str, str]:
+def _around_brackets(lines: FileLines, word: ConllWord) -> tuple[str, str, str]:
     """The word's line before its cell of coreference, that cell, and the rest."""
     line = lines[word.line]
     cells = re.finditer(r"(?<![^\t])[^\t]*" if "\t" in line else r"\S+", line)

@@ -19,7 +19,7 @@ OLD_SPLIT = "Split"
 MentionStarts = Mapping[str, list[Node]]
 
 
-class Links:
+class EntityLinks:
     def __init__(self, starts: MentionStarts, revision: Revision, labels: Labels) -> None:
         self._starts = starts
         self._revision = revision

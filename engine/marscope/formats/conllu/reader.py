@@ -45,7 +45,7 @@ class Sentence:
         return self.comments.get(f"{name} id", self.comments.get(name))
 
 
-class Part(NamedTuple):
+class ConlluDocument(NamedTuple):
     """One document of a file. `header` names the fields of its `Entity=` brackets."""
 
     sentences: list[Sentence]
@@ -61,7 +61,7 @@ def read(text: str, name: str) -> list[Document]:
     ]
 
 
-def _document(part: Part, unnamed_id: str) -> Document:
+def _document(part: ConlluDocument, unnamed_id: str) -> Document:
     first = part.sentences[0]
     nodes = [sentence.nodes for sentence in part.sentences]
     document = Document(
@@ -89,7 +89,7 @@ def _unread_coreference(sentences: list[list[Node]]) -> tuple[str, ...]:
     return ()
 
 
-def parts_of(text: str) -> list[Part]:
+def parts_of(text: str) -> list[ConlluDocument]:
     groups: list[list[Sentence]] = []
     for sentence in _sentences(text):
         if not groups or sentence.comment("newdoc") is not None:
@@ -99,7 +99,7 @@ def parts_of(text: str) -> list[Part]:
     header = TYPE_FIRST_HEADER if TYPE_FIRST.search(text) else DEFAULT_HEADER
     for sentences in groups:
         header = sentences[0].comment("global.entity") or header
-        parts.append(Part(sentences, header, _lay_out(sentences)))
+        parts.append(ConlluDocument(sentences, header, _lay_out(sentences)))
     return parts
 
 

@@ -9,9 +9,9 @@ from marscope.formats import remarks
 from marscope.formats.chains import entity_type
 from marscope.formats.conllu.corefud import Bracket, Node, mention_of, mentions_in
 from marscope.formats.conllu.descriptions import described_in, misc_values
-from marscope.formats.conllu.links import Links
-from marscope.formats.conllu.reader import DEFAULT_HEADER, Part, parts_of
-from marscope.formats.lines import Lines
+from marscope.formats.conllu.links import EntityLinks
+from marscope.formats.conllu.reader import DEFAULT_HEADER, ConlluDocument, parts_of
+from marscope.formats.lines import FileLines
 from marscope.formats.patching import Labels, Revision, fresh_labels, ordered_brackets
 
 # GUM's fields that describe the entity. A mention that moves takes them from its new entity.
@@ -21,17 +21,19 @@ ENTITY_FIELDS = ("etype", "identity", "salience")
 Fields = dict[str, str]
 
 
-class Bracketed(NamedTuple):
+class ConlluMention(NamedTuple):
     """A mention as the file has it: its entity's label, and a bracket for each of its parts."""
 
     label: str
     brackets: list[Bracket]
 
 
-def patch(lines: Lines, revisions: Sequence[Revision], first_entity: int = 1) -> None:
+def patch(lines: FileLines, revisions: Sequence[Revision], first_entity: int = 1) -> None:
     """`first_entity` is the number of the first entity, in a file that has none yet."""
     parts = parts_of(lines.unified)
-    writers = [Writer(part, revision) for part, revision in zip(parts, revisions, strict=True)]
+    writers = [
+        ConlluWriter(part, revision) for part, revision in zip(parts, revisions, strict=True)
+    ]
     in_use = [mention.label for writer in writers for mention in writer.mentions]
     # CorefUD's ids read e1, e2 and so on, and are unique in the whole file. GUM's are numbers.
     prefix = "e" if "eid" in writers[0].field_names else ""
@@ -45,20 +47,20 @@ def patch(lines: Lines, revisions: Sequence[Revision], first_entity: int = 1) ->
         _add_header(lines)
 
 
-def _add_header(lines: Lines) -> None:
+def _add_header(lines: FileLines) -> None:
     for number, line in enumerate(lines, 1):
         if not line.startswith("# newdoc"):
             lines.put_before(number, f"# global.Entity = {DEFAULT_HEADER}")
             return
 
 
-class Writer:
+class ConlluWriter:
     """Of one document. It gathers the new values of MISC, and then writes those that differ."""
 
-    def __init__(self, part: Part, revision: Revision) -> None:
+    def __init__(self, part: ConlluDocument, revision: Revision) -> None:
         self.revision = revision
         self.field_names = part.header.split("-")
-        self.mentions: list[Bracketed] = []
+        self.mentions: list[ConlluMention] = []
         # Words and empty nodes. A multiword token is never part of a mention.
         self._nodes: list[Node] = []
         self._sentence_of: dict[Node, list[Node]] = {}
@@ -66,11 +68,11 @@ class Writer:
             nodes = [node for node in sentence.nodes if not node.covers]
             self._nodes += nodes
             self._sentence_of |= dict.fromkeys(nodes, nodes)
-            self.mentions += [Bracketed(*found) for found in mentions_in(nodes, part.header)]
+            self.mentions += [ConlluMention(*found) for found in mentions_in(nodes, part.header)]
         self._words = [node for node in self._nodes if node.is_word]
         self._new_values: dict[Node, dict[str, str]] = defaultdict(dict)
 
-    def write(self, lines: Lines, labels: Labels) -> None:
+    def write(self, lines: FileLines, labels: Labels) -> None:
         if self.revision.changes_chains or self.revision.retyped:
             changed = self._move_mentions(labels)
             self._set_brackets(changed)
@@ -83,7 +85,7 @@ class Writer:
                 other_cells, _, _ = lines[node.line].rstrip().rpartition("\t")
                 lines[node.line] = f"{other_cells}\t{misc}"
 
-    def _move_mentions(self, labels: Labels) -> list[Bracketed]:
+    def _move_mentions(self, labels: Labels) -> list[ConlluMention]:
         """Bring `mentions` up to date. Returns those that were removed or added."""
         revision = self.revision
         fields_of_entity = self._fields_of_entities(labels)
@@ -126,20 +128,20 @@ class Writer:
                 found[label]["etype"] = entity.type if is_usual else _entity_type(entity)
         return found
 
-    def _bracketed(self, label: str, mention: Mention, fields: Fields) -> Bracketed:
+    def _bracketed(self, label: str, mention: Mention, fields: Fields) -> ConlluMention:
         head = self._words[self.revision.word_range(mention.heads[0]).last]
         parts = self._parts(mention, self._sentence_of[head])
         head_position = [node for part in parts for node in part].index(head) + 1
         return self._around(parts, label, fields | {"head": str(head_position)})
 
-    def _around(self, parts: list[list[Node]], label: str, fields: Fields) -> Bracketed:
+    def _around(self, parts: list[list[Node]], label: str, fields: Fields) -> ConlluMention:
         brackets = []
         for number, nodes in enumerate(parts, 1):
             part_label = f"{label}[{number}/{len(parts)}]" if len(parts) > 1 else label
             values = fields | {"eid": part_label, "GRP": part_label}
             opening = "-".join(values.get(name, "") for name in self.field_names).rstrip("-")
             brackets.append(Bracket(part_label, opening, values, nodes))
-        return Bracketed(label, brackets)
+        return ConlluMention(label, brackets)
 
     def _parts(self, mention: Mention, sentence: list[Node]) -> list[list[Node]]:
         """The nodes of each part. No mention may cross a sentence, so the rest is cut off."""
@@ -151,7 +153,7 @@ class Writer:
                 parts.append(nodes)
         return parts
 
-    def _set_brackets(self, changed: list[Bracketed]) -> None:
+    def _set_brackets(self, changed: list[ConlluMention]) -> None:
         """Write `Entity=` anew wherever one of the changed mentions begins or ends."""
         brackets = [bracket for mention in self.mentions for bracket in mention.brackets]
         brackets.sort(key=lambda bracket: (bracket.nodes[0].line, -bracket.nodes[-1].line))
@@ -168,7 +170,7 @@ class Writer:
         starts: dict[str, list[Node]] = {}
         for label, brackets in self.mentions:
             starts.setdefault(label, []).append(brackets[0].nodes[0])
-        for node, name, value in Links(starts, self.revision, labels).values(self._nodes):
+        for node, name, value in EntityLinks(starts, self.revision, labels).values(self._nodes):
             self._new_values[node][name] = value
 
     def _set_descriptions(self, labels: Labels) -> None:

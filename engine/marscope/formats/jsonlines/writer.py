@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from marscope.formats import remarks
 from marscope.formats.jsonlines.reader import clusters_key
-from marscope.formats.lines import Lines
+from marscope.formats.lines import FileLines
 from marscope.formats.names import distinct, document_key
 from marscope.formats.patching import Labels, Revision
 from marscope.formats.records import objects
@@ -27,7 +27,7 @@ def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
         yield json.dumps(stored)
 
 
-def patch(lines: Lines, revisions: Sequence[Revision]) -> list[Labels]:
+def patch(lines: FileLines, revisions: Sequence[Revision]) -> list[Labels]:
     """Returns each document's labels of its entities, which are their places in the list."""
     labels = []
     for (number, stored), revision in zip(list(objects(lines.unified)), revisions, strict=True):

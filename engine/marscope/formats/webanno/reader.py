@@ -10,7 +10,7 @@ from marscope.core.document import Annotation, Document, Entity, Mention, Span
 from marscope.core.errors import FormatError
 from marscope.formats.chains import COREFERENCE, entity_type, joined, unread_relations
 from marscope.formats.layout import cut_at_mentions
-from marscope.formats.webanno.table import Layer, Row, lay_out, parse, spans_of
+from marscope.formats.webanno.table import Layer, TokenRow, lay_out, parse, spans_of
 
 NUMBERED = re.compile(r"(?:\\.|[^\\])*?\[(\d{1,9})\]")
 GOVERNOR = re.compile(
@@ -30,7 +30,7 @@ class Markable(NamedTuple):
     id: str
 
 
-class Relation(NamedTuple):
+class MarkableRelation(NamedTuple):
     line: int
     labels: list[str]
     governor: Markable
@@ -57,11 +57,11 @@ def read(text: str, name: str) -> list[Document]:
 class Graph:
     """The markables of all layers, and the links between them."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[TokenRow]) -> None:
         self._rows = rows
         self._lines_of: dict[Markable, list[int]] = defaultdict(list)
         self._types: dict[Markable, str] = {}
-        self._memberships: list[Relation] = []
+        self._memberships: list[MarkableRelation] = []
         self.links: list[list[Markable]] = []
 
     def add_chains(self, layer: Layer) -> None:
@@ -123,7 +123,7 @@ def _corefers(layer: Layer, labels: list[str]) -> bool:
     return not is_bridging and any(map(COREFERENCE.search, [layer.name, *labels]))
 
 
-def _has_coreference(layer: Layer, rows: list[Row]) -> bool:
+def _has_coreference(layer: Layer, rows: list[TokenRow]) -> bool:
     *features, _ = layer.columns.values()
     labels = {row.cells[column] for row in rows for column in features}
     return any(map(COREFERENCE.search, [layer.name, *labels]))
@@ -134,7 +134,7 @@ def _span_layer_under(layer: Layer, layers: list[Layer]) -> Layer | None:
     return next((other for other in layers if last_feature == f"BT_{other.name}"), None)
 
 
-def _markables(row: Row, layer: Layer) -> list[Markable]:
+def _markables(row: TokenRow, layer: Layer) -> list[Markable]:
     """A span of one token, alone on it, has no number."""
     values = [value for column in layer.columns.values() for value in row.values(column)]
     numbers = {found[1] for found in map(NUMBERED.fullmatch, values) if found}
@@ -143,7 +143,7 @@ def _markables(row: Row, layer: Layer) -> list[Markable]:
     return [Markable(layer.name, number) for number in sorted(numbers, key=int)]
 
 
-def _types(row: Row, layer: Layer) -> Iterator[tuple[Markable, str]]:
+def _types(row: TokenRow, layer: Layer) -> Iterator[tuple[Markable, str]]:
     columns = [layer.columns[feature] for feature in TYPE_FEATURES if feature in layer.columns]
     for column in columns:
         for value in row.values(column):
@@ -152,7 +152,7 @@ def _types(row: Row, layer: Layer) -> Iterator[tuple[Markable, str]]:
             yield markable, entity_type(value.partition("[")[0])
 
 
-def _relations(rows: list[Row], layer: Layer, span_layer: Layer) -> Iterator[Relation]:
+def _relations(rows: list[TokenRow], layer: Layer, span_layer: Layer) -> Iterator[MarkableRelation]:
     """A relation stands on the row of its dependent."""
 
     def markable(number: str | None, row_id: str) -> Markable:
@@ -165,7 +165,7 @@ def _relations(rows: list[Row], layer: Layer, span_layer: Layer) -> Iterator[Rel
             found = GOVERNOR.fullmatch(value)
             if not found:
                 raise FormatError(row.line, f"“{value}” should be a token number, such as 2-3")
-            yield Relation(
+            yield MarkableRelation(
                 line=row.line,
                 labels=[stack[place] for stack in stacks if place < len(stack)],
                 governor=markable(found["governor"], found["row"]),
@@ -173,7 +173,7 @@ def _relations(rows: list[Row], layer: Layer, span_layer: Layer) -> Iterator[Rel
             )
 
 
-def _warnings(layers: list[Layer], rows: list[Row]) -> tuple[str, ...]:
+def _warnings(layers: list[Layer], rows: list[TokenRow]) -> tuple[str, ...]:
     """For a file that gave no chains, though one of its layers may be meant to hold them."""
     used = [
         layer

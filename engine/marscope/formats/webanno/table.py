@@ -27,7 +27,7 @@ class Layer(NamedTuple):
     columns: dict[str, int]
 
 
-class Row(NamedTuple):
+class TokenRow(NamedTuple):
     """A token, or a part of the one before. `start` and `end` count UTF-16 units."""
 
     line: int
@@ -57,9 +57,9 @@ class Row(NamedTuple):
         return [] if self.cells[column] == "_" else STACKED.findall(self.cells[column])
 
 
-def parse(text: str) -> tuple[list[Layer], list[Row]]:
+def parse(text: str) -> tuple[list[Layer], list[TokenRow]]:
     layers = []
-    rows: list[Row] = []
+    rows: list[TokenRow] = []
     width = FIRST_COLUMNS
     for number, line in numbered_lines(text):
         line = line.strip()
@@ -89,7 +89,7 @@ def _columns(features: list[str], first: int) -> dict[str, int]:
     return columns
 
 
-def _row(line: str, number: int, width: int) -> Row:
+def _row(line: str, number: int, width: int) -> TokenRow:
     found = ROW.fullmatch(line)
     if not found:
         raise FormatError(number, "should read: token number, tab, offsets, tab, token")
@@ -99,10 +99,10 @@ def _row(line: str, number: int, width: int) -> Row:
     lacks_token = not cells[2].strip() and start < end and not is_part
     if len(cells) < width or lacks_token:
         raise FormatError(number, f"the header names {width} columns; fill each, if with _")
-    return Row(number, int(found["sentence"]), is_part, start, end, cells)
+    return TokenRow(number, int(found["sentence"]), is_part, start, end, cells)
 
 
-def lay_out(rows: list[Row]) -> Prose:
+def lay_out(rows: list[TokenRow]) -> Prose:
     tokens = [row for row in rows if row.is_token]
     sentences: dict[int, list[str]] = {}
     for token in tokens:
@@ -123,7 +123,7 @@ def lay_out(rows: list[Row]) -> Prose:
     return from_words(sentences.values(), unspaced, paragraph_starts)
 
 
-def spans_of(rows: list[Row], prose: Prose) -> dict[int, Span]:
+def spans_of(rows: list[TokenRow], prose: Prose) -> dict[int, Span]:
     """By line, the span of each row that has any text. An annotation of zero width has none."""
     spans = {}
     words = iter(prose.words)

@@ -11,7 +11,7 @@ from marscope_tui.widgets.lines import Line, Lines, packed, wrapped, wrapped_all
 from marscope_tui.wording import counted, in_context
 
 if TYPE_CHECKING:
-    from marscope.verbs.classifier import Profile
+    from marscope.verbs.classifier import VerbProfile
 
 OCCURRENCES_SHOWN = 200
 KEYS = [
@@ -21,10 +21,10 @@ KEYS = [
 
 class VerbDetails(Lines):
     verb: Verb | None = None
-    profile: "Profile | None" = None
+    profile: "VerbProfile | None" = None
     text = ""
 
-    def show(self, verb: Verb | None, profile: "Profile | None", text: str) -> None:
+    def show(self, verb: Verb | None, profile: "VerbProfile | None", text: str) -> None:
         if verb != self.verb:
             self.scroll_to_line(0)
         self.verb = verb

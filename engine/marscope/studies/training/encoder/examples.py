@@ -18,7 +18,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.mentions import Kind
 from marscope.models.coreference import FROZEN, Frozen, Mentions
 from marscope.models.encoding import REACH
-from marscope.models.frozen import Reader
+from marscope.models.frozen import FrozenReader
 from marscope.models.roberta import Roberta
 from marscope.models.windows import end_to_end
 from marscope.studies.training.mentions import gold_entities
@@ -53,7 +53,7 @@ def example_of(
 ) -> Example:
     """A document that is not the user's `own` follows other guidelines. It teaches only which
     earlier mention is right, and only for some kinds of mention."""
-    reader = Reader(roberta, text)
+    reader = FrozenReader(roberta, text)
     kinds = np.array(list(Kind))[reader.mentions.kind.cpu().numpy().astype(int)]
     is_pronoun = kinds == Kind.THIRD_PERSON
     entities = gold_entities([(entry.key, entry.analysis.outline)])
@@ -88,7 +88,7 @@ def _has_antecedent(entities: Ints) -> Bools:
     return found
 
 
-def _read(reader: Reader, text: Discourse, wanted: Floats, stem: Path) -> list[Path]:
+def _read(reader: FrozenReader, text: Discourse, wanted: Floats, stem: Path) -> list[Path]:
     """A file for each window with a `wanted` mention. Those of an interrupted run are used."""
     files = []
     for window in end_to_end(text, reader.pieces):

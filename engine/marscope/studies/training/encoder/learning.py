@@ -14,7 +14,7 @@ from torch import Tensor
 from marscope.core.folders import write_atomically
 from marscope.core.progress import Progress
 from marscope.language.mentions import Kind
-from marscope.models.coreference import Memory, Network, Scored
+from marscope.models.coreference import MentionMemory, Network, Scored
 from marscope.studies.training.encoder.examples import Example
 
 # Learning rates: of the adapters, of the scorer's large matrices, and of its small tables.
@@ -88,7 +88,7 @@ class Learner:
         return Accuracy(*(100 * sum(own) / len(own) if own else None for own in verdicts.values()))
 
     def _judged(self, example: Example) -> Iterator[Judged]:
-        memory = Memory(len(example.entities), example.weights)
+        memory = MentionMemory(len(example.entities), example.weights)
         for window in example.windows():
             own = example.weights[window.numbers].nonzero()[:, 0]
             scored = self.network(self._layers, window, example.mentions, memory, own)
