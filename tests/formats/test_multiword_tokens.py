@@ -8,7 +8,7 @@ import marscope
 from marscope.core.alignment import Alignment
 from marscope.core.document import Mention
 from marscope.core.edits import Action, Edit
-from marscope.formats.conllu.multiword import lengths_in
+from marscope.formats.conllu.reader import lengths_in
 from support.exports import assert_valid_corefud
 from support.files import chains, rows
 from support.reviews import begin, do, exported, opened

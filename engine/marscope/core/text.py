@@ -71,18 +71,24 @@ def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-class LineEnds:
-    """Carries offsets between a text as it was saved, and the same with one character for CR LF."""
+class DoubleCounting:
+    """Carries offsets between a text and a file or tool that counts some characters as two. `extra`
+    has the offset of each of those."""
 
-    def __init__(self, saved: str) -> None:
-        self._in_saved = [found.start() for found in re.finditer("\r\n", saved)]
-        self._in_unified = [offset - before for before, offset in enumerate(self._in_saved)]
+    def __init__(self, extra: list[int]) -> None:
+        self._in_text = sorted(extra)
+        self._in_file = [offset + before for before, offset in enumerate(self._in_text)]
 
-    def to_unified(self, offset: int) -> int:
-        return offset - bisect_left(self._in_saved, offset)
+    def to_text(self, offset: int) -> int:
+        return offset - bisect_left(self._in_file, offset)
 
-    def to_saved(self, offset: int) -> int:
-        return offset + bisect_left(self._in_unified, offset)
+    def to_file(self, offset: int) -> int:
+        return offset + bisect_left(self._in_text, offset)
+
+
+def double_line_ends(saved: str) -> list[int]:
+    """The offset of each CR LF, once the text's line ends are unified."""
+    return [found.start() - before for before, found in enumerate(re.finditer("\r\n", saved))]
 
 
 def storable(text: str) -> str:

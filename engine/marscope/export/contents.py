@@ -14,11 +14,9 @@ from marscope.formats.brat import configuration
 from marscope.formats.brat import writer as brat
 from marscope.formats.conll import writer as conll
 from marscope.formats.conllu import writer as conllu
-from marscope.formats.conllu.skeleton import skeleton as conllu_skeleton
 from marscope.formats.jsonlines import writer as jsonlines
-from marscope.formats.lines import FileLines
 from marscope.formats.names import distinct
-from marscope.formats.patching import Revision
+from marscope.formats.patching import FileLines, Revision
 
 Files = Iterator[tuple[Path, bytes]]
 
@@ -34,7 +32,7 @@ class Target(StrEnum):
 
 
 SKELETONS = {
-    Target.CONLLU: conllu_skeleton,
+    Target.CONLLU: conllu.skeleton,
     Target.CONLL: conll.skeleton,
     Target.JSONLINES: jsonlines.skeleton,
 }
@@ -56,13 +54,13 @@ def patched(path: Path, revisions: Sequence[Revision], encoding: str | None) -> 
         lines = FileLines(decode(document.standoff, encoding))
         brat.patch(lines, revisions[0], decode(document.source, encoding))
         yield path, document.source
-        yield _annotation_file(path), _encoded(lines, document.standoff, encoding)
+        yield _annotation_file(path), _encoded(str(lines), document.standoff, encoding)
     else:
         lines = FileLines(decode(document.source, encoding))
         sidecar_content = _patch(Target(document.format), lines, revisions)
         if sidecar_content:
             yield sidecar.beside(path), sidecar_content
-        yield path, _encoded(lines, document.source, encoding)
+        yield path, _encoded(str(lines), document.source, encoding)
 
 
 def converted(path: Path, revisions: Sequence[Revision], to: Target, first_entity: int) -> Files:
@@ -110,7 +108,7 @@ def brat_configuration(
     with naming(existing):
         source = existing.read_bytes() if existing.is_file() else b""
         completed = configuration.completed(decode(source), annotations)
-    return path, _encoded(FileLines(completed), source, None)
+    return path, _encoded(completed, source, None)
 
 
 def _patch(
@@ -129,9 +127,8 @@ def _annotation_file(text_file: Path) -> Path:
     return text_file.with_suffix(".ann")
 
 
-def _encoded(lines: FileLines, source: bytes, encoding: str | None) -> bytes:
+def _encoded(text: str, source: bytes, encoding: str | None) -> bytes:
     """These formats ask for UTF-8, so a file that changes becomes that."""
-    text = str(lines)
     if text == decode(source, encoding):
         return source
     return text.encode("utf-8-sig" if source.startswith(codecs.BOM_UTF8) else "utf-8")

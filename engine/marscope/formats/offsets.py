@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marscope.core.document import Annotation, Document, Entity, Mention, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.pronouns import PRONOUNS
-from marscope.core.text import LineEnds, unify_line_ends
+from marscope.core.text import DoubleCounting, double_line_ends, unify_line_ends
 from marscope.formats import plain
 from marscope.formats.chains import joined, names_coreference, unread_relations
 from marscope.formats.layout import trimmed
@@ -21,11 +21,11 @@ class RawText:
 
     def __init__(self, saved: str) -> None:
         self.prose = plain.prose_of(unify_line_ends(saved))
-        self._line_ends = LineEnds(saved)
+        self._counting = DoubleCounting(double_line_ends(saved))
 
     def span(self, start: int, end: int) -> Span:
         """The document's span for two of the tool's offsets, with no white space at its edges."""
-        first, after = self._line_ends.to_unified(start), self._line_ends.to_unified(end)
+        first, after = self._counting.to_text(start), self._counting.to_text(end)
         if not 0 <= first <= after <= len(self.prose.text):
             raise MarscopeError(f"the offsets {start} to {end} are not in the text; mend them")
         span = trimmed(self.prose.text, Span(first, after))

@@ -12,8 +12,7 @@ from marscope.core.document import Block, Document, Prose, Span
 from marscope.core.errors import EmptyError, MarscopeError, naming
 from marscope.core.text import decode, storable, unify_line_ends
 from marscope.formats import doccano, gap, html, label_studio, markdown, plain, sidecar, wino
-from marscope.formats.brat.counting import with_mark
-from marscope.formats.brat.reader import Standoff
+from marscope.formats.brat.reader import Standoff, with_mark
 from marscope.formats.chains import shared_mentions
 from marscope.formats.conll import reader as conll
 from marscope.formats.conllu import reader as conllu

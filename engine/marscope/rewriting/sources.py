@@ -7,7 +7,7 @@ from itertools import chain
 
 from marscope.core.document import Document, Span
 from marscope.core.errors import MarscopeError
-from marscope.core.text import LineEnds, decode, unify_line_ends
+from marscope.core.text import DoubleCounting, decode, double_line_ends, unify_line_ends
 from marscope.formats.reading import READERS
 from marscope.rewriting.replacing import Replacement, applied
 
@@ -51,7 +51,7 @@ def rewritten(document: Document, groups: Sequence[list[Replacement]], encoding:
 
 
 def _places_in_text(source: str, groups: Sequence[list[Replacement]]) -> dict[Span, Span]:
-    saved = LineEnds(source).to_saved
+    saved = DoubleCounting(double_line_ends(source)).to_file
     spans = (change.span for change in chain.from_iterable(groups))
     return {span: Span(saved(span.start), saved(span.end)) for span in spans}
 

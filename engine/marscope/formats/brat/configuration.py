@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from marscope.formats.brat.writer import CHAIN, MENTION
-from marscope.formats.lines import FileLines
+from marscope.formats.patching import FileLines
 
 FILE_NAME = "annotation.conf"
 SECTION = re.compile(r"\s*\[(.*)\]\s*")

@@ -1,15 +1,17 @@
 """brat's standoff annotation: the `.ann` file beside a plain text."""
 
+import codecs
 import re
 from collections import defaultdict
+from itertools import product
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from marscope.core.document import NONREFERENTIAL, Annotation, Entity, Mention, Remark, Span, Spans
 from marscope.core.errors import FormatError
 from marscope.core.pronouns import PRONOUNS
+from marscope.core.text import DoubleCounting, double_line_ends
 from marscope.formats import remarks
-from marscope.formats.brat.counting import MARK, countings
 from marscope.formats.chains import entity_type, joined, names_coreference, unread_relations
 from marscope.formats.layout import trimmed
 
@@ -29,6 +31,9 @@ SINGLETON = "Singleton"
 OF_ENTITIES = (remarks.ENTITY_NAME, remarks.ENTITY_TYPE, SINGLETON)
 # The value of a type that was taken away, since an attribute cannot be empty.
 NO_TYPE = "_"
+
+BYTE_ORDER_MARK = "\ufeff"
+TWO_UNITS_LONG = re.compile("[\U00010000-\U0010ffff]")
 
 
 class Mark(NamedTuple):
@@ -55,8 +60,8 @@ class Standoff:
     """The lines that matter here. `saved_text` still has its line ends and byte-order mark."""
 
     def __init__(self, source: str, saved_text: str) -> None:
-        self.text = saved_text.removeprefix(MARK).replace("\r\n", "\n")
-        self._countings = countings(saved_text)
+        self.text = saved_text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n")
+        self._countings = _countings(saved_text)
         # Tools count in different ways, so the quoted text decides.
         self.counting = self._countings[0]
         self.marks: dict[str, Mark] = {}
@@ -228,3 +233,18 @@ def type_in_labels(chain: list[Mark]) -> str:
     if chain[0].denies:
         return NONREFERENTIAL
     return next(filter(None, (entity_type(mark.label) for mark in chain)), "")
+
+
+def _countings(saved_text: str) -> list[DoubleCounting]:
+    """CR LF may be two characters or one, an emoji one or two, and a byte-order mark none or one.
+    The first of each is the most usual."""
+    saved = saved_text.removeprefix(BYTE_ORDER_MARK)
+    emoji = [found.start() for found in TWO_UNITS_LONG.finditer(saved.replace("\r\n", "\n"))]
+    mark = [-1] if saved_text.startswith(BYTE_ORDER_MARK) else []
+    ways = product(([], mark), ([], emoji), (double_line_ends(saved), []))
+    return [DoubleCounting([*first, *second, *third]) for first, second, third in ways]
+
+
+def with_mark(text: str, source: bytes) -> str:
+    """The decoded text with the byte-order mark that its source has, if any."""
+    return BYTE_ORDER_MARK + text if source.startswith(codecs.BOM_UTF8) else text

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from marscope.core.document import Annotation, Entity, Span, Spans
 from marscope.formats import remarks
-from marscope.formats.brat.counting import with_mark
 from marscope.formats.brat.reader import (
     CHAIN_LABEL,
     NO_TYPE,
@@ -17,10 +16,10 @@ from marscope.formats.brat.reader import (
     Mark,
     Standoff,
     type_in_labels,
+    with_mark,
 )
 from marscope.formats.chains import entity_type
-from marscope.formats.lines import FileLines
-from marscope.formats.patching import Revision, fresh_labels
+from marscope.formats.patching import FileLines, Revision, fresh_labels
 
 MENTION = "Mention"
 CHAIN = "Coref"
@@ -234,14 +233,11 @@ class BratWriter:
         offsets, quotes = [], []
         for start, end in spans:
             for fragment in FRAGMENT.finditer(self._original.text, start, end):
-                first = self._saved_offset(fragment.start())
-                last = self._saved_offset(fragment.end() - 1)
+                first = self._original.counting.to_file(fragment.start())
+                last = self._original.counting.to_file(fragment.end() - 1)
                 offsets.append(f"{first} {last + 1}")
                 quotes.append(fragment[0])
         return f"{';'.join(offsets)}\t{' '.join(quotes)}"
-
-    def _saved_offset(self, offset: int) -> int:
-        return self._original.counting.to_file(offset)
 
     def _relabel(self, mark: Mark, label: str) -> None:
         _, _, offsets_and_quote = self._lines[mark.line].partition(" ")

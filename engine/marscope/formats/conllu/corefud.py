@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from marscope.core.document import (
     Annotation,
@@ -19,8 +20,7 @@ from marscope.core.document import (
 from marscope.core.errors import FormatError
 from marscope.core.pronouns import PRONOUNS
 from marscope.core.text import is_count
-from marscope.formats.conllu.descriptions import described_in
-from marscope.formats.remarks import ENTITY_NAME, ENTITY_TYPE, from_misc
+from marscope.formats.remarks import ENTITY_NAME, ENTITY_TYPE, escaped, from_misc
 
 # "(e1", "(e1)" or "e1)". The look behind keeps a long label from being tried at each character.
 BRACKET = re.compile(r"\(([^()]+)(\))?|(?<![^()])([^()]+)\)")
@@ -28,6 +28,10 @@ ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 SPLIT = re.compile(r"(?:^|\|)Split(?:Ante)?=([^|]*)")
 PART = re.compile(r"(?P<entity>.*)\[(?P<number>\d{1,9})/(?P<total>\d{1,9})\]")
 NOMINAL = frozenset({"NOUN", "PROPN", "NUM", "SYM", "ADJ", "PRON", "DET", "X"})
+
+# The names of entities, and the types that brackets have no room for. They stand on the first word
+# of an entity's first mention, as in `EntityName=e1:Ann,e2:her%20dog`.
+DESCRIPTIONS = (ENTITY_NAME, ENTITY_TYPE)
 
 
 @dataclass(slots=True, eq=False)
@@ -123,6 +127,23 @@ def _split_antecedents(node: Node) -> Iterator[tuple[str, str]]:
                     node.line, f"the split antecedent “{link}” should read as in e1<e3"
                 )
             yield member, group
+
+
+def described_in(misc: str) -> Iterator[tuple[str, str, str]]:
+    """Each name of a value, with an entity's label and the value."""
+    for item in misc.split("|"):
+        name, _, pairs = item.partition("=")
+        if name in DESCRIPTIONS:
+            for pair in pairs.split(","):
+                label, _, value = pair.partition(":")
+                yield name, label, unquote(value)
+
+
+def misc_values(described: Iterable[tuple[str, str, str]]) -> dict[str, str]:
+    pairs = defaultdict(list)
+    for name, label, value in described:
+        pairs[name].append(f"{label}:{escaped(value, also=',')}")
+    return {name: ",".join(pairs[name]) for name in DESCRIPTIONS}
 
 
 def mentions_in(sentence: list[Node], header: str) -> Iterator[tuple[str, list[Bracket]]]:

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from marscope.core.document import (
 )
 from marscope.core.errors import FormatError
 from marscope.core.text import is_count, numbered_lines
-from marscope.formats.conllu import corefud, multiword, stanza
+from marscope.formats.conllu import corefud, stanza
 from marscope.formats.conllu.corefud import ENTITY, Node
 from marscope.formats.finding import default_id
 from marscope.formats.layout import BLANK_LINE, TextBuilder, with_voices
@@ -247,7 +248,7 @@ def _add_token(text: TextBuilder, separator: str, token: Node, words: list[Node]
     whole = text.add(separator, surface)
     spellings = []
     start, unplaced = whole.start, ""
-    for word, length in zip(words, multiword.lengths_in(surface, forms), strict=True):
+    for word, length in zip(words, lengths_in(surface, forms), strict=True):
         if length:
             word.span = Span(start, start + length)
             spellings.append(Spelling(word.span, unplaced + word.form, whole))
@@ -256,3 +257,26 @@ def _add_token(text: TextBuilder, separator: str, token: Node, words: list[Node]
             word.is_empty = True
             unplaced += f"{word.form} "
     return spellings
+
+
+def lengths_in(token: str, words: Sequence[str]) -> list[int]:
+    """How many characters each word gets of a multiword token, such as French "du": its own where
+    it has them, and at least one.
+
+    Portuguese "à" has too few for "a" and "a". The first words then get none, since a mention is
+    more likely to need an article or a pronoun than the preposition before it.
+    """
+    without = max(len(words) - len(token), 0)
+    waiting = deque(words[without:])
+    first, last = [0] * without, []
+    while len(waiting) > 1:
+        most = len(token) - len(waiting) + 1
+        if token[: min(len(waiting[0]), most)].lower() == waiting[0].lower():
+            first.append(len(waiting.popleft()))
+            token = token[first[-1] :]
+        else:
+            word = waiting.pop()
+            endings = (n for n in range(min(len(word), most), 0, -1) if token[-n:] == word[-n:])
+            last.append(next(endings, 1))
+            token = token[: -last[-1]]
+    return [*first, len(token), *reversed(last)]

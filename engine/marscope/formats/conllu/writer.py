@@ -1,18 +1,26 @@
-"""Write CorefUD's coreference, and the remarks on words, in the MISC column of CoNLL-U."""
+"""Write CoNLL-U, with CorefUD's coreference and the remarks on words in its MISC column."""
 
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from marscope.core.document import Entity, Mention, Spans
+from marscope.core.document import Block, Entity, Layout, Mention, Spans
 from marscope.formats import remarks
 from marscope.formats.chains import entity_type
-from marscope.formats.conllu.corefud import Bracket, Node, mention_of, mentions_in
-from marscope.formats.conllu.descriptions import described_in, misc_values
+from marscope.formats.conllu.corefud import (
+    Bracket,
+    Node,
+    described_in,
+    mention_of,
+    mentions_in,
+    misc_values,
+)
 from marscope.formats.conllu.links import EntityLinks
 from marscope.formats.conllu.reader import DEFAULT_HEADER, ConlluDocument, parts_of
-from marscope.formats.lines import FileLines
-from marscope.formats.patching import Labels, Revision, fresh_labels, ordered_brackets
+from marscope.formats.names import distinct
+from marscope.formats.patching import FileLines, Labels, Revision, fresh_labels, ordered_brackets
 
 # GUM's fields that describe the entity. A mention that moves takes them from its new entity.
 ENTITY_FIELDS = ("etype", "identity", "salience")
@@ -20,12 +28,75 @@ ENTITY_FIELDS = ("etype", "identity", "salience")
 # The fields of an opening bracket, by the names that `# global.Entity` gives them.
 Fields = dict[str, str]
 
+BLOCK_NAMES = {Layout.HEADING: "head", Layout.ITEM: "item"}
+UNFIT_FOR_SENTENCE_ID = re.compile(r"[\s/]+")
+
 
 class ConlluMention(NamedTuple):
     """A mention as the file has it: its entity's label, and a bracket for each of its parts."""
 
     label: str
     brackets: list[Bracket]
+
+
+def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
+    """A new file with its words, trees and layout, but no coreference yet."""
+    ids = distinct([" ".join(revision.document.id.split()) for revision in revisions])
+    id_prefixes = distinct([UNFIT_FOR_SENTENCE_ID.sub("_", id_) for id_ in ids])
+    for revision, id_, id_prefix in zip(revisions, ids, id_prefixes, strict=True):
+        for line in _document(revision, id_, id_prefix):
+            # The format demands that an accent be one character with its letter.
+            yield unicodedata.normalize("NFC", line)
+
+
+def _document(revision: Revision, id_: str, id_prefix: str) -> Iterator[str]:
+    document = revision.document
+    yield f"# newdoc id = {id_}"
+    yield f"# global.Entity = {DEFAULT_HEADER}"
+    if document.genre:
+        yield f"# meta::genre = {document.genre}"
+    if document.prose.language and not document.prose.is_english:
+        yield f"# meta::language = {document.prose.language}"
+
+    word_starts = {word.start for word in revision.words}
+    for block, numbers in _sentences_by_block(revision).items():
+        yield "# newpar"
+        if block.layout in BLOCK_NAMES:
+            yield f"# newpar_block = {BLOCK_NAMES[block.layout]} ({len(numbers)} s)"
+        for number in numbers:
+            yield f"# sent_id = {id_prefix}-{number + 1}"
+            yield from _sentence(revision, number, word_starts)
+            yield ""
+
+
+def _sentences_by_block(revision: Revision) -> dict[Block, list[int]]:
+    """The numbers of the sentences that begin in each block."""
+    numbers = defaultdict(list)
+    for number, sentence in enumerate(revision.sentences):
+        numbers[revision.document.prose.block_at(sentence[0].start)].append(number)
+    return numbers
+
+
+def _sentence(revision: Revision, number: int, word_starts: set[int]) -> list[str]:
+    prose = revision.document.prose
+    words = zip(revision.sentences[number], revision.trees[number], strict=True)
+    text = ""
+    rows = []
+    for position, (word, parse) in enumerate(words, 1):
+        token = next((spelling.token for spelling in prose.spellings_in(word)), word)
+        surface = " ".join(prose.text[token.start : token.end].split())
+        is_spaced = token.end not in word_starts
+        form, misc = surface, "_" if is_spaced else "SpaceAfter=No"
+        if word.start == token.start:
+            text += f"{surface} " if is_spaced else surface
+        if word != token:
+            if word.start == token.start:
+                last = position + len(prose.spellings_in(token)) - 1
+                rows.append("\t".join([f"{position}-{last}", surface, *"_" * 7, misc]))
+            form, misc = prose.quote(word), "_"
+        tags = f"{parse.lemma}\t{parse.upos}\t{parse.xpos}\t{parse.feats}"
+        rows.append(f"{position}\t{form}\t{tags}\t{parse.head}\t{parse.deprel}\t_\t{misc}")
+    return [f"# text = {text.rstrip()}", *rows]
 
 
 def patch(lines: FileLines, revisions: Sequence[Revision], first_entity: int = 1) -> None:
