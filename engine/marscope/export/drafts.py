@@ -1,7 +1,10 @@
-"""What an export should say of a document, whatever its format."""
+"""What an export should say of a document, whatever its format: its chains and its words."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from marscope.core.arrays import NOTHING
 from marscope.core.document import (
@@ -10,11 +13,15 @@ from marscope.core.document import (
     Entity,
     Form,
     Mention,
+    Span,
+    Spans,
 )
 from marscope.core.edits import Action
 from marscope.evaluation.corpus import Entry
 from marscope.export.limits import edited_within_limits, within_limits
 from marscope.export.remarking import remarks_for, with_heads_inside
+from marscope.formats.layout import cut_at_mentions
+from marscope.language.outline import Outline
 from marscope.scoring.chains import chains_of
 from marscope.scoring.settings import Settings
 
@@ -69,3 +76,35 @@ def answers_draft(entry: Entry, settings: Settings) -> Annotation:
         if entity != NOTHING and (chains.others or mentions[entity].form is not Form.PRONOUN):
             members[entity].append(mentions[phrase])
     return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in members.items()))
+
+
+def tokenised(entry: Entry, draft: Annotation) -> tuple[Spans, ...]:
+    """The sentences of a document that goes to another format, such that every mention is whole
+    words of one sentence."""
+    sentences = entry.document.prose.sentences or _parsed_sentences(entry.analysis.outline)
+    joined = _joined(sentences, draft.entity_at)
+    return cut_at_mentions(joined, entry.document.text, draft)
+
+
+def _parsed_sentences(outline: Outline) -> list[Spans]:
+    words = range(len(outline.word_start))
+    sentences = groupby(words, key=lambda word: outline.word_sentence[word])
+    return [tuple(map(outline.word_span, sentence)) for _, sentence in sentences]
+
+
+def _joined(sentences: Sequence[Spans], mentions: Iterable[Spans]) -> list[list[Span]]:
+    """A sentence that begins inside a mention becomes part of the one before it."""
+    starts = [sentence[0].start for sentence in sentences]
+    begin_inside: set[int] = set()
+    for spans in mentions:
+        first = bisect_right(starts, spans[0].start)
+        end = bisect_left(starts, spans[-1].end)
+        begin_inside.update(range(first, end))
+
+    joined: list[list[Span]] = []
+    for number, sentence in enumerate(sentences):
+        if joined and number in begin_inside:
+            joined[-1] += sentence
+        else:
+            joined.append(list(sentence))
+    return joined

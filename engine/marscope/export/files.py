@@ -1,25 +1,29 @@
 """From the files that were opened to the files of an export."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 
 from marscope.core.document import Annotation, Coverage, Document, Remark, Span
 from marscope.core.errors import MarscopeError
+from marscope.core.folders import write_atomically
+from marscope.core.outputs import write_output
 from marscope.core.progress import Progress, silent
 from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
 from marscope.evaluation.corpus import Entry
+from marscope.evaluation.key import State
 from marscope.export import contents
 from marscope.export.contents import Target as Target
-from marscope.export.drafts import answers_draft, gold_draft
+from marscope.export.drafts import answers_draft, gold_draft, tokenised
 from marscope.export.limits import within_limits
-from marscope.export.saving import save
-from marscope.export.unknown import Unknown
-from marscope.export.words import tokenised
+from marscope.formats import exported, sidecar
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.patching import Revision
 from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
+from marscope.language.mentions import DOUBTFUL
 from marscope.language.to_ud import universal_tree
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
@@ -35,6 +39,39 @@ UNREAD = {
     "webanno": "WebAnno's other features and layers",
     "gap": "GAP's wrong names, and right ones that follow the pronoun",
 }
+
+
+@dataclass
+class Unknown:
+    """How many mentions an export leaves out because nobody has decided them. `others` are the
+    parser's mentions that are no third-person pronouns."""
+
+    documents: int = 0
+    pronouns: int = 0
+    others: int = 0
+
+    def count(self, entry: Entry) -> None:
+        key = entry.key
+        unknown = [truth for truth in key.truths if truth.state is State.UNKNOWN]
+        self.pronouns += sum(truth.entity is None for truth in unknown)
+        if key.is_complete:
+            return
+        self.documents += 1
+        outline = entry.analysis.outline
+        certain = compress(outline.mentions, ~outline.is_of(*DOUBTFUL))
+        self.others += sum(not key.is_known(mention) for mention in certain)
+
+    def warnings(self) -> list[str]:
+        if total := self.pronouns + self.others:
+            mentions = "mention" if total == 1 else "mentions"
+            return [
+                f"left out: {total:,} unknown {mentions}, which nobody has decided "
+                f"(third-person pronouns: {self.pronouns:,}, others: {self.others:,})"
+            ]
+        if self.documents:
+            documents = "document is" if self.documents == 1 else "documents are"
+            return [f"{self.documents:,} {documents} not signed off for all mentions"]
+        return []
 
 
 @dataclass
@@ -79,7 +116,7 @@ class Export:
             self._add_brat_configurations(list(sources))
         inputs = self.inputs
         origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
-        notices = save(self.files, source_of, origin)
+        notices = _save(self.files, source_of, origin)
         if self.answers:
             notices += language_warnings(documents)
         return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
@@ -172,3 +209,28 @@ def _without_gold(document: Document) -> Document:
 
 def _marked_as_draft(entry: Entry) -> dict[Span, Remark]:
     return {entry.analysis.outline.word_span(0): Remark(coverage=Coverage.DRAFT)}
+
+
+def _save(files: Mapping[Path, bytes], sources: Mapping[Path, Path], origin: str) -> list[str]:
+    """`sources` has the source of each file that has one, and `origin` tells this export from
+    another of the same sources. Returns what the user should know."""
+    resolved_sources = {source.resolve() for source in sources.values()}
+    for path in files:
+        if path.resolve() in resolved_sources:
+            raise MarscopeError(f"{path} is a source, never overwritten; name another --out")
+
+    notices = []
+    for path, content in files.items():
+        made_of = f"{origin} {sources[path].resolve()}" if path in sources else ""
+        notices += write_output(path, content, made_of)
+        # A sidecar that is left from the file before would be read with the new one.
+        if sidecar.beside(path) not in files:
+            notices += write_output(sidecar.beside(path), None, made_of)
+
+    by_folder: dict[Path, dict[Path, Path]] = defaultdict(dict)
+    for file, source in sources.items():
+        if source.is_file():
+            by_folder[file.parent][file] = source
+    for folder, listed in by_folder.items():
+        write_atomically(folder / exported.LIST_FILE, exported.with_sources(folder, listed))
+    return notices
