@@ -15,8 +15,8 @@ from marscope.annotate.session import Session
 from marscope.core.document import Category, Form, Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.evaluation.key import Key, State
+from marscope.store.history import states_of
 from marscope.store.log import Log
-from marscope.store.steps import states_of
 from support.parses import RULES, entry, sees
 
 # the ant (0-1) sees the bee (3-4). it (5) sees Susan (7). it (8) sees Bob (10).

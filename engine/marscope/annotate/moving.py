@@ -9,7 +9,7 @@ from marscope.annotate.session import Place, Session
 from marscope.core.arrays import Bools, Ints
 from marscope.core.document import Mention, Span, Spans
 from marscope.core.edits import Action
-from marscope.store.steps import Step
+from marscope.store.history import Step
 
 # It sorts before the spans of any mention.
 BEGINNING: Spans = ()

@@ -1,4 +1,4 @@
-"""Find a mention again after its text has changed. Where there is any doubt, it is not found."""
+"""Find a mention or a text again after a change. Where there is any doubt, it is not found."""
 
 import re
 from bisect import bisect_right
@@ -11,13 +11,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from marscope.core.document import Span
-from marscope.store.excerpts import excerpts_of
 
 # In characters. An anchor keeps the shortest context that occurs only once.
 CONTEXT_SIZES = (40, 80, 160, 320, 640)
 SENTENCE_END = re.compile(r"[.!?]['\"’”)]*(?: |$)")
 # A mended typo leaves a sentence this alike; a rewritten one does not.
 ALIKE = 0.8
+
+EXCERPTS = 16
+WORDS_IN_EXCERPT = 3
+# Enough characters to hold an excerpt, and a cut word on each side of it.
+WINDOW = 100
 
 
 class Context(StrEnum):
@@ -176,3 +180,24 @@ def _shifted(span: Span, old_starts: list[int], new_starts: list[int]) -> Span:
         return new_starts[stretch] - old_starts[stretch]
 
     return Span(span.start + shift_at(span.start), span.end + shift_at(span.end - 1))
+
+
+def excerpts_of(text: str) -> tuple[str, ...]:
+    """A few short runs of words, by which a text is known again after it has been changed. They are
+    from evenly spaced places, so that no one passage stands for the whole."""
+    excerpts = []
+    for number in range(EXCERPTS):
+        start = number * len(text) // EXCERPTS
+        excerpts += inner_runs(text[start : start + WINDOW])[:1]
+    return tuple(dict.fromkeys(excerpts))
+
+
+def inner_runs(passage: str) -> list[str]:
+    """The runs of words in a passage whose first and last word may be cut short."""
+    return list(runs(passage.split()[1:-1]))
+
+
+def runs(words: list[str]) -> Iterator[str]:
+    """Every run of words that could be an excerpt."""
+    for start in range(len(words) - WORDS_IN_EXCERPT + 1):
+        yield " ".join(words[start : start + WORDS_IN_EXCERPT])

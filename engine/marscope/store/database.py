@@ -133,7 +133,9 @@ class Store:
                 snapshot = self._look(db) if self._has_log(db) else self._compared([], [])
         except sqlite3.Error as error:
             if _code(error) == sqlite3.SQLITE_BUSY:
-                raise LockedError(self.lock_message) from error
+                raise LockedError(
+                    f"{self.path}: another program has locked it; close that program"
+                ) from error
             if not isinstance(error, sqlite3.OperationalError):
                 raise self._damage() from error
             raise MarscopeError(
@@ -176,10 +178,6 @@ class Store:
     def distrust(self) -> None:
         """Have the next call check and read the whole file, and not only its end."""
         self._last = None
-
-    @property
-    def lock_message(self) -> str:
-        return f"{self.path}: another program has locked it; close that program"
 
     def _look(self, db: sqlite3.Connection) -> Snapshot:
         if self._last:

@@ -17,7 +17,7 @@ from marscope.core.text import storable
 from marscope.store import notices
 from marscope.store.anchors import UnwrappedText
 from marscope.store.database import News, Record, RecordKind
-from marscope.store.history import History, StepKey
+from marscope.store.history import History, Step, StepKey
 from marscope.store.locations import (
     review_file,
     review_files_above,
@@ -29,7 +29,6 @@ from marscope.store.records import StoredEdit, dump_correction, dump_edit
 from marscope.store.safekeeping import ReviewFile
 from marscope.store.signing import without_words
 from marscope.store.spare import Spares
-from marscope.store.steps import Step
 from marscope.verbs.classes import Correction, Corrections
 
 

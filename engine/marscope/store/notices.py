@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from marscope.core.document import Document
+from marscope.store.history import Step
 from marscope.store.locations import stored_file_name
 from marscope.store.safekeeping import RESTORE, ReviewFile, counted_edits
-from marscope.store.steps import Step
 
 MOST_NAMED = 3
 

@@ -13,9 +13,8 @@ from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.text import storable
 from marscope.formats.reading import read_file
-from marscope.store.anchors import UnwrappedText
+from marscope.store.anchors import UnwrappedText, inner_runs, runs
 from marscope.store.database import Content, News, Record
-from marscope.store.excerpts import inner_runs, runs
 from marscope.store.locations import files_by_stored_name, folder_of, stored_file_name
 from marscope.store.records import StoredEdit
 

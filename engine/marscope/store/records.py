@@ -21,18 +21,16 @@ from marscope.verbs.classes import Correction, VerbClass
 # The characters shown on each side of a mention.
 CONTEXT_SHOWN = 24
 
-Pairs = tuple[tuple[int, int], ...]
-
 
 class MentionJson(msgspec.Struct):
-    spans: Pairs
-    heads: Pairs
+    spans: Spans
+    heads: Spans
     form: Form | None
     before: str
     quote: str
     after: str
     unique: tuple[Context, ...]
-    offsets: Pairs
+    offsets: Spans
 
 
 class EditJson(msgspec.Struct):
@@ -223,18 +221,14 @@ def _dump_mention(mention: Mention, text: UnwrappedText) -> MentionJson:
         quote=anchor.quote,
         after=anchor.after,
         unique=anchor.unique,
-        offsets=tuple((start - quote_start, end - quote_start) for start, end in unwrapped),
+        offsets=tuple(Span(start - quote_start, end - quote_start) for start, end in unwrapped),
     )
 
 
 def _load_mention(stored: MentionJson) -> AnchoredMention:
-    mention = Mention(_spans(stored.spans), _spans(stored.heads), stored.form)
+    mention = Mention(stored.spans, stored.heads, stored.form)
     anchor = Anchor(stored.before, stored.quote, stored.after, stored.unique)
-    return AnchoredMention(mention, anchor, _spans(stored.offsets))
-
-
-def _spans(pairs: Pairs) -> Spans:
-    return tuple(Span(start, end) for start, end in pairs)
+    return AnchoredMention(mention, anchor, stored.offsets)
 
 
 def _as_json(stored: msgspec.Struct) -> str:

@@ -14,11 +14,11 @@ from marscope.core.text import storable
 from marscope.formats.reading import read_file
 from marscope.pipeline.inputs import Inputs
 from marscope.store.anchors import UnwrappedText
+from marscope.store.history import Step
 from marscope.store.locations import review_file, stored_file_name
 from marscope.store.log import Log
 from marscope.store.safekeeping import ReviewFile, counted_edits
 from marscope.store.spare import Spares
-from marscope.store.steps import Step
 
 
 def restore(inputs: Inputs, documents: Sequence[Document]) -> list[str]:

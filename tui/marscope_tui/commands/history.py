@@ -11,8 +11,8 @@ from marscope.core.table import Table
 from marscope.corpus.loading import read_documents, read_log
 from marscope.pipeline.inputs import Inputs
 from marscope.store import repairs
+from marscope.store.history import SUPERSEDED, Step, states_of
 from marscope.store.records import StoredEdit
-from marscope.store.steps import SUPERSEDED, Step, states_of
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, remark

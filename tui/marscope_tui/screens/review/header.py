@@ -14,7 +14,7 @@ from marscope.core.errors import MarscopeError
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import preset_for_study
 from marscope.scoring.settings import Settings
-from marscope.store.steps import Step
+from marscope.store.history import Step
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.background import in_thread, keep_collections_short
 from marscope_tui.loading import Failed, Progressed, Reanalysed, reanalyse

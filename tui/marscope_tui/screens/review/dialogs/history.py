@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from marscope.store.steps import IN_FORCE, SUPERSEDED, Step, states_of
+from marscope.store.history import IN_FORCE, SUPERSEDED, Step, states_of
 from marscope_tui.widgets.dialog import Dialog
 from marscope_tui.widgets.lines import Line
 from marscope_tui.wording import fit, local_time
