@@ -17,8 +17,7 @@ from marscope.core.progress import silent
 from marscope.core.workers import Workers
 from marscope.formats.finding import find_files
 from marscope.language.model import find_model
-from marscope.verbs.streaming import ENDINGS, count_texts, read_parcels
-from marscope.verbs.tagger import Tagger
+from marscope.verbs.streaming import ENDINGS, Tagger, count_texts, read_parcels
 from speed import milliseconds
 
 SAMPLE_WORDS = 1_000_000

@@ -4,7 +4,7 @@ import gzip
 
 from marscope.verbs.dataset import ALL_COUNTS, Dataset
 from marscope.verbs.features import extended_features
-from marscope.verbs.preferences import PLACES, PREFERENCES_FILE
+from marscope.verbs.lexicon import PLACES, PREFERENCES_FILE
 
 FEWEST_USES = 20
 

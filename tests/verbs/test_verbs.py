@@ -15,7 +15,6 @@ from marscope.annotate import recording
 from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
 from marscope.store.log import Log
-from marscope.verbs.chunks import Tagged
 from marscope.verbs.classes import Correction, VerbClass, classification_of, shipped_classifications
 from marscope.verbs.classifier import shipped_classifier
 from marscope.verbs.counts import Counts, load_counts
@@ -25,7 +24,7 @@ from marscope.verbs.features import causativity, paper_features
 from marscope.verbs.frames import TESTS, learn_frames, likelihood_ratio
 from marscope.verbs.labels import chosen_labels, read_labels
 from marscope.verbs.learners import Rules, Tree
-from marscope.verbs.uses import uses
+from marscope.verbs.uses import Tagged, uses
 from support.parses import RULES, Run, entry
 from support.screens import review, shown, until
 

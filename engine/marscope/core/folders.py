@@ -1,5 +1,6 @@
 """Where marscope keeps its own files."""
 
+import gzip
 import hashlib
 import os
 import uuid
@@ -13,6 +14,12 @@ import platformdirs
 
 # The lexicons, classifiers and fitted presets that ship with marscope.
 DATA = Path(__file__).parent.parent / "data"
+
+
+def rows_of(path: Path) -> list[list[str]]:
+    """The cells of a gzipped table that ships with marscope."""
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+    return [line.split("\t") for line in lines]
 
 
 def cache_folder() -> Path:

@@ -1,8 +1,8 @@
 """The number and gender of a noun phrase. None means that it agrees with anything."""
 
 from functools import cache
-from importlib.resources import files
 
+from marscope.core.folders import DATA
 from marscope.core.pronouns import PRONOUNS, Gender, Number
 from marscope.language.tree import Word
 
@@ -70,5 +70,5 @@ def name_of(head: Word) -> list[Word]:
 @cache
 def first_names() -> dict[str, Gender | None]:
     genders = {"m": Gender.MASCULINE, "f": Gender.FEMININE}
-    lines = files("marscope").joinpath("data/first-names.tsv").read_text("utf-8").splitlines()
+    lines = (DATA / "first-names.tsv").read_text("utf-8").splitlines()
     return {name: genders.get(gender) for name, gender in map(str.split, lines)}

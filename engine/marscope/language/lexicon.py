@@ -1,11 +1,9 @@
 """What marscope knows of words, distilled from WordNet and GUM by scripts/build_lexicon.py."""
 
-import gzip
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from marscope.core.folders import DATA
+from marscope.core.folders import DATA, rows_of
 
 SENSES_FILE = DATA / "senses.tsv.gz"
 FREQUENCIES_FILE = DATA / "document-frequencies.tsv.gz"
@@ -31,16 +29,11 @@ def verb_senses(lemma: str) -> Senses | None:
 
 @cache
 def _senses() -> dict[str, Senses]:
-    rows = (line.split("\t") for line in _lines(SENSES_FILE))
+    rows = rows_of(SENSES_FILE)
     return {key: Senses(beginner, *map(int, counts)) for key, beginner, *counts in rows}
 
 
 @cache
 def document_frequencies() -> dict[str, int]:
     """How many documents have each noun. The empty string stands for all documents."""
-    rows = (line.split("\t") for line in _lines(FREQUENCIES_FILE))
-    return {noun: int(count) for noun, count in rows}
-
-
-def _lines(path: Path) -> list[str]:
-    return gzip.decompress(path.read_bytes()).decode().splitlines()
+    return {noun: int(count) for noun, count in rows_of(FREQUENCIES_FILE)}

@@ -39,7 +39,7 @@ def _copular_use(verb: Word) -> str | None:
     complement = verb.child("acomp", "attr")
     if complement is None:
         return None
-    if complement.child("det") or complement.lower in PERSONAL or _has_degree(complement):
+    if complement.child("det") or complement.lower in PERSONAL or has_degree(complement):
         return None
     if complement.lower in TIMES:
         return "weather or time"
@@ -49,7 +49,7 @@ def _copular_use(verb: Word) -> str | None:
     return "cleft" if named and complement.child("relcl") else None
 
 
-def _has_degree(adjective: Word) -> bool:
+def has_degree(adjective: Word) -> bool:
     """In "it is too big to fit" the clause belongs to the degree word."""
     return any(child.lower in ("too", "enough", "so") for child in adjective.children)
 

@@ -17,7 +17,6 @@ from marscope.language.tree import Word
 
 ASIDE_DEPTH = 4
 MEASURES = frozenset("lot number kind type sort couple part rest bunch".split())
-ARTICLES = {"the": "definite", "a": "indefinite", "an": "indefinite", "no": "negated"}
 
 
 class Shape(StrEnum):
@@ -37,6 +36,14 @@ class Shape(StrEnum):
     NEGATED = "with “no”"
     POINTED = "with a demonstrative"
     QUANTIFIED = "with another determiner"
+
+
+ARTICLES = {
+    "the": Shape.DEFINITE,
+    "a": Shape.INDEFINITE,
+    "an": Shape.INDEFINITE,
+    "no": Shape.NEGATED,
+}
 
 
 class Attachment(StrEnum):
@@ -85,7 +92,7 @@ def shape_of(phrase: Phrase) -> Shape:
     if not (determiner := head.child("det")):
         return Shape.BARE_PLURAL if head.tag == "NNS" else Shape.BARE_SINGULAR
     if determiner.lower in ARTICLES:
-        return Shape[ARTICLES[determiner.lower].upper()]
+        return ARTICLES[determiner.lower]
     return Shape.POINTED if determiner.lower in DEMONSTRATIVES else Shape.QUANTIFIED
 
 

@@ -10,12 +10,13 @@ from marscope.core.document import Voice
 from marscope.language.arguments import subject_of
 from marscope.language.discourse import Discourse
 from marscope.language.lexicon import verb_senses
-from marscope.language.quotation import quoted_words
 from marscope.language.tree import Word
 
 NARRATOR = "the narrator"
 # Besides WordNet's verbs of communication.
 SAYING = frozenset("add begin continue cry exclaim go laugh return think whisper".split())
+
+OPENING, CLOSING, EITHER = ("“", "``"), ("”", "''"), '"'
 
 
 @dataclass(eq=False)
@@ -29,6 +30,21 @@ class Turn:
     addressee: str
     said_by: Word | None = None
     is_guess: bool = False
+
+
+def quoted_words(text: Discourse) -> list[bool]:
+    """Whether each word is inside quotation marks. A quotation ends with its paragraph."""
+    found, inside = [], False
+    paragraph_starts = {block.span.start for block in text.prose.blocks}
+    for word in text.words:
+        if word.span.start in paragraph_starts or word.form in CLOSING:
+            inside = False
+        if word.form in OPENING:
+            inside = True
+        elif word.form == EITHER:
+            inside = not inside
+        found.append(inside)
+    return found
 
 
 def turn_of_each_word(text: Discourse) -> list[Turn]:

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from marscope.language.arguments import SUBJECTS
 from marscope.language.lexicon import noun_senses, verb_senses
-from marscope.language.pleonastic import PERSONAL, construction_of
+from marscope.language.pleonastic import PERSONAL, construction_of, has_degree
 from marscope.language.tree import Word
 
 
@@ -158,8 +158,9 @@ def _takes_a_clause(it: Word) -> bool:
     if it.dep != "nsubj" or not (said.lemma in JUDGEMENTS or verb.lemma in IMPERSONAL):
         return False
     clauses = (c for word in (verb, said) for c in word.children if c.index > said.index)
-    is_too = any(child.lower in ("too", "enough", "so") for child in said.children)
-    return not is_too and any(clause.dep in ("xcomp", "ccomp", "acl") for clause in clauses)
+    return not has_degree(said) and any(
+        clause.dep in ("xcomp", "ccomp", "acl") for clause in clauses
+    )
 
 
 def _lacks_its_object(verb: Word, words: list[Word]) -> bool:

@@ -1,12 +1,11 @@
 """The classes of verbs, and what the paper's method alone makes of each verb and its roles."""
 
-import gzip
 from collections.abc import Mapping
 from enum import IntEnum, StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from marscope.core.folders import DATA
+from marscope.core.folders import DATA, rows_of
 from marscope.language.arguments import Position
 
 SHIPPED_CLASSES = DATA / "verb-classes.tsv.gz"
@@ -99,8 +98,7 @@ def classification_of(verb: str, corrections: Corrections) -> Classification:
 def shipped_classifications() -> dict[str, Classification]:
     """What the classifier says of the shipped counts, kept so that a review need not train it."""
     classifications = {}
-    for line in gzip.decompress(SHIPPED_CLASSES.read_bytes()).decode().splitlines():
-        verb, class_name, probability, reason = line.split("\t")
+    for verb, class_name, probability, reason in rows_of(SHIPPED_CLASSES):
         if class_name:
             classifications[verb] = Classification(VerbClass(class_name), float(probability))
         else:

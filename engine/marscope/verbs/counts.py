@@ -2,7 +2,7 @@
 
 import gzip
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -87,11 +87,8 @@ class Counts:
     def add(self, other: "Counts | StoredCounts") -> None:
         self.words += other.words
         for verb, seen in other.verbs.items():
-            self._add_verb(verb, seen)
-
-    def _add_verb(self, verb: str, seen: Mapping[Observation, Mapping[str, int]]) -> None:
-        for observation, values in seen.items():
-            self.verbs[verb][observation].update(values)
+            for observation, values in seen.items():
+                self.verbs[verb][observation].update(values)
 
     def lemma_of(self, form: str) -> str:
         """The verb that has most often been seen in this form, unless it is a lemma itself."""

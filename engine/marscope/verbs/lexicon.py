@@ -1,4 +1,5 @@
-"""What marscope knows of each verb: its class, where that comes from, and how its roles fall."""
+"""What marscope knows of each verb: its class and the source of that, how its roles fall, and
+which arguments it prefers."""
 
 import gzip
 from collections.abc import Mapping
@@ -6,10 +7,16 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from marscope.core.folders import DATA
+from marscope.core.folders import DATA, rows_of
+from marscope.language.valency import Animacy, ArgumentSlot
 from marscope.verbs.classes import Corrections, VerbClass
 
 LEXICON_FILE = DATA / "verb-lexicon.tsv.gz"
+
+PREFERENCES_FILE = DATA / "verb-preferences.tsv.gz"
+PLACES = ("intransitive subjects", "transitive subjects", "objects")
+# The share of animate arguments above which a verb prefers those, and below which the others.
+MOSTLY_ANIMATE, MOSTLY_INANIMATE = 0.75, 0.4
 
 
 class Source(StrEnum):
@@ -98,8 +105,7 @@ def listed_classes() -> dict[str, VerbClass]:
 @cache
 def shipped_lexicon() -> dict[str, Sense]:
     lexicon = {}
-    for line in gzip.decompress(LEXICON_FILE.read_bytes()).decode().splitlines():
-        verb, verb_class, source, probability, *shares = line.split("\t")
+    for verb, verb_class, source, probability, *shares in rows_of(LEXICON_FILE):
         lexicon[verb] = Sense(
             VerbClass(verb_class),
             Source(source),
@@ -119,3 +125,25 @@ def save_lexicon(lexicon: Lexicon) -> None:
         )
     LEXICON_FILE.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
     shipped_lexicon.cache_clear()
+
+
+def preference_of(lemma: str, slot: ArgumentSlot) -> Animacy:
+    """Whether a verb prefers animate or inanimate arguments. It is UNCLEAR if it takes both, or if
+    too few of its uses were counted."""
+    shares = _animate_shares().get(lemma)
+    if shares is None:
+        return Animacy.UNCLEAR
+    intransitive, transitive, objects = shares
+    if slot.position != "subject":
+        share = objects
+    else:
+        share = transitive if slot is ArgumentSlot.SUBJECT_WITH_OBJECT else intransitive
+    if share > MOSTLY_ANIMATE:
+        return Animacy.ANIMATE
+    return Animacy.INANIMATE if share < MOSTLY_INANIMATE else Animacy.UNCLEAR
+
+
+@cache
+def _animate_shares() -> dict[str, list[float]]:
+    """For each verb, one for each of the PLACES."""
+    return {verb: list(map(float, shares)) for verb, *shares in rows_of(PREFERENCES_FILE)}

@@ -5,11 +5,11 @@ import gzip
 import io
 import lzma
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError, naming
@@ -18,10 +18,12 @@ from marscope.core.text import encoding_of
 from marscope.core.workers import Workers
 from marscope.formats.finding import find_files
 from marscope.language.model import Model, find_model
-from marscope.language.parser import cut_block
+from marscope.language.parser import cut_block, load_pipeline
 from marscope.verbs.counts import Counts
-from marscope.verbs.tagger import Tagger
-from marscope.verbs.uses import uses
+from marscope.verbs.uses import Tagged, uses
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 ENDINGS = (".txt", ".text", *OPENERS)
@@ -32,6 +34,38 @@ PARCEL = 60_000
 SMALL_PARCEL = 8000
 # In bytes: how much of a file decides its encoding.
 SAMPLE = 2**16
+
+BATCH = 128
+LEMMATISING = ("attribute_ruler", "lemmatizer")
+INFLECTED = frozenset("NNS VBD VBG VBN VBP VBZ".split())
+
+
+class Tagger:
+    """spaCy's tagger, without its parser."""
+
+    def __init__(self, model: Model) -> None:
+        self._nlp = load_pipeline(model, ("tagger",), exclude=("parser",))
+        # Lemmatising every token would take a third of the time, and types are few.
+        self.word = lru_cache(maxsize=200_000)(self._word)
+
+    def tag(self, passages: Iterable[str]) -> Iterator[list[Tagged]]:
+        for doc in self.tag_only(passages):
+            yield [self.word(token.lower_, token.tag_) for token in doc]
+
+    def tag_only(self, passages: Iterable[str]) -> Iterator["Doc"]:
+        return self._nlp.pipe(passages, batch_size=BATCH, disable=LEMMATISING)
+
+    def _word(self, form: str, tag: str) -> Tagged:
+        form = form.replace("’", "'")
+        if tag not in INFLECTED:
+            return Tagged(form, tag, form)
+        from spacy.tokens import Doc
+
+        doc = Doc(self._nlp.vocab, words=[form], tags=[tag])
+        for name, component in self._nlp.pipeline:
+            if name in LEMMATISING:
+                doc = component(doc)
+        return Tagged(form, tag, doc[0].lemma_.lower() or form)
 
 
 @cache

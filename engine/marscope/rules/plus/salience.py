@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
-from marscope.language.quotation import quoted_words
 from marscope.language.shapes import association_of, governor_of, is_complement
+from marscope.language.speakers import quoted_words
 from marscope.language.tree import Word
 from marscope.scoring.facets import Against, Bands, For, compound, facet, trait
 

@@ -5,7 +5,7 @@ from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.language.valency import Animacy, Argument, animacy_of, arguments_in
 from marscope.scoring.facets import Against, For, compound, facet
-from marscope.verbs.preferences import preference_of
+from marscope.verbs.lexicon import preference_of
 
 WANTS_BEING = "the pronoun's verb mostly takes a person or an animal there"
 WANTS_THING = "the pronoun's verb mostly takes a thing there"
