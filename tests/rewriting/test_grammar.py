@@ -16,8 +16,7 @@ import marscope
 from marscope.core.document import Form, Span
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.batches import document_of
-from marscope.rewriting.replacing import applied, changes_to
-from marscope.rewriting.verbs import singular
+from marscope.rewriting.replacing import applied, changes_to, singular
 
 
 @pytest.fixture(scope="module")
