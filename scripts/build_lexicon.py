@@ -16,7 +16,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.lexicon import FREQUENCIES_FILE, SENSES_FILE
 from marscope.language.phrases import Phrase
 from marscope.models import animacy
-from marscope.models.hierarchy import AnimacyCounts, classify_nodes
+from marscope.models.animacy import AnimacyCounts, classify_nodes
 from marscope.models.learners import Memory
 from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for

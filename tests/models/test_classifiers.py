@@ -9,7 +9,7 @@ from marscope.core.errors import MarscopeError
 from marscope.core.folders import DATA
 from marscope.evaluation.labels import it_class
 from marscope.models import animacy, it
-from marscope.models.hierarchy import AnimacyCounts, classify_nodes
+from marscope.models.animacy import AnimacyCounts, classify_nodes
 from marscope.models.learners import LEARNERS, Memory, gain_ratio
 from marscope.models.storage import load_learner, save_learner
 from marscope.rules.preset_files import preset

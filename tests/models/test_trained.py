@@ -31,7 +31,7 @@ def story(write, name):
 
 
 def chances_of(choices):
-    from marscope.models.linking import same_entity
+    from marscope.models.encoder import same_entity
 
     return from_bytes(same_entity(np.array(choices, np.float32)))
 

@@ -1,6 +1,7 @@
 """Whether a noun phrase is animate, by both methods of section 2.2.4 of the paper."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,13 +12,16 @@ from marscope.language.arguments import Role, takes_who
 from marscope.language.discourse import Discourse
 from marscope.language.lexicon import Senses, noun_senses, verb_senses
 from marscope.language.phrases import Phrase
+from marscope.language.profiles import ANYONE
 from marscope.models.learners import Learner, Row
 from marscope.models.storage import load_learner
 
 TASK = "animacy"
 LEARNER_FILE = DATA / "animacy-memory.json.gz"
 ANIMATE, INANIMATE = "animate", "inanimate"
-PEOPLE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+
+
+SIGNIFICANCE = 0.05
 
 
 class AnimacyJudgement(NamedTuple):
@@ -81,7 +85,7 @@ def features(text: Discourse) -> Iterator[tuple[Phrase, Row]]:
 
 
 def _evident(phrase: Phrase) -> AnimacyJudgement | None:
-    if phrase.head.lower in PEOPLE or is_personal_name(phrase.head):
+    if phrase.head.lower in ANYONE or is_personal_name(phrase.head):
         return AnimacyJudgement(True, "a word or a name for a person")
     return AnimacyJudgement(False, "a word for a thing") if phrase.gender is Gender.NEUTER else None
 
@@ -104,3 +108,46 @@ def _split(senses: Senses | None) -> tuple[str, str]:
 @cache
 def _learner() -> Learner:
     return load_learner(LEARNER_FILE, TASK)
+
+
+class AnimacyCounts(NamedTuple):
+    animate: float
+    inanimate: float
+
+
+def classify_nodes(
+    parents: Mapping[str, Sequence[str]], seen: Mapping[str, AnimacyCounts]
+) -> dict[str, bool | None]:
+    """Whether each node of a hierarchy such as WordNet's is animate, by the chi-squared test on
+    labelled counts. An unseen node inherits; None is for a mixed one."""
+    children = defaultdict(list)
+    for node, above in parents.items():
+        for parent in above:
+            children[parent].append(node)
+
+    @cache
+    def cells(node: str) -> list[AnimacyCounts]:
+        """The node's own counts and the totals of its hyponyms, where there are any."""
+        below = (
+            AnimacyCounts(*map(sum, zip(*found, strict=True)))
+            for c in children[node]
+            if (found := cells(c))
+        )
+        return [*below, *([seen[node]] if node in seen else [])]
+
+    @cache
+    def class_of(node: str) -> bool | None:
+        if found := cells(node):
+            animate = sum(cell.animate for cell in found) > sum(cell.inanimate for cell in found)
+            return animate if _holds(animate, found) else None
+        return next((known for known in map(class_of, parents[node]) if known is not None), None)
+
+    return {node: class_of(node) for node in parents}
+
+
+def _holds(animate: bool, cells: list[AnimacyCounts]) -> bool:
+    """Observed is each cell's count in the class, and expected is its whole count."""
+    from scipy.stats import chi2
+
+    statistic = sum((c.inanimate if animate else c.animate) ** 2 / sum(c) for c in cells)
+    return not statistic or bool(statistic < chi2.isf(SIGNIFICANCE, max(len(cells) - 1, 1)))

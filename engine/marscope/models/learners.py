@@ -1,5 +1,7 @@
 """Two learners over symbolic features. Both are plain data, and can name their evidence.
 
+Their fields are the keys of a classifier's file, and must stay as they are.
+
 scikit-learn is imported where it is used, since a start from the cache must not wait for it.
 """
 
@@ -45,6 +47,14 @@ class Memory:
             [[seen[row, label] for label in classes] for row in distinct],
             [round(gain_ratio(column, labels), 5) for column in columns],
             min(neighbours, len(distinct)),
+        )
+
+    def is_consistent(self) -> bool:
+        return (
+            0 < self.neighbours <= len(self.instances) == len(self.counts)
+            and len(self.weights) == len(self.values)
+            and all(len(row) == len(self.values) for row in self.instances)
+            and all(len(row) == len(self.classes) for row in self.counts)
         )
 
     def predict(self, rows: Sequence[Row], vectors: Floats | None = None) -> Floats:
@@ -138,6 +148,10 @@ class Logistic:
         weights = [{value: next(columns) for value in known} for known in values]
         bias = (fitted[:, -1] - means @ dense).round(4).tolist()
         return cls(model.classes_.tolist(), bias, weights, dense.round(5).tolist())
+
+    def is_consistent(self) -> bool:
+        of_values = [row for feature in self.weights for row in feature.values()]
+        return all(len(row) == len(self.classes) for row in (self.bias, *of_values, *self.dense))
 
     def predict(self, rows: Sequence[Row], vectors: Floats | None = None) -> Floats:
         scores = np.array([self._terms(row).sum(axis=0) + self.bias for row in rows])

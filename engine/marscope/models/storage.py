@@ -14,41 +14,8 @@ from marscope.core.schema import StoredFormat, Versioned
 from marscope.models.learners import LEARNERS, Learner
 
 
-class StoredMemory(msgspec.Struct):
-    """`values` and `weights` have an item for each feature. An instance has an index into each
-    feature's values, and its `counts` have a number for each class."""
-
-    classes: list[str]
-    values: list[list[str]]
-    instances: list[list[int]]
-    counts: list[list[int]]
-    weights: list[float]
-    neighbours: int
-
-    def is_consistent(self) -> bool:
-        return (
-            0 < self.neighbours <= len(self.instances) == len(self.counts)
-            and len(self.weights) == len(self.values)
-            and all(len(row) == len(self.values) for row in self.instances)
-            and all(len(row) == len(self.classes) for row in self.counts)
-        )
-
-
-class StoredLogistic(msgspec.Struct):
-    """`weights` go by feature, value and class, and `dense` by dimension and class."""
-
-    classes: list[str]
-    bias: list[float]
-    weights: list[dict[str, list[float]]]
-    dense: list[list[float]] = []
-
-    def is_consistent(self) -> bool:
-        of_values = [row for feature in self.weights for row in feature.values()]
-        return all(len(row) == len(self.classes) for row in (self.bias, *of_values, *self.dense))
-
-
 class ClassifierFile(Versioned):
-    """`learner` says which of the SCHEMAS the `model` has. `learned_from` has the digests of the
+    """`learner` says which of the LEARNERS the `model` is. `learned_from` has the digests of the
     documents that it was trained on, if they are known."""
 
     task: str
@@ -58,24 +25,20 @@ class ClassifierFile(Versioned):
 
 
 FORMAT = StoredFormat(ClassifierFile, version=1)
-SCHEMAS: dict[str, type[StoredMemory | StoredLogistic]] = {
-    "memory": StoredMemory,
-    "logistic": StoredLogistic,
-}
 
 
 def save_learner(
     path: Path, task: str, learner: Learner, documents: Iterable[str] = ()
 ) -> list[str]:
-    model = msgspec.convert(learner, SCHEMAS[learner.name], from_attributes=True)
-    stored = ClassifierFile(FORMAT.version, task, learner.name, model, " ".join(sorted(documents)))
+    learned_from = " ".join(sorted(documents))
+    stored = ClassifierFile(FORMAT.version, task, learner.name, learner, learned_from)
     text = json.dumps(msgspec.to_builtins(stored), separators=(",", ":"))
     return write_output(path, gzip.compress(text.encode(), mtime=0))
 
 
 def load_learner(path: Path, task: str) -> Learner:
-    stored, model = _read(path, task)
-    return LEARNERS[stored.learner](**msgspec.structs.asdict(model))
+    _, learner = _read(path, task)
+    return learner
 
 
 def documents_learned(path: Path, task: str) -> frozenset[str]:
@@ -83,14 +46,14 @@ def documents_learned(path: Path, task: str) -> frozenset[str]:
     return frozenset(stored.learned_from.split())
 
 
-def _read(path: Path, task: str) -> tuple[ClassifierFile, StoredMemory | StoredLogistic]:
+def _read(path: Path, task: str) -> tuple[ClassifierFile, Learner]:
     damaged = f"damaged, or no “{task}” classifier; train it again"
     with naming(path):
         if not path.exists():
             raise MarscopeError("no such classifier file; check the path")
         stored = FORMAT.load_json(path.read_bytes(), damaged, zipped=True)
         with suppress(ValueError, KeyError):
-            model = msgspec.convert(stored.model, SCHEMAS[stored.learner])
-            if stored.task == task and model.is_consistent():
-                return stored, model
+            learner: Learner = msgspec.convert(stored.model, LEARNERS[stored.learner])
+            if stored.task == task and learner.is_consistent():
+                return stored, learner
         raise MarscopeError(damaged)
