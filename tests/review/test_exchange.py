@@ -10,7 +10,7 @@ from marscope.core.samples import SAMPLES
 from marscope.export import limits
 from marscope.export.files import Target
 from marscope.formats.brat.configuration import completed
-from marscope.formats.names import distinct
+from marscope.formats.patching import distinct
 from support.exports import assert_comes_back, assert_valid_corefud
 from support.files import CONLL, chains, rows
 from support.reviews import exported

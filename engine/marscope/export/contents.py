@@ -15,8 +15,7 @@ from marscope.formats.brat import writer as brat
 from marscope.formats.conll import writer as conll
 from marscope.formats.conllu import writer as conllu
 from marscope.formats.jsonlines import writer as jsonlines
-from marscope.formats.names import distinct
-from marscope.formats.patching import FileLines, Revision
+from marscope.formats.patching import FileLines, Revision, distinct
 
 Files = Iterator[tuple[Path, bytes]]
 

@@ -7,7 +7,7 @@ begins as a skeleton, which has the words but no annotation, and is then patched
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -29,6 +29,10 @@ NUMBER = re.compile(r"\d{1,9}")
 
 # What a file calls each entity, by the entity's id.
 Labels = dict[str, str]
+
+# How e2e-coref and marscope name one part of a CoNLL-2012 document: its name and its number.
+# OntoNotes' own names end in four digits, as in wsj_0001, which are not a part's.
+NAME_AND_PART = re.compile(r"(.+)_(0|[1-9]\d{0,2})")
 
 
 class FileLines:
@@ -209,3 +213,47 @@ def ordered_brackets(closing: list[str], opening: list[str], single: list[str]) 
     if opening:
         return [*closing, *opening, *single]
     return [*single, *closing]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Other tools need to tell the documents of a new file apart, so a name that is repeated gets
+    _0, _1 and so on. Some file systems ignore case."""
+    times = Counter(name.lower() for name in names)
+    suffixes = {name: count() for name in times}
+    found = []
+    for name in names:
+        if times[name.lower()] == 1:
+            found.append(name)
+        else:
+            numbered = (f"{name}_{number}" for number in suffixes[name.lower()])
+            found.append(next(new for new in numbered if new.lower() not in times))
+    return found
+
+
+def document_key(document: Document) -> str:
+    """The id, but with the part number wherever `names_and_parts` needs it to find the part."""
+    if document.part is None:
+        return document.id
+    name, number = document.part
+    if number or NAME_AND_PART.fullmatch(name):
+        return f"{name}_{number}"
+    return document.id
+
+
+def names_and_parts(documents: Sequence[Document]) -> list[tuple[str, int]]:
+    """The name and the part number that CoNLL-2012 gives each document. No two have both alike."""
+    ids = distinct(["_".join(document.id.split()) for document in documents])
+    matches = [NAME_AND_PART.fullmatch(id_) for id_ in ids]
+    parts_of_name = Counter(match[1] for match in matches if match)
+    whole_names = set(ids)
+
+    found = []
+    for document, id_, match in zip(documents, ids, matches, strict=True):
+        if match is None or match[1] in whole_names:
+            found.append((id_, 0))
+        # In other formats, a lone name such as chapter_1 is only a name.
+        elif document.format == "jsonlines" or parts_of_name[match[1]] > 1:
+            found.append((match[1], int(match[2])))
+        else:
+            found.append((id_, 0))
+    return found

@@ -15,8 +15,14 @@ from marscope.formats.conll.reader import (
     mentions_in,
     parts_of,
 )
-from marscope.formats.names import names_and_parts
-from marscope.formats.patching import FileLines, Labels, Revision, fresh_labels, ordered_brackets
+from marscope.formats.patching import (
+    FileLines,
+    Labels,
+    Revision,
+    fresh_labels,
+    names_and_parts,
+    ordered_brackets,
+)
 
 BRACKET_WITHOUT_BAR = re.compile(r"[^|]\(|\)[^|]")
 # The tag, parse bit, predicate, frameset, word sense, speaker, named entities and coreference.

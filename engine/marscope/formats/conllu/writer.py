@@ -19,8 +19,14 @@ from marscope.formats.conllu.corefud import (
 )
 from marscope.formats.conllu.links import EntityLinks
 from marscope.formats.conllu.reader import DEFAULT_HEADER, ConlluDocument, parts_of
-from marscope.formats.names import distinct
-from marscope.formats.patching import FileLines, Labels, Revision, fresh_labels, ordered_brackets
+from marscope.formats.patching import (
+    FileLines,
+    Labels,
+    Revision,
+    distinct,
+    fresh_labels,
+    ordered_brackets,
+)
 
 # GUM's fields that describe the entity. A mention that moves takes them from its new entity.
 ENTITY_FIELDS = ("etype", "identity", "salience")

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from marscope.formats import remarks
 from marscope.formats.jsonlines.reader import clusters_key
-from marscope.formats.names import distinct, document_key
-from marscope.formats.patching import FileLines, Labels, Revision
+from marscope.formats.patching import FileLines, Labels, Revision, distinct, document_key
 from marscope.formats.records import objects
 
 
