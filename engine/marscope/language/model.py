@@ -47,7 +47,7 @@ def find_model(name: str = DEFAULT_MODEL, progress: Progress = silent) -> Model:
                 f"give --model a folder with config.cfg, or a name such as {DEFAULT_MODEL}"
             )
         folder = _place_in_cache(name)
-        download(name, folder, progress)
+        _download(name, folder, progress)
     try:
         meta = json.loads((folder / "meta.json").read_bytes())
         title = f"{meta['lang']}_{meta['name']} {meta['version']}"
@@ -72,7 +72,7 @@ def _pipelines_called(name: str) -> Iterator[Path]:
             yield from (config.parent for config in place.glob(pattern))
 
 
-def download(name: str, home: Path, progress: Progress) -> None:
+def _download(name: str, home: Path, progress: Progress) -> None:
     """Put one of spaCy's own models at `home`, whole or not at all. It comes from conda-forge, or
     else by spaCy's download."""
     causes = []

@@ -15,7 +15,7 @@ from marscope.language.tree import Word
 NARRATOR = "the narrator"
 # Besides WordNet's verbs of communication.
 SAYING = frozenset("add begin continue cry exclaim go laugh return think whisper".split())
-
+# Quotation marks.
 OPENING, CLOSING, EITHER = ("“", "``"), ("”", "''"), '"'
 
 

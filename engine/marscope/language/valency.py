@@ -41,9 +41,9 @@ class ArgumentSlot(IntEnum):
     def position(self) -> str:
         if self in (ArgumentSlot.PASSIVE_SUBJECT, ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT):
             return "passive subject"
-        return (
-            "object" if self in (ArgumentSlot.OBJECT, ArgumentSlot.INDIRECT_OBJECT) else "subject"
-        )
+        if self in (ArgumentSlot.OBJECT, ArgumentSlot.INDIRECT_OBJECT):
+            return "object"
+        return "subject"
 
 
 class Animacy(IntEnum):
@@ -109,20 +109,16 @@ def _is_empty_it(subject: Word, verb: Word) -> bool:
 
 def _subject_slot(verb: Word, subject: Word) -> ArgumentSlot:
     if _is_passive(verb):
-        return (
-            ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT
-            if verb.child("dobj")
-            else ArgumentSlot.PASSIVE_SUBJECT
-        )
+        if verb.child("dobj"):
+            return ArgumentSlot.PASSIVE_SUBJECT_WITH_OBJECT
+        return ArgumentSlot.PASSIVE_SUBJECT
     if verb.child("dobj") or _has_gap(verb, subject):
         return ArgumentSlot.SUBJECT_WITH_OBJECT
     if verb.child("acomp", "attr", "oprd"):
         return ArgumentSlot.SUBJECT_WITH_PREDICATE
-    return (
-        ArgumentSlot.SUBJECT_WITH_CLAUSE
-        if verb.child("ccomp", "xcomp")
-        else ArgumentSlot.LONE_SUBJECT
-    )
+    if verb.child("ccomp", "xcomp"):
+        return ArgumentSlot.SUBJECT_WITH_CLAUSE
+    return ArgumentSlot.LONE_SUBJECT
 
 
 def _is_passive(verb: Word) -> bool:

@@ -19,8 +19,6 @@ from marscope.models.storage import load_learner
 TASK = "animacy"
 LEARNER_FILE = DATA / "animacy-memory.json.gz"
 ANIMATE, INANIMATE = "animate", "inanimate"
-
-
 SIGNIFICANCE = 0.05
 
 

@@ -119,16 +119,16 @@ def _replaced(pronoun: Word, antecedent: Phrase, name: Name, text: Discourse) ->
 
 
 def _changed_verbs(pronoun: Word, name: Name, text: Discourse) -> Iterator[Replacement]:
-    contractions = contractions_on(_paired_with(pronoun, text) or pronoun, text)
+    contractions = _contractions_on(_paired_with(pronoun, text) or pronoun, text)
     becomes_singular = pronoun.lower == "they" and not name.is_plural
     for word in contractions:
-        verb = written_out(word, text)
+        verb = _written_out(word, text)
         if becomes_singular and word is contractions[0] and verb in ("are", "have"):
             verb = singular(verb)
         space = " " if text.words[word.index - 1].span.end == word.span.start else ""
         yield Replacement(word.span, space + (verb.upper() if pronoun.form.isupper() else verb))
     if becomes_singular:
-        for word in agreeing_verbs(pronoun):
+        for word in _agreeing_verbs(pronoun):
             if word not in contractions:
                 yield Replacement(word.span, _with_capitals_of(word, singular(word.lower)))
 
@@ -182,7 +182,7 @@ def _is_part_of_word(pronoun: Word, text: Discourse) -> bool:
     source = text.prose.text
     start = pronoun.span.start
     last = _paired_with(pronoun, text) or pronoun
-    end = [last, *contractions_on(last, text)][-1].span.end
+    end = [last, *_contractions_on(last, text)][-1].span.end
     # Two characters on each side, with spaces in their place beyond the text's ends.
     second_before, before = list(source[max(start - 2, 0) : start].rjust(2))
     after, second_after = list(source[end : end + 2].ljust(2))
@@ -212,7 +212,7 @@ def _form_after(word: Word, text: Discourse) -> str:
     return text.words[word.index + 1].lower if word.index + 1 < len(text.words) else ""
 
 
-def contractions_on(pronoun: Word, text: Discourse) -> list[Word]:
+def _contractions_on(pronoun: Word, text: Discourse) -> list[Word]:
     """There are two in "they'd've"."""
     found: list[Word] = []
     last = pronoun
@@ -226,7 +226,7 @@ def contractions_on(pronoun: Word, text: Discourse) -> list[Word]:
     return found
 
 
-def written_out(contraction: Word, text: Discourse) -> str:
+def _written_out(contraction: Word, text: Discourse) -> str:
     letters = _letters(contraction)
     verb = _next_after_adverbs(contraction, text)
     if letters == "d" and verb and (verb.lower in ("better", "best") or _is_past(verb)):
@@ -236,7 +236,7 @@ def written_out(contraction: Word, text: Discourse) -> str:
     return CONTRACTIONS[letters]
 
 
-def agreeing_verbs(subject: Word) -> list[Word]:
+def _agreeing_verbs(subject: Word) -> list[Word]:
     """The verbs that agree with it: "have" and "want" in "they have won and want more"."""
     if subject.dep not in SUBJECTS or subject.child("conj"):
         return []

@@ -21,7 +21,7 @@ ALIKE = 0.8
 EXCERPTS = 16
 WORDS_IN_EXCERPT = 3
 # Enough characters to hold an excerpt, and a cut word on each side of it.
-WINDOW = 100
+EXCERPT_WINDOW = 100
 
 
 class Context(StrEnum):
@@ -70,7 +70,7 @@ class UnwrappedText:
 
     @cached_property
     def excerpts(self) -> tuple[str, ...]:
-        return excerpts_of(self.text)
+        return _excerpts_of(self.text)
 
     def from_source(self, span: Span) -> Span:
         in_source, here = self._stretch_starts
@@ -182,13 +182,13 @@ def _shifted(span: Span, old_starts: list[int], new_starts: list[int]) -> Span:
     return Span(span.start + shift_at(span.start), span.end + shift_at(span.end - 1))
 
 
-def excerpts_of(text: str) -> tuple[str, ...]:
+def _excerpts_of(text: str) -> tuple[str, ...]:
     """A few short runs of words, by which a text is known again after it has been changed. They are
     from evenly spaced places, so that no one passage stands for the whole."""
     excerpts = []
     for number in range(EXCERPTS):
         start = number * len(text) // EXCERPTS
-        excerpts += inner_runs(text[start : start + WINDOW])[:1]
+        excerpts += inner_runs(text[start : start + EXCERPT_WINDOW])[:1]
     return tuple(dict.fromkeys(excerpts))
 
 

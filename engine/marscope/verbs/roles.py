@@ -90,9 +90,8 @@ def likeliest(argument: Argument, sense: Sense) -> tuple[ThematicRole, float]:
     if slot in UNDERGOING:
         return _undergoer(argument, sense.verb_class), usual
     # In "it looks good" nobody acts, though PropBank has an ARG0.
-    is_described = slot is ArgumentSlot.SUBJECT_WITH_PREDICATE and not _feels(
-        argument, sense.verb_class
-    )
+    has_predicate = slot is ArgumentSlot.SUBJECT_WITH_PREDICATE
+    is_described = has_predicate and not _feels(argument, sense.verb_class)
     if usual < 0.5 or is_described:
         return ThematicRole.THEME, 1 - usual
     return _doer(argument, sense.verb_class), usual
@@ -111,11 +110,9 @@ def _doer(argument: Argument, verb_class: VerbClass | None) -> ThematicRole:
         return ThematicRole.STIMULUS if has_object or is_thing else ThematicRole.EXPERIENCER
     if verb_class is VerbClass.STATIVE:
         return ThematicRole.HOLDER
-    return (
-        ThematicRole.CAUSER
-        if has_object and verb_class is VerbClass.UNACCUSATIVE
-        else ThematicRole.AGENT
-    )
+    if has_object and verb_class is VerbClass.UNACCUSATIVE:
+        return ThematicRole.CAUSER
+    return ThematicRole.AGENT
 
 
 def _undergoer(argument: Argument, verb_class: VerbClass | None) -> ThematicRole:

@@ -35,7 +35,7 @@ SMALL_PARCEL = 8000
 # In bytes: how much of a file decides its encoding.
 SAMPLE = 2**16
 
-BATCH = 128
+TAGGER_BATCH = 128
 LEMMATISING = ("attribute_ruler", "lemmatizer")
 INFLECTED = frozenset("NNS VBD VBG VBN VBP VBZ".split())
 
@@ -53,7 +53,7 @@ class Tagger:
             yield [self.word(token.lower_, token.tag_) for token in doc]
 
     def tag_only(self, passages: Iterable[str]) -> Iterator["Doc"]:
-        return self._nlp.pipe(passages, batch_size=BATCH, disable=LEMMATISING)
+        return self._nlp.pipe(passages, batch_size=TAGGER_BATCH, disable=LEMMATISING)
 
     def _word(self, form: str, tag: str) -> Tagged:
         form = form.replace("’", "'")
