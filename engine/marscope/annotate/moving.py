@@ -9,7 +9,7 @@ from marscope.annotate.session import Place, Session, is_selected
 from marscope.core.document import Mention, Scope, Span, Spans
 from marscope.core.edits import Action
 from marscope.evaluation.case import BEGINNING, Case, cases
-from marscope.store.steps import Step
+from marscope.store.history import Step
 
 
 def step(session: Session, direction: int) -> bool:

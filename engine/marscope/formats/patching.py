@@ -7,7 +7,7 @@ begins as a skeleton, which has the words but no annotation, and is then patched
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -24,10 +24,60 @@ from marscope.core.document import (
     TreeWord,
 )
 
+LINE_END = re.compile(r"(\r\n|\r|\n)")
 NUMBER = re.compile(r"\d{1,9}")
 
 # What a file calls each entity, by the entity's id.
 Labels = dict[str, str]
+
+# How e2e-coref and marscope name one part of a CoNLL-2012 document: its name and its number.
+# OntoNotes' own names end in four digits, as in wsj_0001, which are not a part's.
+NAME_AND_PART = re.compile(r"(.+)_(0|[1-9]\d{0,2})")
+
+
+class FileLines:
+    """Lines are numbered from 1, and no change moves a number. Each keeps its own line end."""
+
+    def __init__(self, text: str) -> None:
+        pieces = LINE_END.split(text)
+        self._lines = pieces[::2]
+        self._ends = [*pieces[1::2], ""]
+        self._usual_end = self._ends[0] or "\n"
+
+    def __getitem__(self, number: int) -> str:
+        return self._lines[number - 1]
+
+    def __setitem__(self, number: int, line: str) -> None:
+        self._lines[number - 1] = line
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lines)
+
+    def drop(self, number: int) -> None:
+        self._lines[number - 1] = ""
+        self._ends[number - 1] = ""
+
+    def put_before(self, number: int, line: str) -> None:
+        self[number] = line + self._usual_end + self[number]
+
+    def put_after(self, number: int, line: str) -> None:
+        self[number] += self._usual_end + line
+
+    def append(self, line: str) -> int:
+        """Returns the new line's number."""
+        if self._lines[-1] and not self._ends[-1]:
+            self._ends[-1] = self._usual_end
+        self._lines.append(line)
+        self._ends.append(self._usual_end)
+        return len(self._lines)
+
+    @property
+    def unified(self) -> str:
+        """The text for a reader, with every line still at its number."""
+        return "\n".join(self._lines)
+
+    def __str__(self) -> str:
+        return "".join(line + end for line, end in zip(self._lines, self._ends, strict=True))
 
 
 class WordRange(NamedTuple):
@@ -163,3 +213,47 @@ def ordered_brackets(closing: list[str], opening: list[str], single: list[str]) 
     if opening:
         return [*closing, *opening, *single]
     return [*single, *closing]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Other tools need to tell the documents of a new file apart, so a name that is repeated gets
+    _0, _1 and so on. Some file systems ignore case."""
+    times = Counter(name.lower() for name in names)
+    suffixes = {name: count() for name in times}
+    found = []
+    for name in names:
+        if times[name.lower()] == 1:
+            found.append(name)
+        else:
+            numbered = (f"{name}_{number}" for number in suffixes[name.lower()])
+            found.append(next(new for new in numbered if new.lower() not in times))
+    return found
+
+
+def document_key(document: Document) -> str:
+    """The id, but with the part number wherever `names_and_parts` needs it to find the part."""
+    if document.part is None:
+        return document.id
+    name, number = document.part
+    if number or NAME_AND_PART.fullmatch(name):
+        return f"{name}_{number}"
+    return document.id
+
+
+def names_and_parts(documents: Sequence[Document]) -> list[tuple[str, int]]:
+    """The name and the part number that CoNLL-2012 gives each document. No two have both alike."""
+    ids = distinct(["_".join(document.id.split()) for document in documents])
+    matches = [NAME_AND_PART.fullmatch(id_) for id_ in ids]
+    parts_of_name = Counter(match[1] for match in matches if match)
+    whole_names = set(ids)
+
+    found = []
+    for document, id_, match in zip(documents, ids, matches, strict=True):
+        if match is None or match[1] in whole_names:
+            found.append((id_, 0))
+        # In other formats, a lone name such as chapter_1 is only a name.
+        elif document.format == "jsonlines" or parts_of_name[match[1]] > 1:
+            found.append((match[1], int(match[2])))
+        else:
+            found.append((id_, 0))
+    return found

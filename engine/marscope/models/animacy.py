@@ -1,6 +1,7 @@
 """Whether a noun phrase is animate, by both methods of section 2.2.4 of the paper."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,46 +12,49 @@ from marscope.language.arguments import Role, takes_who
 from marscope.language.discourse import Discourse
 from marscope.language.lexicon import Senses, noun_senses, verb_senses
 from marscope.language.phrases import Phrase
+from marscope.language.profiles import ANYONE
 from marscope.models.learners import Learner, Row
 from marscope.models.storage import load_learner
 
 TASK = "animacy"
 LEARNER_FILE = DATA / "animacy-memory.json.gz"
 ANIMATE, INANIMATE = "animate", "inanimate"
-PEOPLE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+SIGNIFICANCE = 0.05
 
 
-class Animacy(NamedTuple):
+class AnimacyJudgement(NamedTuple):
     is_animate: bool
     reason: str
 
 
 # A method leaves out the phrases of which it knows nothing.
-Method = Callable[[Discourse], dict[Phrase, Animacy]]
+Method = Callable[[Discourse], dict[Phrase, AnimacyJudgement]]
 
 
-def by_rules(text: Discourse) -> dict[Phrase, Animacy]:
+def by_rules(text: Discourse) -> dict[Phrase, AnimacyJudgement]:
     """From the shares of the noun's and its verb's senses under animate unique beginners."""
     judged = ((phrase, _evident(phrase) or _by_senses(phrase)) for phrase in text.nominals)
     return {phrase: animacy for phrase, animacy in judged if animacy}
 
 
-def _by_senses(phrase: Phrase) -> Animacy | None:
+def _by_senses(phrase: Phrase) -> AnimacyJudgement | None:
     noun, verb = _senses(phrase)
     if noun is None:
-        return Animacy(True, "followed by “who”") if takes_who(phrase.head) else None
+        return AnimacyJudgement(True, "followed by “who”") if takes_who(phrase.head) else None
     reason = f"{noun.animate} of the {noun.total} senses of “{_lemma(phrase)}” are animate"
     noun_share, verb_share = noun.animate / noun.total, verb.animate / verb.total if verb else 0
     if noun_share > 0.71 or noun_share < 0.08:
-        return Animacy(noun_share > 0.71, reason)
+        return AnimacyJudgement(noun_share > 0.71, reason)
     if takes_who(phrase.head):
-        return Animacy(True, "followed by “who”")
+        return AnimacyJudgement(True, "followed by “who”")
     if phrase.verb and (min(noun_share, verb_share) > 0.5 or verb_share > 0.9):
-        return Animacy(True, f"subject of “{phrase.verb.lower}”, as animate things usually are")
-    return Animacy(False, reason)
+        return AnimacyJudgement(
+            True, f"subject of “{phrase.verb.lower}”, as animate things usually are"
+        )
+    return AnimacyJudgement(False, reason)
 
 
-def by_learning(text: Discourse) -> dict[Phrase, Animacy]:
+def by_learning(text: Discourse) -> dict[Phrase, AnimacyJudgement]:
     """From the most similar nouns of the training set."""
     found = {phrase: animacy for phrase in text.nominals if (animacy := _evident(phrase))}
     rows = {phrase: row for phrase, row in features(text) if phrase not in found}
@@ -60,7 +64,7 @@ def by_learning(text: Discourse) -> dict[Phrase, Animacy]:
         share_of = dict(zip(distinct, shares, strict=True))
         for phrase, row in rows.items():
             reason = f"{share_of[row]:.0%} of the nouns most like “{_lemma(phrase)}” are animate"
-            found[phrase] = Animacy(share_of[row] > 0.5, reason)
+            found[phrase] = AnimacyJudgement(share_of[row] > 0.5, reason)
     return found
 
 
@@ -78,10 +82,10 @@ def features(text: Discourse) -> Iterator[tuple[Phrase, Row]]:
             yield phrase, (_lemma(phrase), *_split(noun), *_split(verb), str(round(2 * animate)))
 
 
-def _evident(phrase: Phrase) -> Animacy | None:
-    if phrase.head.lower in PEOPLE or is_personal_name(phrase.head):
-        return Animacy(True, "a word or a name for a person")
-    return Animacy(False, "a word for a thing") if phrase.gender is Gender.NEUTER else None
+def _evident(phrase: Phrase) -> AnimacyJudgement | None:
+    if phrase.head.lower in ANYONE or is_personal_name(phrase.head):
+        return AnimacyJudgement(True, "a word or a name for a person")
+    return AnimacyJudgement(False, "a word for a thing") if phrase.gender is Gender.NEUTER else None
 
 
 def _lemma(phrase: Phrase) -> str:
@@ -102,3 +106,46 @@ def _split(senses: Senses | None) -> tuple[str, str]:
 @cache
 def _learner() -> Learner:
     return load_learner(LEARNER_FILE, TASK)
+
+
+class AnimacyCounts(NamedTuple):
+    animate: float
+    inanimate: float
+
+
+def classify_nodes(
+    parents: Mapping[str, Sequence[str]], seen: Mapping[str, AnimacyCounts]
+) -> dict[str, bool | None]:
+    """Whether each node of a hierarchy such as WordNet's is animate, by the chi-squared test on
+    labelled counts. An unseen node inherits; None is for a mixed one."""
+    children = defaultdict(list)
+    for node, above in parents.items():
+        for parent in above:
+            children[parent].append(node)
+
+    @cache
+    def cells(node: str) -> list[AnimacyCounts]:
+        """The node's own counts and the totals of its hyponyms, where there are any."""
+        below = (
+            AnimacyCounts(*map(sum, zip(*found, strict=True)))
+            for c in children[node]
+            if (found := cells(c))
+        )
+        return [*below, *([seen[node]] if node in seen else [])]
+
+    @cache
+    def class_of(node: str) -> bool | None:
+        if found := cells(node):
+            animate = sum(cell.animate for cell in found) > sum(cell.inanimate for cell in found)
+            return animate if _holds(animate, found) else None
+        return next((known for known in map(class_of, parents[node]) if known is not None), None)
+
+    return {node: class_of(node) for node in parents}
+
+
+def _holds(animate: bool, cells: list[AnimacyCounts]) -> bool:
+    """Observed is each cell's count in the class, and expected is its whole count."""
+    from scipy.stats import chi2
+
+    statistic = sum((c.inanimate if animate else c.animate) ** 2 / sum(c) for c in cells)
+    return not statistic or bool(statistic < chi2.isf(SIGNIFICANCE, max(len(cells) - 1, 1)))

@@ -52,7 +52,7 @@ COLUMNS = "kind, step, time, annotator, document, file, digest, edit"
 INSERT = f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-class Kind(StrEnum):
+class RecordKind(StrEnum):
     EDIT = "edit"
     VERB = "verb"
     UNDO = "undo"
@@ -87,7 +87,7 @@ class DamagedError(MarscopeError):
     """The file is no whole database, or holds what is no edit."""
 
 
-class Row(NamedTuple):
+class LogRow(NamedTuple):
     id: int
     record: Record
 
@@ -98,7 +98,7 @@ class Snapshot(NamedTuple):
     news: News
     missing: list[Record]
     late: list[Record]
-    last: Row | None
+    last: LogRow | None
 
 
 class Store:
@@ -114,7 +114,7 @@ class Store:
         self.known: dict[Record, Content] = {}
         self.missing: list[Record] = []
         self.late: set[Record] = set()
-        self._last: Row | None = None
+        self._last: LogRow | None = None
 
     def in_order(self) -> News:
         """All that is known, in the order in which it applies."""
@@ -133,7 +133,9 @@ class Store:
                 snapshot = self._look(db) if self._has_log(db) else self._compared([], [])
         except sqlite3.Error as error:
             if _code(error) == sqlite3.SQLITE_BUSY:
-                raise LockedError(self.lock_message) from error
+                raise LockedError(
+                    f"{self.path}: another program has locked it; close that program"
+                ) from error
             if not isinstance(error, sqlite3.OperationalError):
                 raise self._damage() from error
             raise MarscopeError(
@@ -177,10 +179,6 @@ class Store:
         """Have the next call check and read the whole file, and not only its end."""
         self._last = None
 
-    @property
-    def lock_message(self) -> str:
-        return f"{self.path}: another program has locked it; close that program"
-
     def _look(self, db: sqlite3.Connection) -> Snapshot:
         if self._last:
             rows, late = _rows_from(db, self._last.id)
@@ -192,7 +190,7 @@ class Store:
             raise self._damage()
         return self._compared(*_rows_from(db, 0))
 
-    def _compared(self, rows: list[Row], late: list[Record]) -> Snapshot:
+    def _compared(self, rows: list[LogRow], late: list[Record]) -> Snapshot:
         """The whole file set against what is known."""
         present = dict.fromkeys(row.record for row in rows)
         missing = [record for record in self.known if record not in present]
@@ -258,10 +256,10 @@ def is_review_file(path: Path) -> bool:
         return path.suffix.lower() == ".marscope" or file.read(len(SQLITE)) == SQLITE
 
 
-def _rows_from(db: sqlite3.Connection, first_id: int) -> tuple[list[Row], list[Record]]:
+def _rows_from(db: sqlite3.Connection, first_id: int) -> tuple[list[LogRow], list[Record]]:
     """The rows from this one on, and the records of those that are late."""
     found = db.execute(f"SELECT id, {COLUMNS} FROM log WHERE id >= ? ORDER BY id", [first_id])
-    rows = [Row(id_, Record(*columns)) for id_, *columns in found]
+    rows = [LogRow(id_, Record(*columns)) for id_, *columns in found]
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'late'").fetchone():
         return rows, []
     late_ids = {id_ for (id_,) in db.execute("SELECT id FROM late WHERE id >= ?", [first_id])}
@@ -281,9 +279,9 @@ def _code(error: sqlite3.Error) -> int:
 
 
 def _content(record: Record) -> Content:
-    kind = Kind(record.kind)
-    if kind is Kind.EDIT:
+    kind = RecordKind(record.kind)
+    if kind is RecordKind.EDIT:
         return load_edit(record.edit or "")
-    if kind is Kind.VERB:
+    if kind is RecordKind.VERB:
         return load_correction(record.edit or "")
     return None

@@ -2,7 +2,7 @@
 
 import gzip
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,7 +12,7 @@ import msgspec
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.outputs import write_output
 from marscope.core.schema import StoredFormat, Versioned
-from marscope.verbs.uses import Use
+from marscope.verbs.uses import VerbUse
 
 # A form is taken for a verb of its own unless another verb has it this many times more often.
 LEMMA_ODDS = 10
@@ -62,7 +62,7 @@ class Counts:
         self.words = 0
         self.verbs: dict[str, VerbCounts] = defaultdict(VerbCounts)
 
-    def note(self, use: Use) -> None:
+    def note(self, use: VerbUse) -> None:
         if use.is_passive:
             kind, subject_slot = "passive", Observation.PASSIVE_SUBJECT
         elif use.object:
@@ -87,11 +87,8 @@ class Counts:
     def add(self, other: "Counts | StoredCounts") -> None:
         self.words += other.words
         for verb, seen in other.verbs.items():
-            self._add_verb(verb, seen)
-
-    def _add_verb(self, verb: str, seen: Mapping[Observation, Mapping[str, int]]) -> None:
-        for observation, values in seen.items():
-            self.verbs[verb][observation].update(values)
+            for observation, values in seen.items():
+                self.verbs[verb][observation].update(values)
 
     def lemma_of(self, form: str) -> str:
         """The verb that has most often been seen in this form, unless it is a lemma itself."""

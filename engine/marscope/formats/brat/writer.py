@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from marscope.core.document import Annotation, Entity, Span, Spans
 from marscope.formats import remarks
-from marscope.formats.brat.counting import with_mark
 from marscope.formats.brat.reader import (
     CHAIN_LABEL,
     NO_TYPE,
@@ -17,10 +16,10 @@ from marscope.formats.brat.reader import (
     Mark,
     Standoff,
     type_in_labels,
+    with_mark,
 )
 from marscope.formats.chains import entity_type
-from marscope.formats.lines import Lines
-from marscope.formats.patching import Revision, fresh_labels
+from marscope.formats.patching import FileLines, Revision, fresh_labels
 
 MENTION = "Mention"
 CHAIN = "Coref"
@@ -30,11 +29,11 @@ MARK_ID = re.compile(r"(?<![^\s:])T\S+")
 FRAGMENT = re.compile(r"\S([^\n]*\S)?")
 
 
-def patch(lines: Lines, revision: Revision, saved_text: str) -> None:
+def patch(lines: FileLines, revision: Revision, saved_text: str) -> None:
     """`saved_text` is the text as its file has it, with its own line ends."""
     if revision.document.format == "brat":
         saved_text = with_mark(saved_text, revision.document.source)
-    writer = Writer(lines, saved_text)
+    writer = BratWriter(lines, saved_text)
     writer.resize(revision.resized)
     writer.detach(revision)
     writer.discard({spans for _, spans in revision.removed} - revision.after.entity_at.keys())
@@ -50,10 +49,10 @@ def patch(lines: Lines, revision: Revision, saved_text: str) -> None:
         writer.set_remark(word, remarks.to_values(remark))
 
 
-class Writer:
+class BratWriter:
     """A mark is never dropped while a line that marscope does not read refers to it."""
 
-    def __init__(self, lines: Lines, saved_text: str) -> None:
+    def __init__(self, lines: FileLines, saved_text: str) -> None:
         self._lines = lines
         self._saved_text = saved_text
         self._original = Standoff(lines.unified, saved_text)
@@ -234,14 +233,11 @@ class Writer:
         offsets, quotes = [], []
         for start, end in spans:
             for fragment in FRAGMENT.finditer(self._original.text, start, end):
-                first = self._saved_offset(fragment.start())
-                last = self._saved_offset(fragment.end() - 1)
+                first = self._original.counting.to_file(fragment.start())
+                last = self._original.counting.to_file(fragment.end() - 1)
                 offsets.append(f"{first} {last + 1}")
                 quotes.append(fragment[0])
         return f"{';'.join(offsets)}\t{' '.join(quotes)}"
-
-    def _saved_offset(self, offset: int) -> int:
-        return self._original.counting.to_file(offset)
 
     def _relabel(self, mark: Mark, label: str) -> None:
         _, _, offsets_and_quote = self._lines[mark.line].partition(" ")
