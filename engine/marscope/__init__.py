@@ -8,7 +8,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.pipeline.answers import Answer
-from marscope.rules.own.declaring import candidate_filter, indicator
+from marscope.scoring.declaring import candidate_filter, indicator
 from marscope.scoring.indicators import Finding
 from marscope.studies.summary import Evaluation
 from marscope.version import __version__

@@ -25,7 +25,7 @@ WARM_RUN = """
 import sys
 import marscope
 from marscope.rules.presets import MENTIONS, UNFITTED
-from marscope.rules.own.declaring import OwnIndicator
+from marscope.rules.own.guarding import OwnIndicator
 
 def refuse(rule, pairs):
     sys.exit(f"{rule.id} was run again")

@@ -105,6 +105,20 @@ def test_a_filter_and_two_functions_of_one_name(write):
     assert first_answer(rules=rules) == "a table"
 
 
+def test_a_file_brings_the_examples_that_it_imports_and_no_built_in_rule(write):
+    imports = (
+        "from marscope.examples.parentheses import *\n"
+        "from marscope.rules.mars.indicators import *\n"
+    )
+    rules = own_rules(write("mine.py", imports + TABLE_RULE))
+    assert [own.id for own in rules] == ["MINE", "PAREN"]
+
+
+def test_fitting_may_give_a_users_outcome_either_sign(write):
+    (own,) = own_rules(write("mine.py", TABLE_RULE))
+    assert [(one.score, one.sign) for one in own.rule.outcomes] == [(0, 0), (9, 0)]
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
@@ -122,6 +136,7 @@ def test_a_filter_and_two_functions_of_one_name(write):
         (MINE.replace("no=0, ", "") + "    pass", "line 2: MINE needs two outcomes"),
         (MINE.replace("=1", "='1'") + "    pass", "line 2: MINE scores '1' for “yes”"),
         (MINE.replace(", text", "") + "    pass", "line 2: MINE must take three arguments"),
+        (MINE.replace("pronoun, ", "") + "    pass", "line 2: MINE must take three arguments"),
         (HEAD, "no rule in it"),
     ],
 )

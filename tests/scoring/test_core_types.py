@@ -9,11 +9,13 @@ import pytest
 import marscope.scoring
 from marscope import MarscopeError
 from marscope.core.arrays import NOTHING, look_up
+from marscope.language.discourse import Window
 from marscope.rules.presets import MARS, UNFITTED
 from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
-from marscope.scoring.indicators import Finding, indicator
-from marscope.scoring.pairs import Anaphor
+from marscope.scoring.declaring import indicator
+from marscope.scoring.indicators import Finding
+from marscope.scoring.pairs import Anaphor, pairs_of
 from marscope.scoring.registry import Registry
 from marscope.scoring.resolver import resolve
 from marscope.scoring.settings import Method, Settings
@@ -50,8 +52,32 @@ def test_nothing_is_never_taken_for_the_last_element():
     assert look_up(np.array([], int), np.array([NOTHING])).tolist() == [NOTHING]
 
 
+def test_the_parameters_of_a_question_say_what_it_is_asked_about():
+    pairs = pairs_of(discourse(sees("ant", "bee") + sees("cat", "dog")), every_phrase, Window())
+    asked = []
+
+    def by_row(question):
+        replies, row_reply = pairs.ask(question)
+        return [replies[number] for number in row_reply[:6]]
+
+    def of_both(pronoun, candidate, text):
+        return pronoun.noun + candidate.noun
+
+    def of_one(candidate, text):
+        asked.append(candidate.noun)
+        return candidate.noun
+
+    def of_none(pronoun, candidates, text):
+        return len(candidates)
+
+    assert by_row(of_both) == [None, None, "beeant", None, "catant", "catbee"]
+    assert by_row(of_one) == [None, None, "ant", None, "ant", "bee"]
+    assert by_row(of_none) == [0, 1, None, 2, None, None]
+    assert asked == ["ant", "bee", "cat"]
+
+
 def test_two_rules_cannot_share_an_id():
-    clash = indicator("obl", "mine", no=0)(same_noun.judge)
+    clash = indicator("obl", "mine", no=0, yes=1)(same_noun.judge)
     with pytest.raises(MarscopeError, match="two rules have the id “obl”"):
         MARS.registry.adding(clash)
 

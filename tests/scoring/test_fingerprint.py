@@ -63,7 +63,7 @@ def test_it_stays_when_another_rule_or_a_score_changes(fingerprint, old, new):
 
 
 def test_it_follows_another_rule_that_it_calls(fingerprint):
-    calling = SOURCE.replace("and strict", "and other.rule.judge(pronoun, candidate, text)")
+    calling = SOURCE.replace("and strict", "and other.judge(pronoun, candidate, text)")
     assert fingerprint(calling.replace("return None", "pass")) != fingerprint(calling)
 
 

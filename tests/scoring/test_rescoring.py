@@ -1,6 +1,7 @@
 """Re-scoring arrays must give just what MARS gives when it reads a text from left to right."""
 
 from collections import Counter
+from inspect import signature
 
 import pytest
 from hypothesis import given
@@ -60,6 +61,11 @@ def from_scratch(text, settings):
 
     ends = {}
 
+    def judged(rule, pronoun, candidate):
+        if "pronoun" in signature(rule.judge).parameters:
+            return rule.judge(pronoun, candidate, text)
+        return rule.judge(candidate, text)
+
     def total(pronoun, candidate):
         here = [p for p in (*text.nominals, *ends) if text.paragraph(p) == text.paragraph(pronoun)]
         repeats = sum(ends.get(p, p).noun == ends.get(candidate, candidate).noun for p in here)
@@ -68,9 +74,7 @@ def from_scratch(text, settings):
         score += settings.scores(MARS.rule("FC"))[candidate.noun in frequent]
         score += settings.scores(MARS.rule("THEME"))[theta(candidate) == theta(pronoun) != 0]
         for rule in MARS.indicators:
-            if isinstance(rule, JudgedIndicator) and (
-                found := rule.judge(pronoun, candidate, text)
-            ):
+            if isinstance(rule, JudgedIndicator) and (found := judged(rule, pronoun, candidate)):
                 score += settings.scores(rule)[MARS.outcomes(rule).index(found.outcome)]
         return score
 

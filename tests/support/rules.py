@@ -1,6 +1,7 @@
 """Rules that the package does not hold."""
 
-from marscope.scoring.indicators import Finding, indicator
+from marscope.scoring.declaring import indicator
+from marscope.scoring.indicators import Finding
 
 
 def favouring(noun):

@@ -70,7 +70,7 @@ def changed_ids(old: Sequence[OwnRule], new: Sequence[OwnRule]) -> list[str]:
 
 def _written(own: OwnRule) -> object:
     outcomes = own.rule.outcomes if isinstance(own.rule, Indicator) else None
-    return own.scope, own.function, outcomes
+    return own.rule.scope, own.function, outcomes
 
 
 def try_out(

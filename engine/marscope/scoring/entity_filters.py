@@ -13,7 +13,7 @@ from marscope.language.mentions import mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
-from marscope.scoring.rules import CandidateFilter, Veto, about
+from marscope.scoring.rules import CandidateFilter
 from marscope.scoring.tables import Column, Tables
 
 
@@ -64,9 +64,3 @@ class EntityFilter(CandidateFilter):
         for place in np.flatnonzero(self.bars(decisions, rows)).tolist():
             reasons[place] = reasons[place] or self.reason.format(noun=tables.nouns[nouns[place]])
         return reasons
-
-
-def entity_filter(
-    id_: str, name: str, disjoint_from: Callable[[Phrase, Discourse], Phrase | None], reason: str
-) -> Callable[[Veto], EntityFilter]:
-    return lambda veto: EntityFilter(id_, name, about(veto), veto, disjoint_from, reason)

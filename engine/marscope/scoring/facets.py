@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Ints
-from marscope.language.discourse import Discourse
-from marscope.language.phrases import Phrase
+from marscope.core.arrays import Ints
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.indicators import FixedIndicator
-from marscope.scoring.pairs import Pairs
+from marscope.scoring.pairs import Pairs, Question
 from marscope.scoring.tables import Column
 from marscope.scoring.terms import Outcome
 
@@ -72,52 +70,23 @@ class Facet(NamedTuple):
         return sum(map(len, self.groups))
 
 
-def facet(*groups: Labels) -> Callable[[Callable[[Phrase, Phrase, Discourse], str | None]], Facet]:
-    """Declares a question about an anaphor and a candidate. It returns an outcome's id."""
+def facet(*groups: Labels) -> Callable[[Question[str | None]], Facet]:
+    """Declares a question that returns an outcome's id, or None."""
+    numbers = outcome_numbers(groups)
 
-    def declare(question: Callable[[Phrase, Phrase, Discourse], str | None]) -> Facet:
-        return Facet(groups, lambda pairs: numbered(pairs.ask(question), groups))
-
-    return declare
-
-
-def trait(*groups: Labels) -> Callable[[Callable[[Phrase, Discourse], str | None]], Facet]:
-    """Declares a question about the candidate alone."""
-
-    def declare(question: Callable[[Phrase, Discourse], str | None]) -> Facet:
+    def declare(question: Question[str | None]) -> Facet:
         def find(pairs: Pairs) -> Ints:
-            replies, row_reply = pairs.ask_once_a_candidate(
-                lambda _, candidate, text: question(candidate, text)
-            )
-            return numbered(replies, groups)[row_reply]
+            replies, row_reply = pairs.ask(question)
+            return np.array([numbers[reply] for reply in replies], np.int16)[row_reply]
 
         return Facet(groups, find)
 
     return declare
 
 
-def of_no_antecedent(
-    *groups: Labels,
-) -> Callable[[Callable[[Phrase, list[Phrase], Discourse], str | None]], Facet]:
-    """Declares a question about an anaphor and all its candidates. The outcome goes to the row
-    "no antecedent"."""
-
-    def declare(question: Callable[[Phrase, list[Phrase], Discourse], str | None]) -> Facet:
-        def find(pairs: Pairs) -> Ints:
-            asked = zip(pairs.anaphors, pairs.candidates, strict=True)
-            replies = [question(anaphor, candidates, pairs.text) for anaphor, candidates in asked]
-            outcomes = numbered(replies, groups)[pairs.tables.row_anaphor]
-            return np.where(pairs.tables.row_phrase == NOTHING, outcomes, 0)
-
-        return Facet(groups, find)
-
-    return declare
-
-
-def numbered(replies: Sequence[str | None], groups: Sequence[Labels]) -> Ints:
+def outcome_numbers(groups: Sequence[Labels]) -> dict[str | None, int]:
     ids = [None, *(id_ for group in groups for id_ in group)]
-    numbers = {id_: number for number, id_ in enumerate(ids)}
-    return np.array([numbers[reply] for reply in replies], np.int16)
+    return {id_: number for number, id_ in enumerate(ids)}
 
 
 @dataclass(frozen=True, eq=False)

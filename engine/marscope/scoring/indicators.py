@@ -1,19 +1,16 @@
-"""Indicators that give each candidate one outcome, and the decorators that declare them."""
+"""Indicators that give each candidate one outcome."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Array, Ints
-from marscope.language.discourse import Discourse
-from marscope.language.phrases import Phrase
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
-from marscope.scoring.rules import about
 from marscope.scoring.tables import Column, Reasons
-from marscope.scoring.terms import Features, Indicator, Outcome
+from marscope.scoring.terms import Features, Indicator
 
 
 class Finding(NamedTuple):
@@ -23,7 +20,6 @@ class Finding(NamedTuple):
     reason: str
 
 
-Judge = Callable[[Phrase, Phrase, Discourse], Finding | None]
 Count = Callable[[Decisions, Ints, Column], Ints]
 Prepare = Callable[[Pairs], Mapping[str, Array]]
 
@@ -43,41 +39,16 @@ class FixedIndicator(Indicator):
 
 @dataclass(frozen=True, eq=False)
 class JudgedIndicator(FixedIndicator):
-    """`judge` looks at one anaphor and one candidate at a time."""
+    """`judge` looks at one candidate at a time."""
 
-    judge: Judge
-    ignores_anaphor: bool = False
+    judge: Callable[..., Finding | None]
 
     def examine(self, pairs: Pairs) -> Column:
-        row_reply: Ints | slice = slice(None)
-        if self.ignores_anaphor:
-            replies, row_reply = pairs.ask_once_a_candidate(self.judge)
-        else:
-            replies = pairs.ask(self.judge)
-        distinct: dict[Finding | None, int] = {}
-        numbers = [distinct.setdefault(reply, len(distinct)) for reply in replies]
-        row_finding = np.array(numbers, np.int32)[row_reply]
-
+        findings, row_finding = pairs.ask(self.judge)
         places = {outcome.id: place for place, outcome in enumerate(self.outcomes)}
-        outcomes = np.array([places[found.outcome] if found else 0 for found in distinct], np.int16)
-        texts = [found.reason if found else "" for found in distinct]
+        outcomes = np.array([places[found.outcome] if found else 0 for found in findings], np.int16)
+        texts = [found.reason if found else "" for found in findings]
         return Column({"outcome": outcomes[row_finding]}, Reasons(texts, row_finding))
-
-
-def indicator(id_: str, name: str, **scores: float) -> Callable[[Judge], JudgedIndicator]:
-    """Each keyword is an outcome with its default score."""
-    outcomes = tuple(_outcome(outcome, score) for outcome, score in scores.items())
-    return lambda judge: JudgedIndicator(id_, name, about(judge), outcomes, judge)
-
-
-def _outcome(id_: str, score: float) -> Outcome:
-    """The default score says which way the outcome speaks."""
-    return Outcome(id_, id_, score, sign=int(np.sign(score)))
-
-
-def of_the_candidate(rule: JudgedIndicator) -> JudgedIndicator:
-    """Marks an indicator that never looks at the anaphor, so that it runs once for each phrase."""
-    return replace(rule, ignores_anaphor=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +63,7 @@ class LiveIndicator(Indicator):
     count: Count
     prepare: Prepare | None
     templates: tuple[str, ...]
-    of_dead_ends: bool = False
+    of_dead_ends: bool
 
     reads_sets = True
 
@@ -117,24 +88,3 @@ class LiveIndicator(Indicator):
         outcomes = np.zeros(len(rows), int)
         outcomes[is_asked] = self.count(decisions, rows[is_asked], column)
         return outcomes
-
-
-def live_indicator(
-    id_: str,
-    name: str,
-    *,
-    reads_answers: bool,
-    prepare: Prepare | None = None,
-    **declared: tuple[float, str],
-) -> Callable[[Count], LiveIndicator]:
-    """Each further keyword is an outcome with its default score and its reason."""
-    outcomes = tuple(_outcome(outcome, score) for outcome, (score, _) in declared.items())
-    templates = tuple(template for _, template in declared.values())
-    return lambda count: LiveIndicator(
-        id_, name, about(count), outcomes, count, prepare, templates, reads_answers=reads_answers
-    )
-
-
-def of_dead_ends(rule: LiveIndicator) -> LiveIndicator:
-    """Marks an indicator of the candidates that are anaphors with no antecedent themselves."""
-    return replace(rule, of_dead_ends=True)

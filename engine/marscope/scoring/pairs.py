@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from inspect import signature
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +18,16 @@ from marscope.language.phrases import Phrase
 from marscope.scoring.tables import Tables
 
 Reply = TypeVar("Reply")
+
+# The names of a question's parameters say what it is asked about.
+Question = (
+    # (pronoun, candidate, text): each anaphor with each phrase among its candidates.
+    Callable[[Phrase, Phrase, Discourse], Reply]
+    # (candidate, text): the same rows, but each phrase is asked about only once.
+    | Callable[[Phrase, Discourse], Reply]
+    # (pronoun, candidates, text): each anaphor's row "no antecedent".
+    | Callable[[Phrase, list[Phrase], Discourse], Reply]
+)
 
 
 class Anaphor(NamedTuple):
@@ -59,24 +70,30 @@ class Pairs(Memo):
                 found[anaphor].append(candidate)
         return list(found.values())
 
-    def ask(self, question: Callable[[Phrase, Phrase, Discourse], Reply]) -> list[Reply | None]:
-        """The reply for each row. "No antecedent" is no phrase, so its reply is None."""
-        text = self.text
-        return [
-            None if candidate is None else question(anaphor, candidate, text)
-            for anaphor, candidate in self._each_row
-        ]
-
-    def ask_once_a_candidate(
-        self, question: Callable[[Phrase, Phrase, Discourse], Reply]
-    ) -> tuple[list[Reply | None], Ints]:
-        """For a question that ignores the anaphor: the replies, and which is each row's."""
-        _, first_rows, row_reply = self._distinct_candidates
-        replies = [
-            None if candidate is None else question(anaphor, candidate, self.text)
-            for anaphor, candidate in map(self._each_row.__getitem__, first_rows.tolist())
-        ]
-        return replies, row_reply
+    def ask(self, question: Callable[..., Reply]) -> tuple[list[Reply | None], Ints]:
+        """The distinct replies to a `Question`, and which of them is each row's. A row that it is
+        not asked about has the reply None."""
+        text, tables = self.text, self.tables
+        row_place: Ints | slice
+        match _parameters(question):
+            case ("candidate", "text"):
+                phrases, row_place = self._distinct_candidates
+                replies = [
+                    None if phrase == NOTHING else question(self.phrases[phrase], text)
+                    for phrase in phrases.tolist()
+                ]
+            case ("pronoun", "candidates", "text"):
+                asked = zip(self.anaphors, self.candidates, strict=True)
+                replies = [None, *(question(anaphor, found, text) for anaphor, found in asked)]
+                row_place = np.where(tables.row_phrase == NOTHING, tables.row_anaphor + 1, 0)
+            case _:
+                replies = [
+                    None if candidate is None else question(anaphor, candidate, text)
+                    for anaphor, candidate in self._each_row
+                ]
+                row_place = slice(None)
+        numbers = {reply: number for number, reply in enumerate(dict.fromkeys(replies))}
+        return list(numbers), np.fromiter(map(numbers.get, replies), np.int32)[row_place]
 
     @cached_property
     def _each_row(self) -> list[tuple[Phrase, Phrase | None]]:
@@ -87,8 +104,13 @@ class Pairs(Memo):
         ]
 
     @cached_property
-    def _distinct_candidates(self) -> tuple[Ints, Ints, Ints]:
-        return np.unique(self.tables.row_phrase, return_index=True, return_inverse=True)
+    def _distinct_candidates(self) -> tuple[Ints, Ints]:
+        return np.unique(self.tables.row_phrase, return_inverse=True)
+
+
+@lru_cache(maxsize=512)  # Reading a signature takes longer than asking about a short text.
+def _parameters(question: Callable[..., object]) -> tuple[str, ...]:
+    return tuple(signature(question).parameters)
 
 
 def pairs_of(text: Discourse, search: Search, window: Window) -> Pairs:

@@ -1,6 +1,5 @@
 """What every rule is, and the rules that are not indicators: filters and tie-breaks."""
 
-import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -25,13 +24,15 @@ PRECEDENCES = 2**14
 @dataclass(frozen=True, eq=False)
 class Rule(ABC):
     """`source` names the classifier behind the rule, if it has one. `digest` stands for what the
-    rule has from outside the package: a user's classifier, or a user's code."""
+    rule has from outside the package: a user's classifier, or a user's code. `scope` says which
+    stage a user's rule joins; a built-in rule stands wherever a preset lists it."""
 
     id: str
     name: str
     about: str
     source: str = field(default="", kw_only=True)
     digest: str = field(default="", kw_only=True)
+    scope: Scope = field(default=Scope.PRONOUNS, kw_only=True)
     needs_language_model: bool = field(default=False, kw_only=True)
 
     @abstractmethod
@@ -51,11 +52,10 @@ class Rule(ABC):
 
 @dataclass(frozen=True, eq=False)
 class OwnRule:
-    """A rule of the user's, with the mentions that it is for and the place of its code. From a
-    file, it also has the digest of its `function` alone, and the time when the file was `saved`."""
+    """A rule of the user's, with the place of its code. From a file, it also has the digest of its
+    `function` alone, and the time when the file was `saved`."""
 
     rule: Rule
-    scope: Scope
     file: str
     line: int
     function: str = ""
@@ -64,11 +64,6 @@ class OwnRule:
     @property
     def id(self) -> str:
         return self.rule.id
-
-
-def about(function: Callable[..., object]) -> str:
-    """A rule's docstring is its help text."""
-    return " ".join((inspect.getdoc(function) or "").split())
 
 
 class Anaphoricity(NamedTuple):
@@ -105,9 +100,10 @@ class CandidateFilter(Rule):
     veto: Veto
 
     def examine(self, pairs: Pairs) -> Column:
-        reasons = Reasons.of(pairs.ask(self.veto))
-        is_veto = np.array([bool(text) for text in reasons.texts], bool)
-        return Column({"vetoed": is_veto[reasons.numbers]}, reasons)
+        replies, row_reply = pairs.ask(self.veto)
+        is_veto = np.array([bool(reply) for reply in replies], bool)
+        texts = [reply or "" for reply in replies]
+        return Column({"vetoed": is_veto[row_reply]}, Reasons(texts, row_reply))
 
     def vetoes(self, decisions: Decisions, rows: Ints) -> Bools:
         return np.asarray(decisions.tables.columns[self.id]["vetoed"][rows])
@@ -115,10 +111,6 @@ class CandidateFilter(Rule):
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         """For each row of one document; empty where there is no veto."""
         return decisions.tables.columns[self.id].reasons_at(rows)
-
-
-def candidate_filter(id_: str, name: str) -> Callable[[Veto], CandidateFilter]:
-    return lambda veto: CandidateFilter(id_, name, about(veto), veto)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,10 +121,11 @@ class TieBreak(Rule):
     precedence: Callable[[Phrase, Phrase, Discourse], int] | None
 
     def examine(self, pairs: Pairs) -> Column:
-        ranks = np.zeros(pairs.tables.rows, np.int16)
-        if self.precedence:
-            ranks[:] = [rank or 0 for rank in pairs.ask(self.precedence)]
-        return Column({"precedence": ranks})
+        if self.precedence is None:
+            return Column({"precedence": np.zeros(pairs.tables.rows, np.int16)})
+        replies, row_reply = pairs.ask(self.precedence)
+        ranks = np.array([reply or 0 for reply in replies], np.int16)
+        return Column({"precedence": ranks[row_reply]})
 
 
 def tie_break(

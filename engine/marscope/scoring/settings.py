@@ -19,6 +19,12 @@ MAX_WEIGHT = 5.0
 MAX_SCORE = 1000
 
 
+def scope_named(mentions: str) -> Scope:
+    if mentions not in list(Scope):
+        raise MarscopeError(f"mentions is “pronouns” or “all”, not “{mentions}”")
+    return Scope(mentions)
+
+
 @dataclass(frozen=True)
 class Method:
     """All that shapes the tables. Changing it needs a new analysis; changing settings does not.

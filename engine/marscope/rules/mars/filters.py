@@ -4,8 +4,8 @@ from marscope.language.arguments import binders, coarguments
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.shapes import contains
-from marscope.scoring.entity_filters import entity_filter
-from marscope.scoring.rules import candidate_filter
+from marscope.scoring.declaring import candidate_filter
+from marscope.scoring.entity_filters import EntityFilter
 
 
 @candidate_filter("number", "number agreement")
@@ -39,10 +39,7 @@ def known_coargument(pronoun: Phrase, text: Discourse) -> Phrase | None:
 SAME_ENTITY = "another argument of the pronoun's verb stands for “{noun}”"
 
 
-@entity_filter("syntax", "syntax", known_coargument, SAME_ENTITY)
-def syntactic_constraints(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    """A pronoun does not refer to a phrase that contains it, nor to what another argument of its
-    verb refers to, unless it is possessive. A reflexive must refer to such an argument."""
+def _breaks_syntax(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     if pronoun.is_reflexive:
         allowed = binders(pronoun.head)
         if allowed and candidate.head not in allowed:
@@ -55,3 +52,14 @@ def syntactic_constraints(pronoun: Phrase, candidate: Phrase, text: Discourse) -
     if pronoun.verb and not pronoun.is_possessive and candidate.head in coarguments(pronoun.head):
         return f"another argument of “{pronoun.verb.lower}”"
     return None
+
+
+syntactic_constraints = EntityFilter(
+    "syntax",
+    "syntax",
+    "A pronoun does not refer to a phrase that contains it, nor to what another argument of its "
+    "verb refers to, unless it is possessive. A reflexive must refer to such an argument.",
+    _breaks_syntax,
+    known_coargument,
+    SAME_ENTITY,
+)

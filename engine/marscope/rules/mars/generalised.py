@@ -5,7 +5,8 @@ from collections import Counter
 from marscope.language.discourse import Discourse, Slot, slot_of
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.phrases import Phrase
-from marscope.scoring.indicators import Finding, indicator
+from marscope.scoring.declaring import indicator
+from marscope.scoring.indicators import Finding
 
 
 @indicator("GCM", "generalised CM", no=0, yes=2)

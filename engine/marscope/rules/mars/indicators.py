@@ -11,7 +11,8 @@ from marscope.language.discourse import Discourse, slot_of
 from marscope.language.phrases import Phrase
 from marscope.rules.mars import counting
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.indicators import Finding, indicator, live_indicator, of_the_candidate
+from marscope.scoring.declaring import indicator, live_indicator
+from marscope.scoring.indicators import Finding
 from marscope.scoring.tables import Column
 
 INDICATING_VERBS = frozenset(
@@ -28,9 +29,8 @@ DISTANCES = (
 )
 
 
-@of_the_candidate
 @indicator("OBL", "obliqueness", other=-1, indirect=0, object=1, subject=2)
-def obliqueness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding:
+def obliqueness(candidate: Phrase, text: Discourse) -> Finding:
     """Subjects rank first, then direct objects, then indirect objects, then the rest."""
     if candidate.role not in OBLIQUENESS:
         return Finding("other", "neither subject nor object")
@@ -38,9 +38,8 @@ def obliqueness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding:
     return Finding(OBLIQUENESS[candidate.role], candidate.role + verb)
 
 
-@of_the_candidate
 @indicator("INDEF", "indefiniteness", no=0, yes=-1)
-def indefiniteness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
+def indefiniteness(candidate: Phrase, text: Discourse) -> Finding | None:
     """A phrase with no definite article, demonstrative or possessive is less likely, unless its
     whole paragraph does without them."""
     if candidate.is_definite or text.paragraph(candidate) not in text.paragraphs_with_definites:
@@ -48,9 +47,8 @@ def indefiniteness(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Findi
     return Finding("yes", "indefinite: no “the”, “this” or possessive")
 
 
-@of_the_candidate
 @indicator("IV", "indicating verbs", no=0, yes=1)
-def indicating_verbs(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
+def indicating_verbs(candidate: Phrase, text: Discourse) -> Finding | None:
     """The first noun phrase after a verb such as “discuss”, “check” or “show” is a likely topic."""
     verb = text.verb_before(candidate)
     if verb and verb.lemma in INDICATING_VERBS:
@@ -91,11 +89,8 @@ def collocation_match(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Fi
     return None
 
 
-@of_the_candidate
 @indicator("PNP", "prepositional NP", no=0, yes=-1)
-def prepositional_noun_phrase(
-    pronoun: Phrase, candidate: Phrase, text: Discourse
-) -> Finding | None:
+def prepositional_noun_phrase(candidate: Phrase, text: Discourse) -> Finding | None:
     """A phrase inside a prepositional phrase is less likely."""
     if candidate.preposition:
         return Finding("yes", f"inside a phrase with “{candidate.preposition.lower}”")
@@ -143,18 +138,16 @@ def referential_distance(pronoun: Phrase, candidate: Phrase, text: Discourse) ->
     return Finding("further", f"{distance} sentences back")
 
 
-@of_the_candidate
 @indicator("TP", "term preference", no=0, yes=1)
-def term_preference(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
+def term_preference(candidate: Phrase, text: Discourse) -> Finding | None:
     """The document's ten most frequent noun phrases are its terms."""
     if count := text.terms.get(candidate.noun):
         return Finding("yes", f"“{candidate.noun}” is a top-ten term ({count} times)")
     return None
 
 
-@of_the_candidate
 @indicator("BP", "boost pronoun", no=0, yes=1)
-def boost_pronoun(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
+def boost_pronoun(candidate: Phrase, text: Discourse) -> Finding | None:
     """What has been called by a pronoun is in focus, and leads on to its noun phrase."""
     return Finding("yes", "a pronoun, so already in focus") if candidate.is_pronoun else None
 

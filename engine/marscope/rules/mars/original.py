@@ -8,7 +8,8 @@ from marscope.language.discourse import Discourse, slot_of
 from marscope.language.lexicon import document_frequencies
 from marscope.language.phrases import Phrase
 from marscope.rules.mars import indicators
-from marscope.scoring.indicators import Finding, indicator
+from marscope.scoring.declaring import indicator
+from marscope.scoring.indicators import Finding
 from marscope.scoring.rules import tie_break
 
 
@@ -102,12 +103,10 @@ INDICATORS = (
 
 def _precedence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> int:
     """Each of these outweighs all that follow it."""
-    worth = {
-        indicators.immediate_reference: 4,
-        local_collocation: 2,
-        indicators.indicating_verbs: 1,
-    }
-    return sum(value for rule, value in worth.items() if rule.judge(pronoun, candidate, text))
+    immediate = indicators.immediate_reference.judge(pronoun, candidate, text)
+    collocation = local_collocation.judge(pronoun, candidate, text)
+    verb = indicators.indicating_verbs.judge(candidate, text)
+    return 4 * bool(immediate) + 2 * bool(collocation) + bool(verb)
 
 
 TIES = tie_break("by IR, then CM, then IV, then recency", _precedence)

@@ -5,7 +5,7 @@ import numpy as np
 from marscope.core.arrays import NOTHING
 from marscope.language.mentions import Kind
 from marscope.language.profiles import SemanticClass
-from marscope.rules.mentions.questions import Conditions, labelled, of_the_pair, which
+from marscope.rules.mentions.questions import Conditions, array_facet, labelled, which
 from marscope.rules.mentions.traits import BEGINNERS, HUMAN, Traits, code
 from marscope.scoring.facets import Against, compound
 
@@ -16,7 +16,7 @@ NUMBERS = {
 }
 
 
-@of_the_pair(NUMBERS)
+@array_facet(NUMBERS)
 def _number(anaphor: Traits, candidate: Traits) -> Conditions:
     known = (anaphor.plurality != NOTHING) & (candidate.plurality != NOTHING)
     differ = known & (anaphor.plurality != candidate.plurality)
@@ -27,7 +27,7 @@ def _number(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
-@of_the_pair(
+@array_facet(
     {"same_gender": "has the same gender", "other_gender": Against("has the other gender")}
 )
 def _gender(anaphor: Traits, candidate: Traits) -> Conditions:
@@ -44,7 +44,7 @@ LIKENESS = {
 }
 
 
-@of_the_pair(LIKENESS)
+@array_facet(LIKENESS)
 def _likeness(anaphor: Traits, candidate: Traits) -> Conditions:
     own, other = np.isin(anaphor.semantic_class, HUMAN), np.isin(candidate.semantic_class, HUMAN)
     is_group = anaphor.beginner == BEGINNERS.index("group")
@@ -63,7 +63,7 @@ def _likeness(anaphor: Traits, candidate: Traits) -> Conditions:
 CLASSES = labelled(SemanticClass, "class")
 
 
-@of_the_pair(CLASSES)
+@array_facet(CLASSES)
 def _semantic_class(anaphor: Traits, candidate: Traits) -> Conditions:
     return which(CLASSES, candidate.semantic_class, anaphor.noun != candidate.noun)
 
@@ -92,7 +92,7 @@ SPEECH = {
 }
 
 
-@of_the_pair(SPEECH)
+@array_facet(SPEECH)
 def _speech(anaphor: Traits, candidate: Traits) -> Conditions:
     is_person = anaphor.person != NOTHING
     is_personal = is_person | (anaphor.kind == code(Kind.WE))
@@ -124,7 +124,7 @@ NAMING = {
 }
 
 
-@of_the_pair(NAMING)
+@array_facet(NAMING)
 def _quotation(anaphor: Traits, candidate: Traits) -> Conditions:
     in_name = (anaphor.modifiers == candidate.person[:, None]).any(axis=1)
     is_named = (candidate.person != NOTHING) & ((candidate.person == anaphor.noun) | in_name)

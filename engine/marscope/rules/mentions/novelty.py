@@ -8,7 +8,7 @@ from marscope.language.arguments import Role
 from marscope.language.mentions import Kind
 from marscope.language.profiles import SemanticClass
 from marscope.language.shapes import Attachment
-from marscope.rules.mentions.questions import Conditions, in_bands, labelled, of_a_new_entity, which
+from marscope.rules.mentions.questions import Conditions, array_facet, in_bands, labelled, which
 from marscope.rules.mentions.traits import BEGINNERS, Traits, code
 from marscope.scoring.facets import Bands, compound
 
@@ -27,37 +27,37 @@ MARKS = {
 }
 
 
-@of_a_new_entity(LENGTH)
+@array_facet(LENGTH)
 def _length(anaphor: Traits) -> Conditions:
     return in_bands(LENGTH, anaphor.last - anaphor.first + 1)
 
 
-@of_a_new_entity(MODIFIERS)
+@array_facet(MODIFIERS)
 def _modifiers(anaphor: Traits) -> Conditions:
     return in_bands(MODIFIERS, np.count_nonzero(anaphor.modifiers != NOTHING, axis=1))
 
 
-@of_a_new_entity(ROLES)
+@array_facet(ROLES)
 def _role(anaphor: Traits) -> Conditions:
     return which(ROLES, anaphor.role)
 
 
-@of_a_new_entity(ATTACHMENTS)
+@array_facet(ATTACHMENTS)
 def _attachment(anaphor: Traits) -> Conditions:
     return which(ATTACHMENTS, anaphor.attachment)
 
 
-@of_a_new_entity(CLASSES)
+@array_facet(CLASSES)
 def _semantic_class(anaphor: Traits) -> Conditions:
     return which(CLASSES, anaphor.semantic_class)
 
 
-@of_a_new_entity(SENSES)
+@array_facet(SENSES)
 def _sense(anaphor: Traits) -> Conditions:
     return which(SENSES, anaphor.beginner)
 
 
-@of_a_new_entity(MARKS)
+@array_facet(MARKS)
 def _marks(anaphor: Traits) -> Conditions:
     return {
         "it": (anaphor.kind == code(Kind.THIRD_PERSON)) & anaphor.fits[:, Family.IT],
@@ -86,17 +86,17 @@ SAME_WORDS = Bands("worded", "{} earlier mention{s} with its very words", 1, 2, 
 IN_ALL = Bands("times", "its head is in the text {} time{s}", 1, 2, 4, 8, 16)
 
 
-@of_a_new_entity(BEFORE)
+@array_facet(BEFORE)
 def _seen_before(anaphor: Traits) -> Conditions:
     return in_bands(BEFORE, anaphor.noun_before)
 
 
-@of_a_new_entity(IN_ALL)
+@array_facet(IN_ALL)
 def _seen_in_all(anaphor: Traits) -> Conditions:
     return in_bands(IN_ALL, anaphor.noun_in_all)
 
 
-@of_a_new_entity(SAME_WORDS)
+@array_facet(SAME_WORDS)
 def _worded_before(anaphor: Traits) -> Conditions:
     return in_bands(SAME_WORDS, anaphor.wording_before)
 

@@ -3,16 +3,17 @@ the first that holds is the row's."""
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from typing import cast
+from inspect import signature
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Array, Bools, Ints
 from marscope.rules.mentions.traits import Traits
-from marscope.scoring.facets import Bands, Facet, Labels, id_of
+from marscope.scoring.facets import Bands, Facet, Labels, id_of, outcome_numbers
 from marscope.scoring.pairs import Pairs
 
 Conditions = Mapping[str, Bools]
+ArrayQuestion = Callable[[Traits, Traits], Conditions] | Callable[[Traits], Conditions]
 
 
 class Selection:
@@ -27,47 +28,29 @@ class Selection:
         return array.take(self._chosen, axis=0)
 
 
-def of_the_pair(*groups: Labels) -> Callable[[Callable[[Traits, Traits], Conditions]], Facet]:
-    """The function gets the traits of each row's anaphor, and those of its candidate."""
+def array_facet(*groups: Labels) -> Callable[[ArrayQuestion], Facet]:
+    """A question of (anaphor, candidate) gets the traits of both, for the rows that have a
+    mention. One of (anaphor) alone is about the rows "a new entity"."""
+    numbers = outcome_numbers(groups)
 
-    def declare(question: Callable[[Traits, Traits], Conditions]) -> Facet:
+    def declare(question: Callable[..., Conditions]) -> Facet:
+        has_candidate = "candidate" in signature(question).parameters
+
         def find(pairs: Pairs) -> Ints:
-            rows = np.flatnonzero(pairs.tables.row_phrase != NOTHING)
-            anaphor = _select(pairs, pairs.tables.row_anaphor[rows])
-            candidate = _select(pairs, pairs.tables.row_phrase[rows])
-            return _outcomes(pairs, rows, question(anaphor, candidate), groups)
+            tables = pairs.tables
+            rows = np.flatnonzero((tables.row_phrase != NOTHING) == has_candidate)
+            # Every mention is an anaphor here, so both have the same numbers.
+            anaphor = Selection(pairs.text.derived(Traits), tables.row_anaphor[rows])
+            candidate = Selection(pairs.text.derived(Traits), tables.row_phrase[rows])
+            conditions = question(anaphor, candidate) if has_candidate else question(anaphor)
+            outcomes = np.zeros(tables.rows, np.int16)
+            for id_, holds in reversed(list(conditions.items())):
+                outcomes[rows[holds]] = numbers[id_]
+            return outcomes
 
         return Facet(groups, find)
 
     return declare
-
-
-def of_a_new_entity(*groups: Labels) -> Callable[[Callable[[Traits], Conditions]], Facet]:
-    """The outcome goes to the row "a new entity". The function gets the anaphor's traits."""
-
-    def declare(question: Callable[[Traits], Conditions]) -> Facet:
-        def find(pairs: Pairs) -> Ints:
-            rows = np.flatnonzero(pairs.tables.row_phrase == NOTHING)
-            anaphor = _select(pairs, pairs.tables.row_anaphor[rows])
-            return _outcomes(pairs, rows, question(anaphor), groups)
-
-        return Facet(groups, find)
-
-    return declare
-
-
-def _select(pairs: Pairs, mentions: Ints) -> Traits:
-    """Every mention is an anaphor here, so both have the same numbers."""
-    return cast(Traits, Selection(pairs.text.derived(Traits), mentions))
-
-
-def _outcomes(pairs: Pairs, rows: Ints, conditions: Conditions, groups: tuple[Labels, ...]) -> Ints:
-    ids = [id_ for group in groups for id_ in group]
-    numbers = {id_: number for number, id_ in enumerate(ids, 1)}
-    outcomes = np.zeros(pairs.tables.rows, np.int16)
-    for id_, holds in reversed(list(conditions.items())):
-        outcomes[rows[holds]] = numbers[id_]
-    return outcomes
 
 
 def in_bands(bands: Bands, counts: Ints, where: Bools | bool = True) -> dict[str, Bools]:

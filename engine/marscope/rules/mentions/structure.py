@@ -6,7 +6,7 @@ from marscope.core.pronouns import Family
 from marscope.language.arguments import Role
 from marscope.language.mentions import Kind
 from marscope.language.shapes import Attachment
-from marscope.rules.mentions.questions import Conditions, in_bands, labelled, of_the_pair, which
+from marscope.rules.mentions.questions import Conditions, array_facet, in_bands, labelled, which
 from marscope.rules.mentions.traits import Traits, code
 from marscope.scoring.facets import Bands, compound
 
@@ -27,13 +27,13 @@ SINCE = Bands("since", "{} mention{s} with that head in between", 0, 1, 2, 3, 5)
 PARAGRAPHS = Bands("paragraphs", "{} paragraph{s} back", 1, 2, 4)
 
 
-@of_the_pair(REPEATED, SENTENCES)
+@array_facet(REPEATED, SENTENCES)
 def _sentences_back(anaphor: Traits, candidate: Traits) -> Conditions:
     distance, same_noun = anaphor.sentence - candidate.sentence, anaphor.noun == candidate.noun
     return in_bands(REPEATED, distance, same_noun) | in_bands(SENTENCES, distance, ~same_noun)
 
 
-@of_the_pair(SINCE, MENTIONS)
+@array_facet(SINCE, MENTIONS)
 def _mentions_back(anaphor: Traits, candidate: Traits) -> Conditions:
     same_noun = anaphor.noun == candidate.noun
     between = anaphor.noun_before - candidate.noun_before - 1
@@ -41,7 +41,7 @@ def _mentions_back(anaphor: Traits, candidate: Traits) -> Conditions:
     return in_bands(SINCE, between, same_noun) | in_bands(MENTIONS, distance, ~same_noun)
 
 
-@of_the_pair(PARAGRAPHS)
+@array_facet(PARAGRAPHS)
 def _paragraphs_back(anaphor: Traits, candidate: Traits) -> Conditions:
     return in_bands(PARAGRAPHS, anaphor.paragraph - candidate.paragraph)
 
@@ -68,7 +68,7 @@ CONSTRUCTIONS = {
 }
 
 
-@of_the_pair(CONSTRUCTIONS)
+@array_facet(CONSTRUCTIONS)
 def _construction(anaphor: Traits, candidate: Traits) -> Conditions:
     apposed = anaphor.apposed_to == candidate.number
     predicated = anaphor.predicated_of == candidate.number
@@ -103,23 +103,23 @@ ATTACHMENTS = labelled(Attachment, "attached")
 TIMES = Bands("times", "its head is in the text {} time{s}", 1, 2, 4, 8, 16)
 
 
-@of_the_pair(KINDS_REPEATED, KINDS)
+@array_facet(KINDS_REPEATED, KINDS)
 def _kind(anaphor: Traits, candidate: Traits) -> Conditions:
     kind, same_noun = candidate.kind, anaphor.noun == candidate.noun
     return which(KINDS_REPEATED, kind, same_noun) | which(KINDS, kind, ~same_noun)
 
 
-@of_the_pair(ROLES)
+@array_facet(ROLES)
 def _role(anaphor: Traits, candidate: Traits) -> Conditions:
     return which(ROLES, candidate.role)
 
 
-@of_the_pair({"heading": "in a heading"}, ATTACHMENTS)
+@array_facet({"heading": "in a heading"}, ATTACHMENTS)
 def _attachment(anaphor: Traits, candidate: Traits) -> Conditions:
     return {"heading": candidate.in_heading, **which(ATTACHMENTS, candidate.attachment)}
 
 
-@of_the_pair(TIMES)
+@array_facet(TIMES)
 def _frequency(anaphor: Traits, candidate: Traits) -> Conditions:
     return in_bands(TIMES, candidate.noun_in_all, anaphor.noun != candidate.noun)
 
@@ -144,7 +144,7 @@ CATAPHORA = {
 }
 
 
-@of_the_pair(CATAPHORA)
+@array_facet(CATAPHORA)
 def _cataphor(anaphor: Traits, candidate: Traits) -> Conditions:
     is_later = candidate.number > anaphor.number
     is_pronoun = anaphor.kind == code(Kind.THIRD_PERSON)

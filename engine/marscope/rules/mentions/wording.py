@@ -4,7 +4,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints
 from marscope.language.mentions import Kind
-from marscope.rules.mentions.questions import Conditions, of_the_pair
+from marscope.rules.mentions.questions import Conditions, array_facet
 from marscope.rules.mentions.traits import Traits, code
 from marscope.scoring.facets import Against, For, compound
 
@@ -23,7 +23,7 @@ MATCHES = {
 }
 
 
-@of_the_pair(MATCHES)
+@array_facet(MATCHES)
 def _match(anaphor: Traits, candidate: Traits) -> Conditions:
     modified_by = (candidate.modifiers == anaphor.noun[:, None]).any(axis=1)
     modifies = (anaphor.modifiers == candidate.noun[:, None]).any(axis=1)
@@ -44,13 +44,13 @@ def _match(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
-@of_the_pair({"other_case": "only one of the two heads has a capital"})
+@array_facet({"other_case": "only one of the two heads has a capital"})
 def _capitals(anaphor: Traits, candidate: Traits) -> Conditions:
     differ = anaphor.is_capitalised != candidate.is_capitalised
     return {"other_case": differ & (anaphor.noun == candidate.noun)}
 
 
-@of_the_pair({"same_governor": "the same head, governed by the same words"})
+@array_facet({"same_governor": "the same head, governed by the same words"})
 def _governor(anaphor: Traits, candidate: Traits) -> Conditions:
     same_governor = anaphor.governor == candidate.governor
     return _with_the_same_noun(anaphor, candidate, {"same_governor": same_governor})
@@ -77,7 +77,7 @@ MODIFIERS = {
 }
 
 
-@of_the_pair(MODIFIERS)
+@array_facet(MODIFIERS)
 def _modifiers(anaphor: Traits, candidate: Traits) -> Conditions:
     own, other = _count(anaphor.modifiers), _count(candidate.modifiers)
     shared = _shared(anaphor.modifiers, candidate.modifiers)
@@ -101,7 +101,7 @@ POSSESSORS = {
 }
 
 
-@of_the_pair(POSSESSORS)
+@array_facet(POSSESSORS)
 def _possessors(anaphor: Traits, candidate: Traits) -> Conditions:
     is_possessed = candidate.possessor != NOTHING
     conditions = {
@@ -112,7 +112,7 @@ def _possessors(anaphor: Traits, candidate: Traits) -> Conditions:
     return _with_the_same_noun(anaphor, candidate, conditions)
 
 
-@of_the_pair({"own_clause": "the anaphor has a clause of its own"})
+@array_facet({"own_clause": "the anaphor has a clause of its own"})
 def _own_clause(anaphor: Traits, candidate: Traits) -> Conditions:
     differs = anaphor.has_clause & (anaphor.wording != candidate.wording)
     return _with_the_same_noun(anaphor, candidate, {"own_clause": differs})

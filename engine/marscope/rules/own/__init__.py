@@ -1,1 +1,1 @@
-"""Rules that users write: how they are declared, read from a file and added to a preset."""
+"""Rules that users write: how they are read from a file, guarded and added to a preset."""

@@ -53,7 +53,7 @@ def method_for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:
 
 
 def _of_scope(own: Sequence[OwnRule], scope: Scope) -> list[Rule]:
-    return [one.rule for one in own if one.scope is scope]
+    return [one.rule for one in own if one.rule.scope is scope]
 
 
 def _without(by_id: Mapping[str, Value], ids: set[str]) -> dict[str, Value]:
@@ -61,7 +61,7 @@ def _without(by_id: Mapping[str, Value], ids: set[str]) -> dict[str, Value]:
 
 
 def _scores_alike(old: OwnRule, new: OwnRule) -> bool:
-    return old.scope is new.scope and _outcomes(old.rule) == _outcomes(new.rule)
+    return old.rule.scope is new.rule.scope and _outcomes(old.rule) == _outcomes(new.rule)
 
 
 def _outcomes(rule: Rule) -> object:

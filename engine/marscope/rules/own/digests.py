@@ -16,11 +16,6 @@ SEALED_NAMES = frozenset("Discourse Finding Phrase Word candidate_filter indicat
 WAYS_OUT = frozenset("__import__ eval exec input open".split())
 
 
-def afresh(own: OwnRule) -> OwnRule:
-    """A copy for which nothing is cached."""
-    return replace(own, rule=replace(own.rule, digest=unique()))
-
-
 def with_digests(rules: Sequence[OwnRule], tree: ast.Module) -> Iterator[OwnRule]:
     """Each has the digest of the file without the functions of the other rules. Its own decorator
     is left out too, so that trying another score does not run it again."""

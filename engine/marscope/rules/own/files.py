@@ -13,16 +13,17 @@ from typing import Any
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA
 from marscope.core.text import decode
-from marscope.rules.own.declaring import declarations
-from marscope.rules.own.digests import afresh, with_digests
-from marscope.rules.own.mistakes import described, last_line_in, mistake
+from marscope.rules.own.digests import with_digests
+from marscope.rules.own.guarding import as_own, function_of
+from marscope.rules.own.mistakes import RuleError, described, last_line_in, mistake
+from marscope.scoring.declaring import Declared, declarations
 from marscope.scoring.rules import OwnRule
 
 EXAMPLES = {path.stem: path for path in sorted(DATA.with_name("examples").glob("[!_]*.py"))}
 STARTER = DATA.with_name("examples") / "_starter.py"
 
-Source = str | os.PathLike[str] | OwnRule
-# A file, an example's name or a declared rule, or several of them.
+# A file, an example's name, a declared rule, or one that was loaded before.
+Source = str | os.PathLike[str] | Declared | OwnRule
 Rules = Source | Iterable[Source]
 
 
@@ -31,7 +32,9 @@ def own_rules(given: Rules) -> tuple[OwnRule, ...]:
     rules: list[OwnRule] = []
     for source in dict.fromkeys(map(_located, sources)):
         if isinstance(source, OwnRule):
-            rules.append(afresh(source))  # A notebook may have changed a constant meanwhile.
+            rules.append(source)
+        elif isinstance(source, Declared):
+            rules.append(as_own(source))
         elif found := rules_in(source):
             rules += found
         else:
@@ -41,8 +44,8 @@ def own_rules(given: Rules) -> tuple[OwnRule, ...]:
     return tuple(rules)
 
 
-def _located(source: object) -> Path | OwnRule:
-    if isinstance(source, OwnRule):
+def _located(source: object) -> Path | Declared | OwnRule:
+    if isinstance(source, Declared | OwnRule):
         return source
     if not isinstance(source, str | os.PathLike):
         raise MarscopeError(
@@ -73,15 +76,24 @@ def rules_in(path: Path) -> list[OwnRule]:
         tree = ast.parse(source, file)
         with declarations() as declared:
             module = _run(compile(tree, file, "exec", dont_inherit=True))
-        here = [own for own in declared if own.file == file]
-        named = [value for value in vars(module).values() if isinstance(value, OwnRule)]
-        rules = with_digests(list(dict.fromkeys([*here, *named])), tree)
-        return [replace(own, saved=saved) for own in rules]
+        here = [rule for rule in declared if function_of(rule).__code__.co_filename == file]
+        named = filter(_is_a_users_rule, vars(module).values())
+        rules = [as_own(rule) for rule in dict.fromkeys([*here, *named])]
+        return [replace(own, saved=saved) for own in with_digests(rules, tree)]
+    except RuleError:
+        raise
     except (Exception, SystemExit) as error:
         if isinstance(error, SyntaxError) and error.filename == file:
             problem = f"{type(error).__name__}: {error.msg}"
             raise mistake(file, error.lineno or 0, problem) from error
         raise mistake(file, last_line_in(file, error), described(error)) from error
+
+
+def _is_a_users_rule(value: object) -> bool:
+    """A file may import a built-in rule to call its function, and that adds no rule."""
+    if not isinstance(value, Declared):
+        return False
+    return not function_of(value).__module__.startswith("marscope.rules.")
 
 
 def _run(code: CodeType) -> ModuleType:

@@ -1,22 +1,11 @@
-"""Turn whatever goes wrong in a user's code into one message, with its line and its pronoun."""
+"""Turn whatever goes wrong in a user's code into one message, with its file and its line."""
 
-import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
-from types import FrameType
-from typing import Any, Generic, TypeVar
 
 from marscope.core.errors import MarscopeError
-from marscope.language.discourse import Discourse
-from marscope.language.phrases import Phrase
-
-Reply = TypeVar("Reply")
-Function = Callable[[Phrase, Phrase, Discourse], object]
-
-MOST_WORDS_QUOTED = 8
 
 
 class RuleError(MarscopeError):
@@ -65,63 +54,3 @@ def described(error: BaseException) -> str:
         for meant in get_close_matches(error.name, dir(error.obj), n=1):
             text += f" (did you mean “{meant}”?)"
     return text
-
-
-@dataclass(frozen=True)
-class Guarded(Generic[Reply]):
-    """A user's function. `accept` takes its reply, and raises MarscopeError if that is wrong.
-    The `file` is kept because code that is sent to a worker loses the name of its own."""
-
-    id: str
-    function: Function
-    accept: Callable[[object], Reply]
-    file: str
-
-    def __call__(self, anaphor: Phrase, candidate: Phrase, text: Discourse) -> Reply | None:
-        try:
-            reply = self.function(anaphor, candidate, text)
-        except (Exception, SystemExit) as error:
-            line = last_line_in(self.function.__code__.co_filename, error)
-            raise self._mistake(line, described(error), anaphor, candidate, text) from error
-        if reply is None or reply is False:
-            return None
-        try:
-            return self.accept(reply)
-        except MarscopeError as error:
-            line = self._line_of_return(anaphor, candidate, text)
-            raise self._mistake(line, str(error), anaphor, candidate, text) from None
-
-    def _mistake(
-        self, line: int, problem: str, anaphor: Phrase, candidate: Phrase, text: Discourse
-    ) -> RuleError:
-        code, word = self.function.__code__, anaphor.head.index
-        problem += (
-            f"; {self.id} met this with the candidate “{_quoted(candidate, text)}” "
-            f"for “{_quoted(anaphor, text)}”, word {word}"
-        )
-        return mistake(self.file, line or code.co_firstlineno, problem, word)
-
-    def _line_of_return(self, *arguments: Any) -> int:
-        """A wrong reply leaves no traceback, so the function is asked again, and watched."""
-        line = 0
-
-        def watch(frame: FrameType, event: str, value: object) -> None:
-            nonlocal line
-            if event == "return" and frame.f_code is self.function.__code__:
-                line = frame.f_lineno
-
-        earlier = sys.getprofile()
-        sys.setprofile(watch)
-        try:
-            with suppress(Exception):
-                self.function(*arguments)
-        finally:
-            sys.setprofile(earlier)
-        return line
-
-
-def _quoted(phrase: Phrase, text: Discourse) -> str:
-    forms = [word.form for word in text.words_of(phrase)]
-    if len(forms) > MOST_WORDS_QUOTED:
-        forms[MOST_WORDS_QUOTED:] = ["…"]
-    return " ".join(forms)

@@ -7,15 +7,7 @@ from marscope.language.phrases import OTHER_PERSONS, Phrase
 from marscope.language.profiles import PEOPLE, may_be_called, profiles
 from marscope.language.shapes import Binding, binding_of
 from marscope.language.uses_of_it import Predicate, Use, predicate_of, use_of
-from marscope.scoring.facets import (
-    Against,
-    Bands,
-    For,
-    compound,
-    id_of,
-    labels_of,
-    of_no_antecedent,
-)
+from marscope.scoring.facets import Against, Bands, For, compound, facet, id_of, labels_of
 
 FORMS = {
     "subject": "the pronoun is a subject",
@@ -26,7 +18,7 @@ FORMS = {
 }
 
 
-@of_no_antecedent(FORMS)
+@facet(FORMS)
 def _form(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str:
     if pronoun.is_reflexive:
         return "emphatic" if pronoun.head.dep in ("appos", "npadvmod") else "reflexive"
@@ -48,7 +40,7 @@ NEAREST = Bands(
 BOUND = (Binding.COARGUMENT, Binding.CONTAINER)
 
 
-@of_no_antecedent(UNFIT, NEAREST)
+@facet(UNFIT, NEAREST)
 def _best_fit(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     known, family = text.derived(profiles), FAMILY_OF[pronoun.head.lower]
     outcome = "nothing_fits"
@@ -66,7 +58,7 @@ def _best_fit(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str
 CHOICES = Bands("choices", "{} noun phrase{s} agreeing with the pronoun", 1, 2, 4, 8)
 
 
-@of_no_antecedent(CHOICES)
+@facet(CHOICES)
 def _choices(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     known, family = text.derived(profiles), FAMILY_OF[pronoun.head.lower]
     return CHOICES.of(sum(family in known[c].fits and not c.is_pronoun for c in candidates))
@@ -78,7 +70,7 @@ OTHER_REFERENTS = {
 }
 
 
-@of_no_antecedent(OTHER_REFERENTS)
+@facet(OTHER_REFERENTS)
 def _other_referent(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     known, family = text.derived(profiles), FAMILY_OF[pronoun.head.lower]
     subject = _later_main_subject(pronoun, text)
@@ -109,7 +101,7 @@ TALK = Bands("talk", "{} use{s} of “I”, “we” or “you” in the last 60
 TALK_REACH = 60
 
 
-@of_no_antecedent(TALK)
+@facet(TALK)
 def _talk(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     """In talk, much that is meant is seen or understood, and never named."""
     before = text.words[max(pronoun.head.index - TALK_REACH, 0) : pronoun.head.index]
@@ -135,13 +127,13 @@ absence = compound(
 )
 
 
-@of_no_antecedent({id_of(use): For(use.value) for use in Use})
+@facet({id_of(use): For(use.value) for use in Use})
 def _use(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     use = use_of(pronoun.head, text.words) if pronoun.head.lower == "it" else None
     return id_of(use) if use else None
 
 
-@of_no_antecedent(labels_of(Predicate))
+@facet(labels_of(Predicate))
 def _predicate(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str | None:
     predicate = predicate_of(pronoun.head) if pronoun.head.lower == "it" else None
     return id_of(predicate) if predicate else None

@@ -12,8 +12,8 @@ from marscope.language.phrases import Phrase
 from marscope.language.profiles import GENDERED, GROUPS, PEOPLE, SemanticClass, profiles
 from marscope.language.shapes import is_common_noun, is_name
 from marscope.language.uses_of_it import Predicate, predicate_of
-from marscope.scoring.facets import Against, For, compound, facet, id_of, labels_of, trait
-from marscope.scoring.rules import candidate_filter
+from marscope.scoring.declaring import candidate_filter
+from marscope.scoring.facets import Against, For, compound, facet, id_of, labels_of
 
 NUMBERS = {
     "singular": "singular",
@@ -26,7 +26,7 @@ NUMBERS = {
 }
 
 
-@trait(NUMBERS)
+@facet(NUMBERS)
 def _number(candidate: Phrase, text: Discourse) -> str | None:
     head = candidate.head
     if candidate.is_pronoun:
@@ -94,7 +94,7 @@ soft_agreement = compound(
 )
 
 
-@trait(labels_of(known for known in SemanticClass if known is not SemanticClass.PRONOUN))
+@facet(labels_of(known for known in SemanticClass if known is not SemanticClass.PRONOUN))
 def _semantic_class(candidate: Phrase, text: Discourse) -> str | None:
     if candidate.is_pronoun:
         return None
@@ -180,7 +180,7 @@ SENSES = """person group location artifact communication act event cognition sta
     animal food substance object quantity possession time plant feeling relation process""".split()
 
 
-@trait({f"sense_{name}": f"in WordNet's class “{name}”" for name in SENSES})
+@facet({f"sense_{name}": f"in WordNet's class “{name}”" for name in SENSES})
 def _sense(candidate: Phrase, text: Discourse) -> str | None:
     senses = noun_senses(candidate.head.lemma) if is_common_noun(candidate.head) else None
     return f"sense_{senses.beginner}" if senses and senses.beginner in SENSES else None
@@ -200,7 +200,7 @@ NAME_ENDS = {
 }
 
 
-@trait(NAMES)
+@facet(NAMES)
 def _name(candidate: Phrase, text: Discourse) -> str | None:
     head = candidate.head
     if not is_name(head) or candidate.form is not Form.NOUN_PHRASE:

@@ -8,7 +8,7 @@ from marscope.language.phrases import Phrase
 from marscope.language.shapes import Binding, binding_of, neighbours_of
 from marscope.language.tree import Word
 from marscope.rules.mars.filters import SAME_ENTITY, known_coargument
-from marscope.scoring.entity_filters import entity_filter
+from marscope.scoring.entity_filters import EntityFilter
 from marscope.scoring.facets import Against, For, compound, facet, id_of
 
 CASES = {"possessive": "a possessive", "subject": "a subject", "object": "not a subject"}
@@ -143,9 +143,7 @@ transition = compound(
 )
 
 
-@entity_filter("disjoint", "disjoint arguments", known_coargument, SAME_ENTITY)
-def disjoint_arguments(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    """In “He feeds him”, the two pronouns stand for two entities."""
+def _coargument(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     if pronoun.verb and candidate is text.derived(_known_coarguments)[pronoun]:
         return f"another argument of “{pronoun.verb.lower}”"
     return None
@@ -153,3 +151,13 @@ def disjoint_arguments(pronoun: Phrase, candidate: Phrase, text: Discourse) -> s
 
 def _known_coarguments(text: Discourse) -> dict[Phrase, Phrase | None]:
     return {pronoun: known_coargument(pronoun, text) for pronoun in text.pronouns}
+
+
+disjoint_arguments = EntityFilter(
+    "disjoint",
+    "disjoint arguments",
+    "In “He feeds him”, the two pronouns stand for two entities.",
+    _coargument,
+    known_coargument,
+    SAME_ENTITY,
+)

@@ -9,7 +9,7 @@ from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.profiles import PEOPLE, Profile, profiles
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.indicators import live_indicator, of_dead_ends
+from marscope.scoring.declaring import live_indicator
 from marscope.scoring.pairs import Pairs
 from marscope.scoring.tables import Column
 
@@ -130,12 +130,12 @@ def end_of_the_chain(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     return np.where(tables.candidate_anaphor[rows] == NOTHING, NO, outcomes)
 
 
-@of_dead_ends
 @live_indicator(
     "END",
     "chain without a noun",
     reads_answers=True,
     prepare=_families,
+    of_dead_ends=True,
     no=(0, ""),
     same=(0, "the same pronoun, which has no antecedent itself"),
     other=(0, "another pronoun, which has no antecedent itself"),

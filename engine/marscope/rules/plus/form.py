@@ -10,10 +10,10 @@ from marscope.language.shapes import (
     is_in_an_aside,
     shape_of,
 )
-from marscope.scoring.facets import Against, Bands, compound, id_of, labels_of, trait
+from marscope.scoring.facets import Against, Bands, compound, facet, id_of, labels_of
 
 
-@trait(labels_of(Shape))
+@facet(labels_of(Shape))
 def _shape(candidate: Phrase, text: Discourse) -> str:
     return id_of(shape_of(candidate))
 
@@ -23,7 +23,7 @@ LIGHT_NOUNS = """time way thing lot people one this that those these all some so
     person""".split()
 
 
-@trait({f"light_{noun}": f"the light word “{noun}”" for noun in LIGHT_NOUNS})
+@facet({f"light_{noun}": f"the light word “{noun}”" for noun in LIGHT_NOUNS})
 def _light_noun(candidate: Phrase, text: Discourse) -> str | None:
     return f"light_{candidate.noun}" if candidate.noun in LIGHT_NOUNS else None
 
@@ -32,7 +32,7 @@ LENGTH = Bands("words", "{} word{s} long", 1, 2, 3, 5, 9)
 LENGTH_WITH_CLAUSE = Bands("clause_words", "{} word{s} long, with a clause", 1, 5, 9)
 
 
-@trait(LENGTH, LENGTH_WITH_CLAUSE)
+@facet(LENGTH, LENGTH_WITH_CLAUSE)
 def _length(candidate: Phrase, text: Discourse) -> str | None:
     if candidate.is_pronoun:
         return None
@@ -51,7 +51,7 @@ form = compound(
 )
 
 
-@trait(labels_of(Attachment))
+@facet(labels_of(Attachment))
 def _attachment(candidate: Phrase, text: Discourse) -> str | None:
     attachment = attachment_of(candidate)
     return id_of(attachment) if attachment else None
@@ -60,7 +60,7 @@ def _attachment(candidate: Phrase, text: Discourse) -> str | None:
 PREPOSITIONS = "of in to with for on at about by from as like".split()
 
 
-@trait({f"after_{word}": f"after “{word}”" for word in PREPOSITIONS})
+@facet({f"after_{word}": f"after “{word}”" for word in PREPOSITIONS})
 def _preposition(candidate: Phrase, text: Discourse) -> str | None:
     if candidate.preposition and candidate.preposition.lower in PREPOSITIONS:
         return f"after_{candidate.preposition.lower}"
@@ -87,7 +87,7 @@ CLAUSE_OF = {
 }
 
 
-@trait(CLAUSES)
+@facet(CLAUSES)
 def _clause(candidate: Phrase, text: Discourse) -> str | None:
     if candidate.verb and candidate.verb.child("expl") and not candidate.preposition:
         return "presented"
@@ -97,7 +97,7 @@ def _clause(candidate: Phrase, text: Discourse) -> str | None:
     return CLAUSE_OF.get(clause.dep) if clause else None
 
 
-@trait({"describes_name": Against("only describes the name before it")})
+@facet({"describes_name": Against("only describes the name before it")})
 def _description(candidate: Phrase, text: Discourse) -> str | None:
     head = candidate.head
     is_description = head.dep == "appos" and head.pos != "PROPN" and head.head.pos == "PROPN"

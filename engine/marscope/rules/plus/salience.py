@@ -9,7 +9,7 @@ from marscope.language.phrases import Phrase
 from marscope.language.quotation import quoted_words
 from marscope.language.shapes import association_of, governor_of, is_complement
 from marscope.language.tree import Word
-from marscope.scoring.facets import Against, Bands, For, compound, facet, trait
+from marscope.scoring.facets import Against, Bands, For, compound, facet
 
 GOVERNORS = {
     "same_role": For("has the same role with the same verb"),
@@ -84,12 +84,12 @@ MENTIONS = Bands("mentions", "named {} time{s} in the text", 1, 2, 4, 8)
 SUBJECTS = Bands("subjects", "a subject {} time{s} elsewhere", 1, 2, 4)
 
 
-@trait(MENTIONS)
+@facet(MENTIONS)
 def _mentions(candidate: Phrase, text: Discourse) -> str | None:
     return None if candidate.is_pronoun else MENTIONS.of(len(text.derived(_heads)[candidate.noun]))
 
 
-@trait(SUBJECTS)
+@facet(SUBJECTS)
 def _subjects(candidate: Phrase, text: Discourse) -> str | None:
     times = text.derived(_times_a_subject)[candidate.noun]
     return SUBJECTS.of(times - 1 if candidate.role is Role.SUBJECT else times)
@@ -144,7 +144,7 @@ OPENINGS = {
 }
 
 
-@trait(OPENINGS)
+@facet(OPENINGS)
 def _opening(candidate: Phrase, text: Discourse) -> str | None:
     firsts = text.derived(_first_subjects)
     if not firsts or candidate.is_pronoun:
