@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from inspect import signature
+from functools import cached_property
+from inspect import isfunction
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -82,7 +82,7 @@ class Pairs(Memo):
                     None if phrase == NOTHING else question(self.phrases[phrase], text)
                     for phrase in phrases.tolist()
                 ]
-            case ("pronoun", "candidates", "text"):
+            case (_, "candidates", "text"):
                 asked = zip(self.anaphors, self.candidates, strict=True)
                 replies = [None, *(question(anaphor, found, text) for anaphor, found in asked)]
                 row_place = np.where(tables.row_phrase == NOTHING, tables.row_anaphor + 1, 0)
@@ -108,9 +108,12 @@ class Pairs(Memo):
         return np.unique(self.tables.row_phrase, return_inverse=True)
 
 
-@lru_cache(maxsize=512)  # Reading a signature takes longer than asking about a short text.
 def _parameters(question: Callable[..., object]) -> tuple[str, ...]:
-    return tuple(signature(question).parameters)
+    """A user's function comes wrapped in an object, and is always asked about pairs."""
+    if not isfunction(question):
+        return ()
+    # With inspect.signature, this would take longer than asking about a short text.
+    return question.__code__.co_varnames[: question.__code__.co_argcount]
 
 
 def pairs_of(text: Discourse, search: Search, window: Window) -> Pairs:
