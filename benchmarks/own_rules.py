@@ -20,7 +20,6 @@ from unittest import mock
 
 from marscope.language.parser import Parser
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.own.files import own_rules
 from marscope.rules.preset_files import preset
 from marscope.scoring.rules import Rule
 from marscope_tui.app import Marscope
@@ -50,7 +49,7 @@ async def until(holds: Callable[[], object]) -> None:
 async def in_the_app(corpus: Path, name: str, file: Path) -> list[tuple[float, float]]:
     """For each save, the seconds on the clock and those of this process's own work."""
     inputs = Inputs([corpus], review=file.with_name("review.marscope"), rules=[file])
-    app = Marscope(inputs, preset(name, own=own_rules(file)))
+    app = Marscope(inputs, preset(name, rules=file))
     async with app.run_test(size=(120, 40)) as pilot:
         await until(lambda: app.review and app.review.trials.trial)
         assert app.review

@@ -22,8 +22,8 @@ from marscope.rewriting.sources import rewritten
 from marscope.rules import preset_files
 from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
-from marscope.rules.own.files import Rules, own_rules
-from marscope.rules.presets import PRESET_FOR_USE, preset_for_study
+from marscope.rules.own.files import Rules
+from marscope.rules.presets import PRESET_FOR_USE
 from marscope.scoring.settings import Settings
 from marscope.store.log import Log
 from marscope.studies import summary
@@ -52,7 +52,7 @@ def resolve(
     mentions: str = "pronouns",
 ) -> list[Answer]:
     """An answer for every pronoun in these files and folders, or for "all" their `mentions`."""
-    settings = settings_for(preset, off, on, mentions, rules)
+    settings = preset_files.preset(preset, mentions, rules, off, on)
     inputs = Inputs(
         _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
     )
@@ -74,7 +74,7 @@ def resolve_text(
     cache: bool = False,
 ) -> list[Answer]:
     """An answer for every pronoun in plain text. Spans count in the string as it was given."""
-    settings = settings_for(preset, off, on, mentions, rules)
+    settings = preset_files.preset(preset, mentions, rules, off, on)
     return _resolve_strings([text], settings, model, language, explain, cache)[0]
 
 
@@ -93,7 +93,7 @@ def resolve_texts(
     cache: bool = False,
 ) -> list[list[Answer]]:
     """The answers for each text, as `resolve_text` gives them, and several times as fast."""
-    settings = settings_for(preset, off, on, mentions, rules)
+    settings = preset_files.preset(preset, mentions, rules, off, on)
     return _resolve_strings(texts, settings, model, language, explain, cache)
 
 
@@ -110,7 +110,7 @@ def rewrite_text(
     min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
-    settings = settings_for(preset, off, on, "pronouns", rules)
+    settings = preset_files.preset(preset, Scope.PRONOUNS, rules, off, on)
     document = document_of(text).in_language(language)
     ((parsed, found),) = resolve_in_batches([document], find_model(model), settings, False)
     return applied(chain.from_iterable(changes_to(parsed, found, min_confidence)), text)
@@ -140,16 +140,14 @@ def evaluate(
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     if match not in list(Match):
         raise MarscopeError(f"match is “head” or “exact”, not “{match}”")
-    if preset is None:
-        preset = preset_for_study(_scope(mentions))
-    settings = settings_for(preset, off, on, mentions, rules)
+    settings = preset_files.preset(preset, mentions, rules, off, on)
     file = None if isinstance(review, bool) else Path(review)
     inputs = Inputs(
         _paths(paths),
         encoding=encoding,
         language=language,
         model=model,
-        mentions=Scope(mentions),
+        mentions=settings.method.scope,
         convention=Convention(Match(match), singletons),
         reading=Reading(gold) if gold else None,
         review=file,
@@ -220,18 +218,6 @@ def _answers_by_document(
         corrections = log.corrections(document)
         corrected = thematic.corrected(analysis, corrections) if corrections else analysis
         yield answers(document, corrected, settings, explain)
-
-
-def settings_for(
-    preset: Place, off: Iterable[str], on: Iterable[str], mentions: str, rules: Rules = ()
-) -> Settings:
-    return preset_files.preset(preset, _scope(mentions), own_rules(rules)).switched(off, on)
-
-
-def _scope(mentions: str) -> Scope:
-    if mentions not in list(Scope):
-        raise MarscopeError(f"mentions is “pronouns” or “all”, not “{mentions}”")
-    return Scope(mentions)
 
 
 def _paths(paths: Sequence[Place]) -> list[Path]:

@@ -10,13 +10,13 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from marscope.api import settings_for
 from marscope.core import document
 from marscope.core.errors import MarscopeError
 from marscope.language import tree
 from marscope.language.discourse import Discourse
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.batches import Parsed, document_of, resolve_parsed
+from marscope.rules import preset_files
 from marscope.rules.presets import PRESET_FOR_USE
 
 # As in spaCy's own component for coreference.
@@ -50,15 +50,15 @@ def make_component(
 ) -> "Component":
     if nlp.lang != "en":
         raise MarscopeError(f"marscope resolves English, and this pipeline is for “{nlp.lang}”")
-    return Component(preset, off, on, mentions, rules)
+    return Component(preset, mentions, rules, off, on)
 
 
 class Component:
-    """Takes the arguments of `settings_for`."""
+    """Takes the arguments of `preset_files.preset`."""
 
     def __init__(self, *options: Any) -> None:
         self._options = options
-        self._settings = settings_for(*options)
+        self._settings = preset_files.preset(*options)
         Token.set_extension("antecedent", getter=antecedent_of, force=True)
 
     def __reduce__(self) -> tuple[type["Component"], tuple[Any, ...]]:

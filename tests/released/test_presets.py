@@ -16,7 +16,6 @@ from marscope.core.samples import SAMPLES
 from marscope.models import adapters
 from marscope.models.encoding import has_extra
 from marscope.models.storage import load_learner
-from marscope.rules.own.files import own_rules
 from marscope.rules.preset_files import preset, save_preset
 from marscope.rules.preset_migration import ALIASES
 
@@ -41,7 +40,7 @@ def content(path):
 
 def opened(path):
     rules = [path.parent / file for file in content(path).get("rules", {}).values()]
-    return preset(path, Scope.ALL, own_rules(rules))
+    return preset(path, Scope.ALL, rules)
 
 
 def test_there_are_files_of_every_version():

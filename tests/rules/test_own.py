@@ -159,7 +159,7 @@ def test_no_code_runs_from_a_folder_or_a_preset(write, run, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     rules = write("corpus/rules.py", TABLE_RULE + "open('ran', 'w').close()\n")
     write("corpus/lamp.txt", LAMP)
-    save_preset(rules.with_name("p.toml"), preset(own=own_rules(rules)).switched(["MINE"]))
+    save_preset(rules.with_name("p.toml"), preset(rules=rules, off=["MINE"]))
     (tmp_path / "ran").unlink()
 
     assert run("resolve", "corpus")[0] == 0
@@ -190,13 +190,13 @@ def test_a_rule_is_ablated_compared_and_fitted(write, run, tmp_path):
 
     out = tmp_path / "fitted.toml"
     assert run("train", "scores", *given, "--preset", "mars", "--folds", 0, "--out", out)[0] == 0
-    no, yes = preset(out, own=own_rules(rules)).rescored["MINE"]
+    no, yes = preset(out, rules=rules).rescored["MINE"]
     assert no == 0
     assert yes < 9
 
 
 def test_a_new_version_keeps_its_switch_and_loses_scores_that_no_longer_fit(write):
-    settings = preset(own=own_rules(write("mine.py", TABLE_RULE))).switched(["MINE"])
+    settings = preset(rules=write("mine.py", TABLE_RULE), off=["MINE"])
     tuned = replace(settings, rescored={"MINE": (0, 4)})
     same = with_own(tuned, own_rules(write("mine.py", TABLE_RULE.replace("it is", "it's"))))
     other = with_own(tuned, own_rules(write("mine.py", TABLE_RULE.replace("=9", "=9, so=1"))))

@@ -18,7 +18,7 @@ async def review(*paths, size=(120, 40), **options):
     # A real app starts tasks eagerly from Python 3.12 on, and `run_test` would not.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     inputs = Inputs(paths, **options)
-    app = Marscope(inputs, preset(scope=inputs.mentions))
+    app = Marscope(inputs, preset("mars", inputs.mentions))
     async with app.run_test(size=size, notifications=True) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause()

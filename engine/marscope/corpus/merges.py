@@ -62,7 +62,7 @@ def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = s
     the quickest serves."""
     if not entries:
         return
-    settings = preset(scope=Scope.ALL)
+    settings = preset("mars", Scope.ALL)
     documents = [entry.document for entry in entries]
     analyses = pipeline_for(inputs, progress).analyses(documents, settings.method)
     for entry, analysis in zip(entries, analyses, strict=True):

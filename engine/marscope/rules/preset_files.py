@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -20,13 +20,20 @@ from marscope.models import animacy
 from marscope.models.adapters import SHIPPED, learned_from
 from marscope.rules.mars.classified import SHIPPED_IT, animacy_filter, it_filter
 from marscope.rules.neural.trained import for_pronouns, trained_in
-from marscope.rules.own.adding import method_for_mentions, with_own
-from marscope.rules.own.files import EXAMPLES
+from marscope.rules.own.adding import with_own, with_stages
+from marscope.rules.own.files import EXAMPLES, Rules, own_rules
 from marscope.rules.plus.verdict import Verdict, as_evidence
 from marscope.rules.preset_migration import to_version_3, with_ids
-from marscope.rules.presets import MENTIONS, PRESET_FOR_STUDY, PRESETS, UNFITTED
+from marscope.rules.presets import MENTIONS, PRESETS, UNFITTED, preset_for_study
 from marscope.scoring.rules import OwnRule
-from marscope.scoring.settings import MAX_SCORE, MAX_WEIGHT, Calibration, Method, Settings
+from marscope.scoring.settings import (
+    MAX_SCORE,
+    MAX_WEIGHT,
+    Calibration,
+    Method,
+    Settings,
+    scope_named,
+)
 from marscope.scoring.terms import Indicator, ScoreList
 
 MENTION_SCORES = DATA / "mentions.toml"
@@ -75,23 +82,27 @@ FORMAT = StoredFormat(StoredPreset, version=3, migrations={3: to_version_3})
 
 
 def preset(
-    name: str | os.PathLike[str] = PRESET_FOR_STUDY,
-    scope: Scope = Scope.PRONOUNS,
-    own: Sequence[OwnRule] = (),
+    name: str | os.PathLike[str] | None = None,
+    scope: str = Scope.PRONOUNS,
+    rules: Rules = (),
+    off: Iterable[str] = (),
+    on: Iterable[str] = (),
 ) -> Settings:
-    """A built-in preset, or the one in a file, with the user's `own` rules added."""
-
-    def built_in(name: str) -> Settings:
-        return with_own(_built_in(name), own)
-
+    """The settings that a command's options stand for, or the arguments of a function of the API.
+    `name` is a built-in preset or a file. Without one, it is the scope's preset for study."""
+    scope, own = scope_named(scope), own_rules(rules)
+    if name is None:
+        name = preset_for_study(scope)
     if str(name).lower() in PRESETS:
-        return in_scope(built_in(str(name).lower()), scope)
-    path = Path(name)
-    if not path.is_file():
+        settings = with_own(_built_in(str(name).lower()), own)
+    elif (path := Path(name)).is_file():
+        stored = _read(path)
+        settings = _applied(stored, with_own(_built_in(stored.base), own), path)
+    else:
         raise MarscopeError(
             f"no preset or file is called “{name}”; choose from {', '.join(PRESETS)}"
         )
-    return in_scope(_load(path, built_in), scope)
+    return in_scope(settings, scope).switched(off, on)
 
 
 def rules_needed(name: str) -> Collection[str]:
@@ -106,12 +117,11 @@ def rules_needed(name: str) -> Collection[str]:
 
 def in_scope(settings: Settings, scope: Scope) -> Settings:
     """With all mentions, their rules are added, and the shipped scores for any that has none."""
-    if scope is Scope.PRONOUNS:
-        return _with_mentions(settings, None)
-    settings = _with_mentions(settings, method_for_mentions(settings.method, settings.own))
-    if all(rule.id in settings.rescored for rule in MENTIONS.indicators):
+    settings = with_stages(settings, scope)
+    has_scores = all(rule.id in settings.rescored for rule in MENTIONS.indicators)
+    if scope is Scope.PRONOUNS or has_scores:
         return settings
-    shipped = _shipped_for_mentions()
+    shipped = _shipped(MENTION_SCORES)
     return replace(
         settings,
         rescored={**shipped.rescored, **settings.rescored},
@@ -119,33 +129,36 @@ def in_scope(settings: Settings, scope: Scope) -> Settings:
     )
 
 
-def _with_mentions(settings: Settings, mentions: Method | None) -> Settings:
-    if settings.method.mentions == mentions:
-        return settings
-    return replace(settings, method=replace(settings.method, mentions=mentions))
-
-
-@cache
-def _shipped_for_mentions() -> Settings:
-    return _load(MENTION_SCORES, _unfitted)
-
-
 @cache
 def _built_in(name: str) -> Settings:
     path = DATA / f"{name}.toml"
-    return replace(_load(path, _unfitted), name=name) if path.exists() else UNFITTED[name]
+    return with_stages(_shipped(path), Scope.PRONOUNS) if path.exists() else UNFITTED[name]
 
 
-def _unfitted(name: str) -> Settings:
-    return UNFITTED[name]
+@cache
+def _shipped(path: Path) -> Settings:
+    stored = _read(path)
+    return _applied(stored, UNFITTED[stored.base], path)
 
 
-def _load(path: Path, base_named: Callable[[str], Settings]) -> Settings:
+def _read(path: Path) -> StoredPreset:
     with naming(path):
-        stored = _checked(read_toml(path.read_bytes()))
-        base = base_named(_one_of(stored.base.lower(), PRESETS, "base"))
-        # A file may name the rules for all mentions, in whichever scope it is then used.
-        base = _with_mentions(base, method_for_mentions(base.method, base.own))
+        table = read_toml(path.read_bytes())
+        stored = FORMAT.load(table)
+        for key in table:
+            _one_of(key, StoredPreset.__struct_fields__, "key")
+        for key in table.get("window", ()):
+            _one_of(key, StoredWindow.__struct_fields__, "window setting")
+        for key in table.get("calibration", ()):
+            _one_of(key, StoredCalibration.__struct_fields__, "calibration")
+        stored.base = _one_of(stored.base.lower(), PRESETS, "base")
+        return stored
+
+
+def _applied(stored: StoredPreset, base: Settings, path: Path) -> Settings:
+    """The result has the rules for all mentions, since a file may name them in either scope."""
+    base = with_stages(base, Scope.ALL)
+    with naming(path):
         _check_rules(stored, base, path.parent)
         method = _method(stored, base.method, path.parent)
         weights = {
@@ -172,18 +185,7 @@ def _load(path: Path, base_named: Callable[[str], Settings]) -> Settings:
             tuned_on=base.tuned_on.union(digests),
             calibration=_calibration(stored.calibration, base.calibration),
         )
-        return _with_mentions(settings.switched(stored.off, stored.on), None)
-
-
-def _checked(table: dict[str, Any]) -> StoredPreset:
-    stored = FORMAT.load(table)
-    for key in table:
-        _one_of(key, StoredPreset.__struct_fields__, "key")
-    for key in table.get("window", ()):
-        _one_of(key, StoredWindow.__struct_fields__, "window setting")
-    for key in table.get("calibration", ()):
-        _one_of(key, StoredCalibration.__struct_fields__, "calibration")
-    return stored
+        return settings.switched(stored.off, stored.on)
 
 
 def _check_rules(stored: StoredPreset, base: Settings, folder: Path) -> None:
@@ -283,7 +285,8 @@ def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) ->
         weights=dict(settings.weights),
         scores={
             rule.id: _stored_scores(rule, settings)
-            for rule in (*method.indicators, *method_for_mentions(method, settings.own).indicators)
+            for stage in with_stages(settings, Scope.ALL).method.stages
+            for rule in stage.indicators
             if rule.id in settings.rescored
         },
         calibration=StoredCalibration(*settings.calibration),

@@ -107,11 +107,10 @@ UNFITTED = {
     "random": _with_default_scores(RANDOM, {"syntax", "animacy"}, 0.387, -0.969),
 }
 PRESETS = tuple(UNFITTED)
-PRESET_FOR_STUDY = "mars"
 # The default wherever answers are used and not studied. It needs no extra.
 PRESET_FOR_USE = "plus"
 
 
 def preset_for_study(scope: Scope) -> str:
     """The paper's resolver is the one to study, but it knows only pronouns."""
-    return PRESET_FOR_STUDY if scope is Scope.PRONOUNS else PRESET_FOR_USE
+    return "mars" if scope is Scope.PRONOUNS else PRESET_FOR_USE

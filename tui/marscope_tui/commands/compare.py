@@ -99,7 +99,8 @@ def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Set
     presets = []
     for (label, name), ids in zip(labelled, needed, strict=True):
         wanted = [rule for rule in own if rule.id in ids or rule in added]
-        settings = options.with_rules(name, scope, wanted)
+        settings = preset_files.preset(name, scope, wanted)
+        options.remark_on_idle_rules(settings)
         in_play = [rule.id for rule in added if rule.id in settings.own_ids]
         presets.append(replace(settings, name=" + ".join([label or settings.name, *in_play])))
     return presets
@@ -108,7 +109,8 @@ def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Set
 def _without_and_with(
     own: Sequence[OwnRule], label: str, name: str, scope: Scope
 ) -> list[Settings]:
-    settings = options.with_rules(name, scope, own)
+    settings = preset_files.preset(name, scope, own)
+    options.remark_on_idle_rules(settings)
     label = label or settings.name
     ids = [rule.id for rule in own]
     without = replace(settings, name=label, off=settings.off.union(ids))

@@ -1,7 +1,6 @@
 """The arguments and options that several commands take: first each alone, and then in groups."""
 
 import os.path
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -16,9 +15,8 @@ from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
-from marscope.rules.own.files import EXAMPLES, own_rules
-from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED, preset_for_study
-from marscope.scoring.rules import OwnRule
+from marscope.rules.own.files import EXAMPLES
+from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED
 from marscope.scoring.settings import Settings
 from marscope_tui.commands.groups import Group
 from marscope_tui.commands.output import ListFormat, TableFormat, remark
@@ -36,8 +34,9 @@ Preset = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE",
-        help=f"{', '.join(PRESETS)}, or a TOML file.",
-        show_default="mars, or plus for all mentions",
+        # Typer would put this default in round brackets too.
+        help=f"{', '.join(PRESETS)}, or a TOML file.  [default: mars, or plus for all mentions]",
+        show_default=False,
         autocompletion=lambda: PRESETS,
     ),
 ]
@@ -141,15 +140,14 @@ def settings(
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
 ) -> Settings:
-    name = preset or preset_for_study(mentions)
-    return with_rules(name, mentions, own_rules(rules or ())).switched(off or (), on or ())
+    chosen = preset_files.preset(preset or None, mentions, rules or (), off or (), on or ())
+    remark_on_idle_rules(chosen)
+    return chosen
 
 
-def with_rules(preset: str, scope: Scope, rules: Sequence[OwnRule]) -> Settings:
-    chosen = preset_files.preset(preset, scope, rules)
+def remark_on_idle_rules(chosen: Settings) -> None:
     if idle := [own.id for own in chosen.own if own.id not in chosen.own_ids]:
         remark(f"without --mentions all, these rules play no part: {', '.join(idle)}")
-    return chosen
 
 
 def settings_for_use(

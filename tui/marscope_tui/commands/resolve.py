@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from marscope.api import resolve_documents
+from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.corpus.loading import analyse_corpus, read_documents, read_log
 from marscope.evaluation.run import Run
@@ -42,7 +43,8 @@ def resolve(
 ) -> None:
     """Print the antecedent of every pronoun, or whole chains. Gold plays no part in the answers."""
     query = Query(where)
-    if query.text and settings.method.mentions:
+    has_chains = settings.method.scope is Scope.ALL
+    if query.text and has_chains:
         raise MarscopeError("--where selects pronouns, so it cannot go with --mentions all")
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
@@ -60,7 +62,7 @@ def resolve(
             answers = list(compress(answers, query.require(Run.of(corpus, settings))))
     remark(*dict.fromkeys(warnings))
     if not answers:
-        wanted = "mentions" if settings.method.mentions else "third-person pronouns"
+        wanted = "mentions" if has_chains else "third-person pronouns"
         remark(f"{inputs.name}: no {wanted}, so nothing to resolve")
     elif format is Format.JSONL:
         for answer in answers:
@@ -68,7 +70,7 @@ def resolve(
     elif explain:
         for answer in answers:
             say(*explanation(answer), "")
-    elif settings.method.mentions:
+    elif has_chains:
         _print_chains(answers)
     else:
         rows = [

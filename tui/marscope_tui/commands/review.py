@@ -19,7 +19,6 @@ from marscope.formats.reading import find_documents
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
 from marscope.rules.own.files import rule_file, rules_in
-from marscope.rules.presets import preset_for_study
 from marscope.scoring.rules import OwnRule
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
@@ -59,7 +58,7 @@ def review(
     inputs = replace(
         inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
     )
-    chosen = preset_files.preset(preset or preset_for_study(mentions), mentions, own)
+    chosen = preset_files.preset(preset or None, mentions, own)
     settings = chosen.switched(off or (), on or ())
     # A large folder takes time to search, so that waits for the app.
     if STANDARD_INPUT in find_documents(filterfalse(os.path.isdir, inputs.paths)):

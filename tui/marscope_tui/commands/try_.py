@@ -17,7 +17,6 @@ from marscope.pipeline.answers import Answer, answers
 from marscope.pipeline.batches import analyse_text, document_of
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
-from marscope.rules.presets import PRESET_FOR_STUDY
 from marscope.studies.minimal_pairs import Side, contrasts, paired_answers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark, say
@@ -46,7 +45,7 @@ def try_(
         from marscope_tui.app import Marscope  # Printing starts faster without Textual.
 
         files, own = watched_rules(rules)
-        chosen = preset_files.preset(preset or PRESET_FOR_STUDY, own=own)
+        chosen = preset_files.preset(preset or None, rules=own)
         inputs = Inputs([], model=model, rules=files)
         settings = chosen.switched(off or (), on or ())
         run_app(Marscope(inputs, chosen, settings, preferences=load_preferences()))

@@ -26,25 +26,34 @@ def with_own(settings: Settings, own: Sequence[OwnRule]) -> Settings:
         return settings
     old = {one.id: one for one in settings.own}
     built_in = [rule for rule in settings.method.registry.declared if rule.id not in old]
-    for_mentions = method_for_mentions(settings.method, ()).rules
+    for_mentions = _for_mentions(settings.method, ()).rules
     _check_ids(own, [*built_in, *MARS.rules_and_ties, *for_mentions])
 
     registry = Registry((*built_in, *_of_scope(own, Scope.PRONOUNS)))
-    mentions = method_for_mentions(settings.method, own) if settings.method.mentions else None
     gone = old.keys() - {one.id for one in own}
     filters = {one.id for one in own if not isinstance(one.rule, Indicator)}
     altered = {one.id for one in own if one.id in old and not _scores_alike(old[one.id], one)}
-    return replace(
+    settings = replace(
         settings,
-        method=replace(settings.method, registry=registry, mentions=mentions),
+        method=replace(settings.method, registry=registry),
         own=tuple(own),
         off=settings.off - gone,
         weights=_without(settings.weights, gone | filters),
         rescored=_without(settings.rescored, gone | altered),
     )
+    return with_stages(settings, settings.method.scope)
 
 
-def method_for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:
+def with_stages(settings: Settings, scope: Scope) -> Settings:
+    """With the stage for the other mentions or without it, as the scope requires."""
+    method = settings.method
+    mentions = _for_mentions(method, settings.own) if scope is Scope.ALL else None
+    if mentions == method.mentions:
+        return settings
+    return replace(settings, method=replace(method, mentions=mentions))
+
+
+def _for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:
     """The shared rules and the user's, and the trained term if the pronouns have it."""
     rules = _of_scope(own, Scope.ALL)
     if term := trained.trained_in(pronouns):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints, look_up
-from marscope.core.document import Coverage
+from marscope.core.document import Coverage, Scope
 from marscope.core.gold import Reading
 from marscope.evaluation.corpus import Corpus, Entry
 from marscope.evaluation.key import State
@@ -38,7 +38,7 @@ def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
     shares = np.where(np.arange(corpus.tables.anaphors) < own.tables.anaphors, 1, ALSO)
     # Whole chains are to follow gold's guidelines, and so to leave alone the pronouns that it does.
     is_whole = np.zeros(len(corpus.entries), bool)
-    if start.method.mentions:
+    if start.method.scope is Scope.ALL:
         is_whole[: len(own.entries)] = [e.key.coverage is Coverage.SELECTIVE for e in own.entries]
     unfiltered = start.switched(off=[rule.id for rule in start.method.anaphor_filters])
     readers = [rule.id for rule in start.method.indicators if rule.reads_answers]
@@ -49,7 +49,7 @@ def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
     if readers:
         examples = _examples(corpus, fitted, shares, is_whole, WRONGLY_RESOLVED, HOPELESS)
         fitted = fit_scores(unfiltered, examples)
-    if start.method.mentions:
+    if start.method.scope is Scope.ALL:
         fitted = fit_mentions(own.entries, fitted)
     seen = frozenset(entry.document.short_digest for entry in corpus.entries)
     return replace(fitted, off=start.off, tuned_on=start.tuned_on | seen, calibration=Calibration())
