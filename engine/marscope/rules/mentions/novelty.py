@@ -1,4 +1,4 @@
-"""The terms of the candidate "a new entity"."""
+"""The terms of the candidate "a new entity". Each facet is shown the anaphor alone."""
 
 import numpy as np
 

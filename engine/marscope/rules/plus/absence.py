@@ -1,4 +1,4 @@
-"""The terms of the candidate "no antecedent"."""
+"""The terms of the candidate "no antecedent". Each facet is shown all the pronoun's candidates."""
 
 from marscope.core.pronouns import FAMILY_OF, Family, Number
 from marscope.language.arguments import SUBJECTS, Role
