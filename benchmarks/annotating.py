@@ -30,7 +30,7 @@ from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.chains.truth import ChainTruth
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 
 GOLD = re.compile(r"(Entity|SplitAnte|Bridge)=[^|\n]*")
@@ -50,7 +50,7 @@ class Plan:
     words or its head, and is left with its own boundaries."""
 
     def __init__(self, gold: Document, session: Session) -> None:
-        self.placer = Placer(gold, session.entry.analysis.outline)
+        self.placer = Placer(gold, session.entry.analysis.syntax)
         proposed = {m.spans: m for m in session.overview.markables.walk((), 1)}
         self.proposals = len(proposed)
         wanted = gold.annotation.entity_at
@@ -170,18 +170,18 @@ class Annotator:
         """The fewest keys that it can find to mark a span."""
         entry, case = self.session.entry, self.session.question
         assert case
-        outline = entry.analysis.outline
+        syntax = entry.analysis.syntax
         start = case.mention.heads[0]
         if is_antecedent:
             spans = case.choices[case.start].spans
-            word_before = outline.word_span(max(outline.words_in(case.span)[0] - 1, 0))
+            word_before = syntax.word_span(max(syntax.words_in(case.span)[0] - 1, 0))
             start = spans[0] if spans else word_before
         marker = Marker(entry, start)
-        goal = outline.words_in(wanted)
+        goal = syntax.words_in(wanted)
         ways = []
         for keys, moved in self._approaches(marker, start, goal, is_antecedent):
             for enclosing in range(3):
-                words = outline.words_in(moved.span)
+                words = syntax.words_in(moved.span)
                 if words[0] <= goal[-1] and goal[0] <= words[-1]:
                     left, right = words[0] - goal[0], goal[-1] - words[-1]
                     edges = "[" * left + "]" * right + "{" * -left + "}" * -right
@@ -194,23 +194,23 @@ class Annotator:
     ) -> Iterator[tuple[Keys, Marker]]:
         """Ways to reach a word of the goal: by words, by phrases, or by a search."""
         entry = self.session.entry
-        outline = entry.analysis.outline
-        here = outline.words_in(marker.span)
+        syntax = entry.analysis.syntax
+        here = syntax.words_in(marker.span)
         for word in goal:
             moved = copy(marker)
-            moved.go_to(outline.word_span(word))
+            moved.go_to(syntax.word_span(word))
             if word > here[-1]:
                 yield ["right"] * (word - here[-1]), moved
             elif word < here[0]:
                 yield ["left"] * (here[0] - word), moved
-            text = entry.document.prose.quote(outline.word_span(word)).lower()
+            text = entry.document.prose.quote(syntax.word_span(word)).lower()
             for typed in (text[:size] for size in range(1, 5) if text[:size].isalpha()):
                 moved = copy(marker)
                 if is_antecedent and self.session.question:
                     moved.find(typed, self.session.question.span.start, -1)
                 else:
                     moved.find_nearest(typed, start.start)
-                if typed.isascii() and outline.words_in(moved.span) == [word]:
+                if typed.isascii() and syntax.words_in(moved.span) == [word]:
                     yield ["/", *typed, "enter"], moved
                     break
         for direction, key in ((-1, "up"), (1, "down")):
@@ -230,7 +230,7 @@ class Annotator:
 
 
 async def annotate(folder: Path, golds: list[Document], share: float) -> None:
-    app = Marscope(Inputs([folder], mentions=Scope.ALL), preset("plus", Scope.ALL))
+    app = Marscope(Inputs([folder], mentions=Scope.ALL), load_preset("plus", Scope.ALL))
     async with app.run_test(size=(80, 24)) as pilot:
         await app.workers.wait_for_complete()
         while not app.review or app.review.work or app.screen is not app.review:

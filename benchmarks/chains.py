@@ -20,8 +20,8 @@ from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
-from marscope.scoring.settings import Settings
+from marscope.rules.preset_files import load_preset
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from scale import beside_spacy, child, cold
 from speed import report
@@ -48,24 +48,24 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 def switches(gum: Path, name: str) -> None:
     """From a switch to SR, RE and CoNLL F1, as the header has them."""
-    inputs, settings = Inputs([gum / "dev"], mentions=Scope.ALL), preset(name, Scope.ALL)
+    inputs, preset = Inputs([gum / "dev"], mentions=Scope.ALL), load_preset(name, Scope.ALL)
     documents = read_documents(inputs)
-    session = Session(list(analyse_entries(inputs, documents, settings.method)), settings, Log([]))
+    session = Session(list(analyse_entries(inputs, documents, preset.method)), preset, Log([]))
     assert session.run.conll
 
-    def switch(flipped: Settings) -> object:
+    def switch(flipped: Preset) -> object:
         session.apply(flipped)
         return session.scores(), session.run.conll, chain_change(session)
 
     def from_scratch() -> object:
-        corpus = Corpus(list(analyse_entries(inputs, documents, settings.method)))
-        return Run.of(corpus, settings).conll
+        corpus = Corpus(list(analyse_entries(inputs, documents, preset.method)))
+        return Run.of(corpus, preset).conll
 
     baseline = milliseconds(from_scratch)
     print(f"A switch of {name} on dev. Baseline: a new run from the cache, {baseline:.0f} ms")
-    flips = [settings.flipped(rule) for rule in settings.method.rules]
+    flips = [preset.flipped(rule) for rule in preset.method.rules]
     # Each switch is flipped, and then flipped back.
-    times = [milliseconds(partial(switch, step)) for flip in flips for step in (flip, settings)]
+    times = [milliseconds(partial(switch, step)) for flip in flips for step in (flip, preset)]
     report("all three figures", times, baseline)
     slow = sum(taken > TARGET_MILLISECONDS for taken in times)
     print(f"  {slow} of {len(times)} took more than the target of {TARGET_MILLISECONDS} ms")

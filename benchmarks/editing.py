@@ -20,7 +20,7 @@ from marscope.annotate.chain_edits import accepting
 from marscope.annotate.session import Session
 from marscope.core.document import Scope
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 from speed import SIZE, Counter, press, report
 
@@ -53,7 +53,7 @@ async def time_keys(path: Path) -> None:
     counter = Counter()
     async with counter.run_test(size=SIZE):
         baseline = statistics.median([await press(counter, "n") for _ in range(20)])
-    app = Marscope(Inputs([path], mentions=Scope.ALL), preset("plus", Scope.ALL))
+    app = Marscope(Inputs([path], mentions=Scope.ALL), load_preset("plus", Scope.ALL))
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     async with app.run_test(size=SIZE) as pilot:
         await app.workers.wait_for_complete()

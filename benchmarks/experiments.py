@@ -13,7 +13,7 @@ from marscope.corpus.loading import load_gold
 from marscope.language.model import find_model
 from marscope.language.parser import Parser
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope.studies.experiments.paper import EXPERIMENTS
 from marscope.studies.tuning.genetic import Generation, search
@@ -22,8 +22,8 @@ from speed import milliseconds
 
 
 def main(path: Path) -> None:
-    inputs, settings, parser = Inputs([path], edits=False), preset(), Parser(find_model())
-    corpus, _ = load_gold(inputs, settings.method)
+    inputs, preset, parser = Inputs([path], edits=False), load_preset(), Parser(find_model())
+    corpus, _ = load_gold(inputs, preset.method)
     baseline = milliseconds(
         lambda: [parser.parse(e.document.prose, unwatched) for e in corpus.entries]
     )
@@ -37,20 +37,16 @@ def main(path: Path) -> None:
         file = Path(scratch, "tuned.toml")
         report(
             "search",
-            milliseconds(
-                lambda: save_preset(file, search(corpus, settings, 0, generations.append))
-            ),
+            milliseconds(lambda: save_preset(file, search(corpus, preset, 0, generations.append))),
         )
-        reloaded = corpus.scores(preset(file)).SR
+        reloaded = corpus.scores(load_preset(file)).SR
     before, after = generations[0].best, generations[-1].best
     print(f"    SR {before:.4f} before, {after:.4f} after, {reloaded:.4f} reloaded")
     if reloaded != after:
         sys.exit("The preset does not give the figure that the search reported.")
-    report(
-        "its cross-validation", milliseconds(lambda: cross_validate(corpus, settings, 0, silent))
-    )
+    report("its cross-validation", milliseconds(lambda: cross_validate(corpus, preset, 0, silent)))
     for by in (Grouping.GENRE, Grouping.DOCUMENT):
-        lab = Lab(inputs, corpus, settings, by, 0, silent)
+        lab = Lab(inputs, corpus, preset, by, 0, silent)
         times = [milliseconds(partial(make, lab)) for make in EXPERIMENTS.values()]
         report(f"whole report by {by}", sum(times))
 

@@ -23,7 +23,7 @@ from marscope.formats import plain
 from marscope.language.discourse import Discourse
 from marscope.language.model import find_model
 from marscope.language.parser import Parser
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.analysis import analyse
 
 GROWTH = 10
@@ -81,7 +81,7 @@ def resolving(piece: str, size: int, scope: Scope = Scope.PRONOUNS) -> Case:
     def prepare(size: int, folder: Path) -> Work:
         prose = plain.prose_of(f"She took {piece * size}and left.")
         tokens = Parser(find_model()).parse(prose, lambda offset: None)
-        method = preset("plus", scope).method.stages[-1]
+        method = load_preset("plus", scope).method.stages[-1]
         return lambda: analyse(Discourse(prose, tokens), method)
 
     return Case(f"resolving {scope} in {piece!r}", size, prepare)

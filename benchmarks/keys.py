@@ -20,23 +20,23 @@ from marscope.annotate.marker import Marker
 from marscope.annotate.session import Session
 from marscope.core.document import Mention, Span
 from marscope.corpus.loading import analyse_entries, read_documents
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State, Truth
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 
 SLATE = 8
 NEARBY = 4
 
 
-def route(session: Session, gold: Entry) -> tuple[str, list[str]]:
+def route(session: Session, gold: CorpusEntry) -> tuple[str, list[str]]:
     case, pronoun, entry = session.question, session.pronoun or 0, session.entry
     wanted = gold.key.truths[pronoun]
     assert case
 
     def is_right(mention: Mention | None) -> bool:
-        heads = entry.analysis.outline.words_in(*mention.heads) if mention else []
+        heads = entry.analysis.syntax.words_in(*mention.heads) if mention else []
         return bool(wanted.heads.intersection(heads))
 
     if wanted.state is not State.LINKED:
@@ -56,9 +56,9 @@ def route(session: Session, gold: Entry) -> tuple[str, list[str]]:
     return "marking", min(searches(entry, case.span, wanted), key=len)
 
 
-def searches(entry: Entry, pronoun: Span, wanted: Truth) -> list[list[str]]:
-    outline, marker, found = entry.analysis.outline, Marker(entry, pronoun), []
-    for head in (span for span in map(outline.word_span, wanted.heads) if span < pronoun):
+def searches(entry: CorpusEntry, pronoun: Span, wanted: Truth) -> list[list[str]]:
+    syntax, marker, found = entry.analysis.syntax, Marker(entry, pronoun), []
+    for head in (span for span in map(syntax.word_span, wanted.heads) if span < pronoun):
         word = entry.document.prose.quote(head)
         for typed in {word[:size] for size in (1, 2, 3, 5)}:
             marker.find(typed, pronoun.start, -1)
@@ -70,8 +70,8 @@ def searches(entry: Entry, pronoun: Span, wanted: Truth) -> list[list[str]]:
     return found
 
 
-async def annotate(copy: Path, golds: list[Entry], name: str) -> None:
-    app, ways, keys, right = Marscope(Inputs([copy]), preset(name)), Counter[str](), 0, 0
+async def annotate(copy: Path, golds: list[CorpusEntry], name: str) -> None:
+    app, ways, keys, right = Marscope(Inputs([copy]), load_preset(name)), Counter[str](), 0, 0
     async with app.run_test(size=(120, 40)) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause(0.5)
@@ -96,7 +96,7 @@ async def annotate(copy: Path, golds: list[Entry], name: str) -> None:
 
 def main(corpus: Path, name: str = "mars") -> None:
     inputs = Inputs([corpus])
-    golds = list(analyse_entries(inputs, read_documents(inputs), preset(name).method))
+    golds = list(analyse_entries(inputs, read_documents(inputs), load_preset(name).method))
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MARSCOPE_DATA"] = scratch
         for number, gold in enumerate(golds):

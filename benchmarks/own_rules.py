@@ -20,7 +20,7 @@ from unittest import mock
 
 from marscope.language.parser import Parser
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.rules import Rule
 from marscope_tui.app import Marscope
 
@@ -49,7 +49,7 @@ async def until(holds: Callable[[], object]) -> None:
 async def in_the_app(corpus: Path, name: str, file: Path) -> list[tuple[float, float]]:
     """For each save, the seconds on the clock and those of this process's own work."""
     inputs = Inputs([corpus], review=file.with_name("review.marscope"), rules=[file])
-    app = Marscope(inputs, preset(name, rules=file))
+    app = Marscope(inputs, load_preset(name, rules=file))
     async with app.run_test(size=(120, 40)) as pilot:
         await until(lambda: app.review and app.review.trials.trial)
         assert app.review
@@ -57,7 +57,7 @@ async def in_the_app(corpus: Path, name: str, file: Path) -> list[tuple[float, f
         for version in range(SAVES):
             await until(lambda: not app.workers)
             before = trials.trial
-            others = [r for r in trials.session.settings.method.rules if r.id != "PAREN"]
+            others = [r for r in trials.session.preset.method.rules if r.id != "PAREN"]
             with ExitStack() as watching:
                 calls = [watching.enter_context(spy) for spy in spies(others)]
                 started = time.perf_counter(), time.process_time()

@@ -27,8 +27,8 @@ from marscope.models.encoding import encoder_name, has_extra
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.parsing import loaded_parser
-from marscope.rules.preset_files import preset
-from marscope.scoring.settings import Settings
+from marscope.rules.preset_files import load_preset
+from marscope.scoring.preset import Preset
 from speed import milliseconds
 
 PAPER_WORDS = 250_000
@@ -73,11 +73,11 @@ def child(*arguments: object) -> tuple[float, float]:
 
 
 def in_turns(
-    documents: list[Document], settings: Settings, baseline: Callable[[Document], object]
+    documents: list[Document], preset: Preset, baseline: Callable[[Document], object]
 ) -> tuple[float, float]:
     """Seconds for the baseline and for the preset. They take turns, as a machine's speed drifts."""
     with cold():
-        pipeline, method = Pipeline(), settings.method
+        pipeline, method = Pipeline(), preset.method
 
         def analyse(document: Document) -> None:
             deque(pipeline.analyses([document], method), 0)
@@ -99,7 +99,7 @@ def beside_spacy(documents: list[Document], name: str, scope: Scope = Scope.PRON
         deque(nlp.pipe(blocks, batch_size=BATCH), 0)
 
     plain = [Document(d.id, Prose(d.text, d.prose.blocks)) for d in documents]
-    bare, ours = in_turns(plain, preset(name, scope), parse)
+    bare, ours = in_turns(plain, load_preset(name, scope), parse)
     print(f"  {name:7}{ours:6.1f} s, {ours / bare:.2f} × its {bare:.1f} s")
 
 
@@ -132,13 +132,13 @@ def neural(corpus: Path) -> None:
     def forward_passes(document: Document) -> None:
         deque(map(model, passes[document]), 0)
 
-    trained = preset("neural")
+    trained = load_preset("neural")
     others = [rule.id for rule in trained.method.rules if rule.id != "LM"]
     frozen = replace(trained.method, registry=trained.method.registry.only(others))
     print("Cold analysis of dev. Baseline: the language model's fp32 passes")
-    for name, settings in (("neural", trained), ("no LM", replace(trained, method=frozen))):
+    for name, preset in (("neural", trained), ("no LM", replace(trained, method=frozen))):
         with torch.inference_mode():
-            bare, ours = in_turns(documents, settings, forward_passes)
+            bare, ours = in_turns(documents, preset, forward_passes)
         print(f"  {name:12} {ours:6.1f} s, {ours / bare:.2f} × baseline")
 
 

@@ -26,7 +26,7 @@ from marscope.language.discourse import Discourse
 from marscope.models.encoding import has_extra
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.analysis import analyse
 from marscope.store.log import Log
 from marscope_tui.app import Marscope
@@ -48,17 +48,17 @@ def report(name: str, times: list[float], baseline: float) -> None:
 
 
 def switches(corpus: Path, name: str) -> None:
-    inputs, settings = Inputs([corpus]), preset(name)
+    inputs, preset = Inputs([corpus]), load_preset(name)
     documents = read_documents(inputs)
-    session = Session(list(analyse_entries(inputs, documents, settings.method)), settings, Log([]))
+    session = Session(list(analyse_entries(inputs, documents, preset.method)), preset, Log([]))
     parses = [(document.prose, Pipeline().parse(document)) for document in documents]
-    method = preset("plus").method if settings.method.is_neural else settings.method
+    method = load_preset("plus").method if preset.method.is_neural else preset.method
     baseline = milliseconds(lambda: [analyse(Discourse(*p), method) for p in parses])
     print(
         f"{name}, {session.corpus.tables.anaphors:,} pronouns. Baseline: every rule applied again"
     )
     print(f"to the cached parses, {baseline:.0f} ms")
-    flips = [settings.flipped(rule) for rule in settings.method.rules] * 2
+    flips = [preset.flipped(rule) for rule in preset.method.rules] * 2
     times = [milliseconds(partial(session.apply, flipped)) for flipped in flips]
     report("re-score after a switch", times, baseline)
 
@@ -99,7 +99,7 @@ async def keys(name: str, path: Path, scratch: Path) -> None:
     async with counter.run_test(size=SIZE):
         baseline = statistics.median([await press(counter, "n") for _ in range(20)])
     print(f"{name}. Baseline: an app with one label, {baseline:.1f} ms a key")
-    app = Marscope(Inputs([path], review=scratch / f"{path.stem}.marscope"), preset())
+    app = Marscope(Inputs([path], review=scratch / f"{path.stem}.marscope"), load_preset())
     async with app.run_test(size=SIZE) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause(0.5)
@@ -112,7 +112,7 @@ async def keys(name: str, path: Path, scratch: Path) -> None:
             report(action, [await press(app, key[n % len(key)]) for n in range(100)], baseline)
         await pilot.press("t")
         times = []
-        for _ in preset().method.rules[1:]:
+        for _ in load_preset().method.rules[1:]:
             times += [await press(app, "space"), await press(app, "space")]
             await press(app, "j")
         report("flip a switch", times, baseline)

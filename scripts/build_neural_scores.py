@@ -13,7 +13,7 @@ from pathlib import Path
 from marscope.core.document import Scope
 from marscope.core.folders import DATA
 from marscope.corpus.loading import analyse_entries, read_documents
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.measures import pool
 from marscope.evaluation.run import Run
@@ -22,9 +22,9 @@ from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars.classified import it_filter
 from marscope.rules.plus.verdict import as_evidence
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.rules.presets import MENTIONS, UNFITTED
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.terms import ScoreList
 from marscope.studies.training.fitting import fit
 from marscope.studies.training.it import with_unseen_verdicts
@@ -40,25 +40,25 @@ def scaled(scores: ScoreList, share: float) -> ScoreList:
     return tuple(round(share * score, 3) for score in scores)
 
 
-def with_trained_term(fitted: Settings) -> Settings:
+def with_trained_term(fitted: Preset) -> Preset:
     scores = {rule.id: scaled(fitted.own_scores(rule), NAMED) for rule in fitted.method.indicators}
     scores["LM"] = (TRAINED, TRAINED, 0) * len(fitted.method.kinds)
-    plus = preset("plus", Scope.ALL)
+    plus = load_preset("plus", Scope.ALL)
     for rule in MENTIONS.indicators:
         scores[rule.id] = scaled(plus.own_scores(rule), NAMED_FOR_MENTIONS)
     scores["LMALL"] = (TRAINED_FOR_MENTIONS, TRAINED_FOR_MENTIONS, 0) * len(MENTIONS.kinds)
     return replace(fitted.switched(on=["LM"]), rescored=scores)
 
 
-def without_trained_term() -> Settings:
+def without_trained_term() -> Preset:
     blank = UNFITTED["neural"]
     registry = blank.method.registry.replacing(as_evidence(it_filter("neural")))
     return replace(blank, method=replace(blank.method, registry=registry)).switched(off=["LM"])
 
 
-def analysed(paths: list[str], settings: Settings) -> list[Entry]:
+def analysed(paths: list[str], preset: Preset) -> list[CorpusEntry]:
     inputs = Inputs([Path(path) for path in paths], edits=False)
-    return list(analyse_entries(inputs, read_documents(inputs), settings.method))
+    return list(analyse_entries(inputs, read_documents(inputs), preset.method))
 
 
 def main(own_path: str, *other_paths: str) -> None:

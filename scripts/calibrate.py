@@ -9,6 +9,6 @@ from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import UNFITTED
 from marscope.studies.training.scores import calibrate
 
-for settings in (settings for settings in UNFITTED.values() if not settings.method.by_kind):
-    corpus, _ = load_gold(Inputs([Path(sys.argv[1])], edits=False), settings.method)
-    print(settings.name, tuple(calibrate([Run.of(corpus, settings)])))
+for preset in (preset for preset in UNFITTED.values() if not preset.method.by_kind):
+    corpus, _ = load_gold(Inputs([Path(sys.argv[1])], edits=False), preset.method)
+    print(preset.name, tuple(calibrate([Run.of(corpus, preset)])))

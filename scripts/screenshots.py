@@ -19,7 +19,7 @@ from marscope.core.document import Scope
 from marscope.core.samples import SAMPLES
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.files import EXAMPLES
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 
 # It is model-written.
@@ -50,9 +50,9 @@ async def shoot(out: str, size: str = "120x38", keys: str = "", *paths: str) -> 
             documents or [SAMPLES], review=Path(scratch, "review.marscope"), rules=rules
         )
         if STORY in paths:
-            app = Marscope(replace(inputs, mentions=Scope.ALL), preset("plus", Scope.ALL))
+            app = Marscope(replace(inputs, mentions=Scope.ALL), load_preset("plus", Scope.ALL))
         else:
-            app = Marscope(inputs, preset())
+            app = Marscope(inputs, load_preset())
         app.theme = os.environ.get("TEXTUAL_THEME", app.theme)
         async with app.run_test(size=(columns, rows), notifications=True) as pilot:
             await app.workers.wait_for_complete()

@@ -23,7 +23,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.rules.plus.selection import own_arguments, selection
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.facets import compound, facet
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.training.fitting import fit
 from marscope.verbs.lexicon import sense_of
 from marscope.verbs.roles import ThematicRole, decide
@@ -64,12 +64,12 @@ TRIED = (
 )
 
 
-def cross_validated(corpus: Corpus, settings: Settings) -> Bools:
+def cross_validated(corpus: Corpus, preset: Preset) -> Bools:
     """Whether each anaphoric pronoun is right, by scores that were fitted to other documents."""
     right = []
     for seen, unseen in held_out(corpus.entries, FOLDS):
         tested = Corpus(unseen)
-        verdicts = tested.judge(tested.resolve(fit(Corpus(seen), settings)))
+        verdicts = tested.judge(tested.resolve(fit(Corpus(seen), preset)))
         right.append(verdicts.correct[verdicts.anaphoric])
     return np.concatenate(right)
 
@@ -78,13 +78,13 @@ def main(paths: list[Path]) -> None:
     plus = UNFITTED["plus"]
     method = replace(plus.method, registry=plus.method.registry.adding(*TRIED))
     zeros = {rule.id: (0.0,) * len(method.outcomes(rule)) for rule in method.indicators}
-    settings = replace(plus, method=method, rescored=zeros)
+    preset = replace(plus, method=method, rescored=zeros)
     corpus, _ = load_gold(Inputs(paths, edits=False), method)
     ids = [rule.id for rule in (*TRIED, selection)]
-    before = cross_validated(corpus, settings.switched(ids))
+    before = cross_validated(corpus, preset.switched(ids))
     print(f"plus: {before.mean():.2%} of {len(before)} anaphoric pronouns", flush=True)
     for id_ in ids:
-        after = cross_validated(corpus, settings.switched(ids).switched(on=[id_]))
+        after = cross_validated(corpus, preset.switched(ids).switched(on=[id_]))
         changes = f"{(after & ~before).sum()} fixed, {(before & ~after).sum()} broken"
         print(f"with {id_}: {after.mean():.2%}, {changes}", flush=True)
 

@@ -8,7 +8,7 @@ from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.models.encoding import has_extra
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_neural_on_three_documents(dev):
 
 
 def test_confidence_is_calibrated_on_unseen_text(dev):
-    plus = preset("plus")
+    plus = load_preset("plus")
     run = Run.of(load_gold(Inputs([dev], edits=False), plus.method)[0], plus)
     for third in np.array_split(np.argsort(run.confidences), 3):
         assert abs(run.confidences[third].mean() - run.verdicts.correct[third].mean()) < 0.12

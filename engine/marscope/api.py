@@ -9,7 +9,7 @@ from marscope.arguments import checked
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.progress import silent
 from marscope.corpus.loading import Warn, ignore, read_documents
 from marscope.language.model import DEFAULT_MODEL, find_model
@@ -24,7 +24,7 @@ from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
 from marscope.rules.own.files import Rules
 from marscope.rules.presets import PRESET_FOR_USE
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope.studies import summary
 
@@ -52,11 +52,11 @@ def resolve(
     mentions: str = "pronouns",
 ) -> list[Answer]:
     """An answer for every pronoun in these files and folders, or for "all" their `mentions`."""
-    settings = preset_files.preset(preset, mentions, rules, off, on)
+    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
     inputs = Inputs(
         _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
     )
-    return list(resolve_documents(read_documents(inputs), settings, pipeline_for(inputs), explain))
+    return list(resolve_documents(read_documents(inputs), chosen, pipeline_for(inputs), explain))
 
 
 @checked
@@ -74,8 +74,8 @@ def resolve_text(
     cache: bool = False,
 ) -> list[Answer]:
     """An answer for every pronoun in plain text. Spans count in the string as it was given."""
-    settings = preset_files.preset(preset, mentions, rules, off, on)
-    return _resolve_strings([text], settings, model, language, explain, cache)[0]
+    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    return _resolve_strings([text], chosen, model, language, explain, cache)[0]
 
 
 @checked
@@ -93,8 +93,8 @@ def resolve_texts(
     cache: bool = False,
 ) -> list[list[Answer]]:
     """The answers for each text, as `resolve_text` gives them, and several times as fast."""
-    settings = preset_files.preset(preset, mentions, rules, off, on)
-    return _resolve_strings(texts, settings, model, language, explain, cache)
+    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    return _resolve_strings(texts, chosen, model, language, explain, cache)
 
 
 @checked
@@ -110,9 +110,9 @@ def rewrite_text(
     min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
-    settings = preset_files.preset(preset, Scope.PRONOUNS, rules, off, on)
+    chosen = preset_files.load_preset(preset, Scope.PRONOUNS, rules, off, on)
     document = document_of(text).in_language(language)
-    ((parsed, found),) = resolve_in_batches([document], find_model(model), settings, False)
+    ((parsed, found),) = resolve_in_batches([document], find_model(model), chosen, False)
     return applied(chain.from_iterable(changes_to(parsed, found, min_confidence)), text)
 
 
@@ -136,49 +136,49 @@ def evaluate(
     singletons: bool = False,
 ) -> summary.Evaluation:
     """Measure against gold. `review` is whether to apply edits, or the file that holds them."""
-    if gold not in (None, *Reading):
+    if gold not in (None, *Completeness):
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     if match not in list(Match):
         raise MarscopeError(f"match is “head” or “exact”, not “{match}”")
-    settings = preset_files.preset(preset, mentions, rules, off, on)
+    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
     file = None if isinstance(review, bool) else Path(review)
     inputs = Inputs(
         _paths(paths),
         encoding=encoding,
         language=language,
         model=model,
-        mentions=settings.method.scope,
+        mentions=chosen.method.scope,
         convention=Convention(Match(match), singletons),
-        reading=Reading(gold) if gold else None,
+        completeness=Completeness(gold) if gold else None,
         review=file,
         gold_trees=gold_trees,
         edits=bool(review),
         systems=[Path(system)] if system else [],
     )
-    return summary.evaluate(inputs, settings, silent, where)
+    return summary.evaluate(inputs, chosen, silent, where)
 
 
 def resolve_documents(
     documents: Sequence[Document],
-    settings: Settings,
+    chosen: Preset,
     pipeline: Pipeline,
     explain: bool,
     review: Path | None = None,
     warn: Warn = ignore,
 ) -> Iterator[Answer]:
-    found = _answers_by_document(documents, settings, pipeline, explain, review, warn)
+    found = _answers_by_document(documents, chosen, pipeline, explain, review, warn)
     return chain.from_iterable(found)
 
 
 def rewrite_documents(
     documents: Sequence[Document],
-    settings: Settings,
+    chosen: Preset,
     pipeline: Pipeline,
     inputs: Inputs,
     min_confidence: float,
     warn: Warn = ignore,
 ) -> Iterator[str]:
-    by_document = _answers_by_document(documents, settings, pipeline, False, inputs.review, warn)
+    by_document = _answers_by_document(documents, chosen, pipeline, False, inputs.review, warn)
     for document, found in zip(documents, by_document, strict=True):
         changes = changes_to(pipeline.discourse(document), found, min_confidence)
         yield rewritten(document, list(changes), inputs.encoding)
@@ -186,7 +186,7 @@ def rewrite_documents(
 
 def _resolve_strings(
     texts: Iterable[str],
-    settings: Settings,
+    chosen: Preset,
     model: str,
     language: str | None,
     explain: bool,
@@ -194,30 +194,30 @@ def _resolve_strings(
 ) -> list[list[Answer]]:
     documents = (document_of(text).in_language(language) for text in texts)
     if cache:
-        return list(_answers_by_document(list(documents), settings, Pipeline(model), explain))
-    resolved = resolve_in_batches(documents, find_model(model), settings, explain)
+        return list(_answers_by_document(list(documents), chosen, Pipeline(model), explain))
+    resolved = resolve_in_batches(documents, find_model(model), chosen, explain)
     return [found for _, found in resolved]
 
 
 def _answers_by_document(
     documents: Sequence[Document],
-    settings: Settings,
+    chosen: Preset,
     pipeline: Pipeline,
     explain: bool,
     review: Path | None = None,
     warn: Warn = ignore,
 ) -> Iterator[list[Answer]]:
     """Of a review, only the classes of verbs count here, and only while THEME reads them."""
-    if thematic_parallelism in filter(settings.is_on, settings.method.indicators):
+    if thematic_parallelism in filter(chosen.is_on, chosen.method.indicators):
         log = Log([document for document in documents if document.path], review)
     else:
         log = Log([])
     warn(log.access_warnings())
-    analyses = pipeline.analyses(documents, settings.method)
+    analyses = pipeline.analyses(documents, chosen.method)
     for document, analysis in zip(documents, analyses, strict=True):
         corrections = log.corrections(document)
         corrected = thematic.corrected(analysis, corrections) if corrections else analysis
-        yield answers(document, corrected, settings, explain)
+        yield answers(document, corrected, chosen, explain)
 
 
 def _paths(paths: Sequence[Place]) -> list[Path]:

@@ -58,7 +58,7 @@ class Component:
 
     def __init__(self, *options: Any) -> None:
         self._options = options
-        self._settings = preset_files.preset(*options)
+        self._preset = preset_files.load_preset(*options)
         Token.set_extension("antecedent", getter=antecedent_of, force=True)
 
     def __reduce__(self) -> tuple[type["Component"], tuple[Any, ...]]:
@@ -72,7 +72,7 @@ class Component:
         waiting = iter(docs)
         while batch := list(islice(waiting, batch_size)):
             parsed = [_parsed(doc) for doc in batch]
-            found = resolve_parsed(parsed, self._settings, explain=False)
+            found = resolve_parsed(parsed, self._preset, explain=False)
             for doc, (_, text), answers in zip(batch, parsed, found, strict=True):
                 _annotate(doc, answers, text.words)
                 yield doc

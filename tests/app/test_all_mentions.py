@@ -12,10 +12,10 @@ async def test_the_scope_changes_and_keeps_the_switches_and_the_place(samples):
     async with review(samples / "label-printer.conllu") as pilot:
         session = pilot.app.review.session
         await pilot.press("n", "n", "t", "space", "escape")
-        place, off, scores = session.question.number, session.settings.off, session.scores()
+        place, off, scores = session.question.number, session.preset.off, session.scores()
         await pilot.press("M")
         await until(pilot, "All mentions are in scope")
-        assert (session.question.number, session.settings.off, session.scores()) == (
+        assert (session.question.number, session.preset.off, session.scores()) == (
             place,
             off,
             scores,
@@ -24,7 +24,7 @@ async def test_the_scope_changes_and_keeps_the_switches_and_the_place(samples):
         assert re.search(r"For other mentions.*\n.*■ WORDS", shown(pilot))
         await pilot.press("M")
         await until(pilot, "Only pronouns are in scope")
-        assert (session.question.number, session.settings.off, session.scores()) == (
+        assert (session.question.number, session.preset.off, session.scores()) == (
             place,
             off,
             scores,
@@ -39,7 +39,7 @@ async def test_another_preset_keeps_the_scope_and_the_cursor_skips_headings(samp
         screen = pilot.app.review
         await pilot.press("p")
         await until(pilot, "Preset plus")
-        method = screen.session.settings.method
+        method = screen.session.preset.method
         await pilot.press("t", "k")
         assert screen.switches.rule is method.mentions.rules[0]
         await pilot.press(*["j"] * len(method.mentions.rules))

@@ -1,7 +1,7 @@
 import re
 
 import marscope
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.screens import figures, header, review, shown, type_ahead, until
 
 
@@ -16,7 +16,7 @@ async def test_each_switch_shows_its_effect_and_never_a_stale_one(samples):
     async with review(samples) as pilot:
         await until(pilot, effect([]))
         screen = pilot.app.review
-        screen.apply(preset().switched(["RD"]))
+        screen.apply(load_preset().switched(["RD"]))
         assert screen.switches.flip is None
         await until(pilot, effect(["RD"]))
         assert re.search(rf"obliqueness +{re.escape(effect(['RD']))}", shown(pilot))

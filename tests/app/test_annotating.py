@@ -5,7 +5,7 @@ import pytest
 from marscope.core.document import Scope
 from marscope.core.progress import silent
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.studies.summary import evaluate
 from marscope_tui.widgets.text import TextPane
 from support.screens import header, review, shown, type_ahead, until
@@ -127,7 +127,7 @@ async def test_a_pick_in_the_chain_of_the_answer_is_offered_for_merging(story):
         await press(pilot, str(other.number))
         await until(pilot, "seem one entity: = merges")
         inputs = Inputs([story])
-        assert evaluate(inputs, preset(), silent, "unmerged").review.unmerged == 1
+        assert evaluate(inputs, load_preset(), silent, "unmerged").review.unmerged == 1
         await press(pilot, "equals_sign")
         assert chains(pilot) == ["a ladder | The ladder | It"]
         assert session.scores().SR == 100

@@ -11,7 +11,7 @@ import marscope
 from marscope.corpus.loading import analyse_entries
 from marscope.formats import plain
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.studies.tuning import genetic
 from marscope_tui.app import Marscope
 from marscope_tui.widgets.marks import Marks
@@ -133,7 +133,7 @@ async def test_documents_can_be_reviewed_while_others_are_analysed(write, monkey
 
     monkeypatch.setattr("marscope_tui.loading.analyse_entries", hold_back_the_second)
     app = Marscope(
-        Inputs([write("a.txt", LAMP), write("b.txt", "A slow bus came. It left.")]), preset()
+        Inputs([write("a.txt", LAMP), write("b.txt", "A slow bus came. It left.")]), load_preset()
     )
     async with app.run_test(size=(120, 40)) as pilot:
         await until(pilot, "analysing")
@@ -162,7 +162,7 @@ async def test_an_edit_that_cannot_be_saved_is_not_shown(write, tmp_path):
 
 
 async def test_with_nothing_to_open_it_exits_with_the_reason(write):
-    app = Marscope(Inputs([write("a.conllu", "1 a")]), preset())
+    app = Marscope(Inputs([write("a.conllu", "1 a")]), load_preset())
     async with app.run_test() as pilot:
         await until(pilot, lambda: app.return_value)
     assert "a.conllu, line 1" in str(app.return_value)
@@ -173,7 +173,7 @@ async def test_help_and_the_palette(samples):
         await pilot.press("question_mark", "right")
         assert "All the mentions of one entity." in shown(pilot)
         await pilot.press("left", "left")
-        assert all(rule.id in shown(pilot) for rule in preset().method.rules)
+        assert all(rule.id in shown(pilot) for rule in load_preset().method.rules)
         await pilot.press("escape", "ctrl+p", *"turn off RD")
         await until(pilot, "Turn off RD")
         await pilot.press("enter")

@@ -43,9 +43,9 @@ async def test_a_switch_changes_all_three_figures_and_says_so_before(gold):
 
         session = pilot.app.review.session
         session.toggle_pin()
-        for rule in session.settings.method.rules:
-            session.apply(session.preset.flipped(rule))
-            switch = {"off" if session.preset.is_on(rule) else "on": [rule.id]}
+        for rule in session.preset.method.rules:
+            session.apply(session.loaded_preset.flipped(rule))
+            switch = {"off" if session.loaded_preset.is_on(rule) else "on": [rule.id]}
             expected = fresh(gold, **switch).chains.CoNLL
             assert session.run.conll == expected
             assert chain_change(session).value == pytest.approx(expected - after.chains.CoNLL)
@@ -63,7 +63,7 @@ async def test_raw_text_counts_only_what_was_decided_until_it_is_signed_off(writ
     async with review(text, mentions=Scope.ALL) as pilot:
         session = pilot.app.review.session
         assert session.run.conll is None
-        first, second, *_ = session.entry.analysis.outline.mentions
+        first, second, *_ = session.entry.analysis.syntax.mentions
         recording.record(session, Edit(Action.LINK, second, (first,)))
         assert session.run.conll == fresh(text).chains.CoNLL == 100
         recording.record(session, Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=Scope.ALL))

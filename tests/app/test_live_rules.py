@@ -108,7 +108,7 @@ async def test_a_key_starts_a_file_and_opens_it(write, tmp_path, monkeypatch):
         await until(pilot, "■ MINE")
         pilot.app.review.header.use_preset("recent")
         await until(pilot, "preset recent")
-        assert pilot.app.review.session.settings.method.rule("MINE").name == "opens its sentence"
+        assert pilot.app.review.session.preset.method.rule("MINE").name == "opens its sentence"
     assert (tmp_path / "opened").read_text() == str(tmp_path / "my-rules-2.py")
     assert not (tmp_path / "ran").exists()
 

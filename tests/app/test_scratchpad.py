@@ -7,7 +7,7 @@ from textual import events
 from marscope.core.folders import cache_folder
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.files import EXAMPLES
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 from support.rules import TABLE_RULE
 from support.screens import LAMP, review, shown, until
@@ -30,7 +30,7 @@ async def test_it_starts_with_the_passage_and_has_switches_of_its_own(write):
 
 
 async def test_a_minimal_pair_marks_the_terms_that_differ():
-    app = Marscope(Inputs([], rules=[EXAMPLES["causality"]]), preset())
+    app = Marscope(Inputs([], rules=[EXAMPLES["causality"]]), load_preset())
     cached = set(cache_folder().glob("analyses/*"))
     async with app.run_test(size=(80, 24)) as pilot:
         await until(pilot, "watching CAUSE")

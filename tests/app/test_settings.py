@@ -5,7 +5,7 @@ import pytest
 import marscope
 from marscope.core.samples import SAMPLES
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 from marscope_tui.preferences import load_preferences, settings_file
 from support.screens import LAMP, header, shown, until
@@ -20,7 +20,7 @@ async def test_the_settings_file(write, run):
     settle('theme = "marscope-light"\npreset = "recent"\n[keys]\nnext = "comma"\ndeny = "0"')
     assert "Preset recent" in run("evaluate", SAMPLES)[1]
     assert "Preset mars" in run("evaluate", SAMPLES, "--preset", "mars")[1]
-    app = Marscope(Inputs([write("a.txt", LAMP)]), preset(), preferences=load_preferences())
+    app = Marscope(Inputs([write("a.txt", LAMP)]), load_preset(), preferences=load_preferences())
     async with app.run_test(size=(120, 40)) as pilot:
         await until(pilot, "1 of 4")
         await pilot.press("n", "x", "comma", "0")
@@ -58,4 +58,4 @@ async def test_the_settings_file(write, run):
 def test_bad_settings(text, message):
     settle(text)
     with pytest.raises(marscope.MarscopeError, match=f"settings.toml: .*{message}"):
-        Marscope(Inputs([SAMPLES]), preset(), preferences=load_preferences())
+        Marscope(Inputs([SAMPLES]), load_preset(), preferences=load_preferences())

@@ -4,10 +4,10 @@ import pytest
 
 import marscope
 from marscope.core.document import Coverage, Scope
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.reviews import begin, do, exported
 
 PEOPLE = "A (a|cook a)|met -|the (b|guest b)|. -|He (b)|took -|a {}|cup {}|and -|broke -|it {}|. -"
@@ -57,9 +57,9 @@ def test_of_the_corpora_only_litbank_is_selective(corpora):
 def test_a_pronoun_that_it_leaves_out_is_unknown_but_its_chains_are_whole(write):
     path = write("a.conll", story(ONLY_PEOPLE))
     assert states(path) == [State.LINKED, State.UNKNOWN] * 20
-    assert states(path, reading=Reading.COMPLETE) == [State.LINKED, State.NONE] * 20
+    assert states(path, completeness=Completeness.COMPLETE) == [State.LINKED, State.NONE] * 20
     assert begin(path).entry.key.is_complete
-    assert not begin(path, reading=Reading.PARTIAL).entry.key.is_complete
+    assert not begin(path, completeness=Completeness.PARTIAL).entry.key.is_complete
 
 
 def test_one_line_tells_of_the_reading_unless_one_was_chosen(run, write):
@@ -78,8 +78,8 @@ def test_an_export_is_read_as_its_source_was(write, to):
     assert states(copy) == [State.LINKED, State.NONE, *[State.LINKED, State.UNKNOWN] * 19]
     assert begin(copy).entry.key.coverage is Coverage.SELECTIVE
 
-    for reading in Reading:
-        assert begin(exported(path, to, reading=reading)).entry.key.coverage == reading
+    for reading in Completeness:
+        assert begin(exported(path, to, completeness=reading)).entry.key.coverage == reading
     do(begin(path), "sign off")
     assert states(exported(path, to)) == [State.LINKED, State.NONE] * 20
 
@@ -90,6 +90,6 @@ def test_a_fit_for_all_mentions_learns_to_leave_alone_what_gold_does(run, write,
     def fitted(*options):
         out = tmp_path / f"{len(options)}.toml"
         run("train", "scores", path, "--mentions", "all", "--out", out, *options)
-        return preset(out, Scope.ALL).rescored
+        return load_preset(out, Scope.ALL).rescored
 
-    assert fitted() == fitted("--gold", "complete") != preset("plus", Scope.ALL).rescored
+    assert fitted() == fitted("--gold", "complete") != load_preset("plus", Scope.ALL).rescored

@@ -12,7 +12,7 @@ from marscope.models import animacy, it
 from marscope.models.animacy import AnimacyCounts, classify_nodes
 from marscope.models.learners import LEARNERS, Memory, gain_ratio
 from marscope.models.storage import load_learner, save_learner
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.parses import RULES, Run, discourse, entry, sees
 
 ROWS = [(colour, size) for colour in ("red", "green") for size in "abcdef"] * 4
@@ -147,7 +147,7 @@ def test_scores_are_not_fitted_to_what_the_classifier_knows_by_heart(run, sample
 def test_too_little_gold_for_other_classifiers_leaves_their_scores_alone(run, samples, tmp_path):
     out, text = tmp_path / "out.toml", samples / "the-piano-tuner.conllu"
     assert run("train", "scores", text, "--hold-out-it", "--out", out)[0] == 0
-    assert preset(out).rescored["it"] == preset("plus").rescored["it"]
+    assert load_preset(out).rescored["it"] == load_preset("plus").rescored["it"]
 
 
 def test_a_classifier_that_cannot_be_read_is_not_called_damaged(tmp_path):

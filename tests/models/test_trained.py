@@ -15,7 +15,7 @@ from marscope.models.encoding import REACH, Links, from_bytes, has_extra
 from marscope.pipeline import language_model
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.language_model import Request
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from support.parses import discourse, sees
 
 pytestmark = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
@@ -99,9 +99,11 @@ def test_the_shipped_adapters_are_small():
 
 def test_a_preset_keeps_its_adapters(write, tmp_path):
     shutil.copy(adapters.path_of(adapters.SHIPPED), tmp_path / "mine.safetensors")
-    mine = preset(write("a.toml", 'version = 3\nbase = "neural"\nadapters = "mine.safetensors"'))
+    mine = load_preset(
+        write("a.toml", 'version = 3\nbase = "neural"\nadapters = "mine.safetensors"')
+    )
     save_preset(tmp_path / "b.toml", mine)
-    assert preset(tmp_path / "b.toml").method.rule("LM").source == str(
+    assert load_preset(tmp_path / "b.toml").method.rule("LM").source == str(
         tmp_path / "mine.safetensors"
     )
 

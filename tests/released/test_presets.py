@@ -16,7 +16,7 @@ from marscope.core.samples import SAMPLES
 from marscope.models import adapters
 from marscope.models.encoding import has_extra
 from marscope.models.storage import load_learner
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.rules.preset_migration import ALIASES
 
 FILES = Path(__file__).parent / "files"
@@ -40,7 +40,7 @@ def content(path):
 
 def opened(path):
     rules = [path.parent / file for file in content(path).get("rules", {}).values()]
-    return preset(path, Scope.ALL, rules)
+    return load_preset(path, Scope.ALL, rules)
 
 
 def test_there_are_files_of_every_version():
@@ -49,47 +49,47 @@ def test_there_are_files_of_every_version():
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_has_every_score(files, name):
-    stored, settings = content(files / name), opened(files / name)
+    stored, preset = content(files / name), opened(files / name)
     aliases = content(ALIASES) if stored["version"] == 1 else {}
     for id_, given in stored.get("scores", {}).items():
-        rule = settings.method.rule(id_)
-        ids, scores = [outcome.id for outcome in rule.outcomes], settings.own_scores(rule)
+        rule = preset.method.rule(id_)
+        ids, scores = [outcome.id for outcome in rule.outcomes], preset.own_scores(rule)
         places = [ids.index(aliases.get(id_, {}).get(key, key)) for key in given]
         # A release wrote the outcomes in their order, so a wrong alias would show here.
         assert places == sorted(set(places))
         for place, value in zip(places, given.values(), strict=True):
             by_kind = list(scores[place :: len(ids)])
             assert by_kind == (value if isinstance(value, list) else [value] * len(by_kind))
-    assert settings.weights == stored.get("weights", {})
+    assert preset.weights == stored.get("weights", {})
 
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_has_all_else_that_it_holds(files, name):
     path = files / name
-    stored, settings = content(path), opened(path)
-    assert settings.base == stored["base"]
-    assert settings.off >= set(stored.get("off", ()))
-    assert settings.off <= {*stored.get("off", ()), *preset(stored["base"]).off}
-    assert settings.off.isdisjoint(stored.get("on", ()))
-    assert dataclasses.asdict(settings.method.window).items() >= stored.get("window", {}).items()
-    assert settings.calibration._asdict().items() >= stored.get("calibration", {}).items()
-    assert settings.tuned_on >= set(stored.get("tuned_on", {}).get("digests", "").split())
-    assert settings.own_ids == list(stored.get("rules", ()))
+    stored, preset = content(path), opened(path)
+    assert preset.base == stored["base"]
+    assert preset.off >= set(stored.get("off", ()))
+    assert preset.off <= {*stored.get("off", ()), *load_preset(stored["base"]).off}
+    assert preset.off.isdisjoint(stored.get("on", ()))
+    assert dataclasses.asdict(preset.method.window).items() >= stored.get("window", {}).items()
+    assert preset.calibration._asdict().items() >= stored.get("calibration", {}).items()
+    assert preset.tuned_on >= set(stored.get("tuned_on", {}).get("digests", "").split())
+    assert preset.own_ids == list(stored.get("rules", ()))
     for key, id_ in (("it", "it"), ("animacy", "animacy"), ("adapters", "LM")):
         if source := stored.get(key):
             is_file = (path.parent / source).is_file()
-            assert settings.method.rule(id_).source == (
+            assert preset.method.rule(id_).source == (
                 str(path.parent / source) if is_file else source
             )
 
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_is_saved_again_as_version_3_and_means_the_same(files, name):
-    settings, again = opened(files / name), (files / name).with_suffix(".again")
-    save_preset(again, settings)
+    preset, again = opened(files / name), (files / name).with_suffix(".again")
+    save_preset(again, preset)
     assert content(again)["version"] == 3
-    reopened = preset(again, Scope.ALL, settings.own)
-    assert reopened == settings
+    reopened = load_preset(again, Scope.ALL, preset.own)
+    assert reopened == preset
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if "plus" in name])
@@ -110,9 +110,9 @@ def test_a_preset_on_plus_is_still_a_sensible_resolver(files, name):
     ],
 )
 def test_a_preset_knows_the_documents_that_it_was_fitted_to(name, seen):
-    settings = preset(FILES / name)
-    assert settings.was_tuned_on(marscope.read(seen))
-    assert not settings.was_tuned_on(marscope.read(FILES / "texts/kiln.conll"))
+    preset = load_preset(FILES / name)
+    assert preset.was_tuned_on(marscope.read(seen))
+    assert not preset.was_tuned_on(marscope.read(FILES / "texts/kiln.conll"))
 
 
 @pytest.mark.parametrize("learner", ["memory", "logistic", "neural"])

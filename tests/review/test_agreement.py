@@ -10,7 +10,7 @@ from marscope.annotate import recording
 from marscope.core.document import Scope
 from marscope.core.progress import silent
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.store.log import Log
 from marscope_tui.app import Marscope
 from marscope_tui.screens.review.adjudication import AdjudicationScreen
@@ -70,7 +70,9 @@ async def test_adjudication_takes_one_key_each_and_ends_with_whole_gold(texts, t
     adjudication, out = Adjudication(compared, Scope.PRONOUNS), tmp_path / "settled.marscope"
     adjudication.carry_over(Log([compared.entry.document], out, "both"))
     screen = partial(AdjudicationScreen, [adjudication], ["ann", "bob"])
-    async with Marscope(Inputs(texts[:1], review=out), preset(), screen=screen).run_test() as pilot:
+    async with Marscope(
+        Inputs(texts[:1], review=out), load_preset(), screen=screen
+    ).run_test() as pilot:
         await until(pilot, "2 of 6")
         assert "b bob  a table" in shown(pilot)
         assert "Are these one entity?" in shown(pilot)

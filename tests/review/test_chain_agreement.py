@@ -36,7 +36,7 @@ class Team:
 
     def mention(self, words):
         first, last = words if isinstance(words, tuple) else (words, words)
-        span = self.entry.analysis.outline.word_span
+        span = self.entry.analysis.syntax.word_span
         return self.entry.key.placed(Mention((Span(span(first).start, span(last).end),)))
 
     def annotator(self, *steps, blind=False):

@@ -11,7 +11,8 @@ import marscope
 from marscope.annotate import edits, recording
 from marscope.core.alignment import Alignment
 from marscope.core.document import Category
-from marscope.core.gold import Reading
+from marscope.core.edits import Action, Edit
+from marscope.core.gold import Completeness
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
 from marscope.export.files import Target
@@ -69,29 +70,25 @@ STEPS = st.lists(
 
 def act(session, path, kind, first, second, third):
     session.open(0, first % session.entry.analysis.tables.anaphors)
-    case, entry, outline = session.question, session.entry, session.entry.analysis.outline
+    case, entry, syntax = session.question, session.entry, session.entry.analysis.syntax
 
     def marked(number):
-        phrase = outline.phrase_span(outline.noun_phrases[number % len(outline.noun_phrases)])
-        span = phrase if third % 3 else outline.word_span(number % len(outline.word_start))
+        phrase = syntax.phrase_span(syntax.noun_phrases[number % len(syntax.noun_phrases)])
+        span = phrase if third % 3 else syntax.word_span(number % len(syntax.word_start))
         return edits.marked(entry, session.pronoun, span)
 
     if kind == "pick":
         recording.record(session, case.edit_for(case.choices[second % len(case.choices)]))
     elif kind in ("mark", "split"):
         mentions = map(marked, (second, third)[: 1 + (kind == "split")])
-        recording.record(session, edits.linking(entry.key, session.pronoun, *mentions))
+        recording.record(session, edits.joining(entry.key, session.mention, *mentions))
     elif kind in ("deny", "class"):
         recording.record(
             session, case.denial(list(Category)[second % 2] if kind == "class" else None)
         )
     elif kind == "note":
-        recording.record(
-            session,
-            edits.remark(
-                entry.key, session.pronoun, "a|b=c %41 é\u2028"[second % 9 :], third % 2 == 1
-            ),
-        )
+        note, unsure = "a|b=c %41 é\u2028"[second % 9 :], third % 2 == 1
+        recording.record(session, Edit(Action.REMARK, case.mention, note=note, unsure=unsure))
     elif kind == "undo":
         recording.undo(session)
     return begin(path) if kind == "reopen" else session
@@ -219,7 +216,7 @@ def test_raw_text_exports_to_corefud_with_heads_and_a_split(write):
 @pytest.mark.parametrize("to", Target)
 def test_what_partial_gold_leaves_out_stays_unknown(write, to):
     path = write("a.conll", CONLL.replace("laughed VBD", "it PRP"))
-    truths = begin(exported(path, to, reading=Reading.PARTIAL)).entry.key.truths
+    truths = begin(exported(path, to, completeness=Completeness.PARTIAL)).entry.key.truths
     assert [truth.state for truth in truths] == [State.LINKED, State.LINKED, State.UNKNOWN]
 
 

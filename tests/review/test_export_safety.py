@@ -110,7 +110,7 @@ def test_a_partial_export_stays_partial_without_its_sidecar(write, to):
     session = begin(write("a.txt", TEXT + "He sat, and he ate."))
     mark(session, 0, "Nora")
     key = session.entry.key
-    recording.record(session, edits.linking(key, 4, key.pronouns[3]))
+    recording.record(session, edits.joining(key, key.pronouns[4], key.pronouns[3]))
     path = exported(session.entry.document.path, to)
     with_sidecar = marscope.evaluate(path)
     path.with_name(f"{path.name}.marscope.json").unlink()

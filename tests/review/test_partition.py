@@ -36,7 +36,7 @@ class Review:
 
     def mention(self, words):
         first, last = words if isinstance(words, tuple) else (words, words)
-        span = self.entry.analysis.outline.word_span
+        span = self.entry.analysis.syntax.word_span
         return self.key.placed(Mention((Span(span(first).start, span(last).end),)))
 
     def edit(self, action, *words, **fields):

@@ -12,10 +12,10 @@ from marscope.annotate.session import Session
 from marscope.core.document import Category
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
-from marscope.core.gold import Reading
-from marscope.evaluation.corpus import Entry
+from marscope.core.gold import Completeness
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key, State
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.store.locations import review_file
 from marscope.store.log import Log
 from support.parses import RULES, entry, sees
@@ -66,7 +66,7 @@ def test_raw_text_has_no_figures_until_gold_grows(begin):
 
 def test_an_unannotated_pronoun_follows_the_reading(begin):
     assert gold(begin(TEXT, [ANT, 5])) == ["the ant", "no antecedent"]
-    assert gold(begin(TEXT, [ANT, 5], reading=Reading.PARTIAL)) == ["the ant", ""]
+    assert gold(begin(TEXT, [ANT, 5], completeness=Completeness.PARTIAL)) == ["the ant", ""]
 
 
 def test_a_correction_moves_that_pronoun_only_and_fuses_nothing(begin):
@@ -225,7 +225,7 @@ def test_a_renamed_file_keeps_its_edits_but_a_copy_does_not_get_them(begin, tmp_
 
 
 def test_a_candidate_that_is_a_pronoun_says_where_gold_has_it_end(begin):
-    session = begin(TEXT, [BEE, 5], reading=Reading.PARTIAL)
+    session = begin(TEXT, [BEE, 5], completeness=Completeness.PARTIAL)
     session.apply(RULES.weighted(RULES.method.rule("BP"), 5))
     choice = highlighted(session, 1)
     assert (choice.is_answer, choice.leads_to, choice.in_gold) == (True, "the ant", "the bee")
@@ -253,10 +253,10 @@ def test_whatever_is_done_reopens_the_same_and_moves_one_pronoun_at_a_time(
     file, source = tmp_path_factory.mktemp("review") / "r", sample_entries[document]
 
     def reopen():
-        fresh = Entry(
+        fresh = CorpusEntry(
             source.document, source.analysis, Key(source.document.annotation, source.analysis)
         )
-        return Session([fresh], preset(), Log([source.document], file))
+        return Session([fresh], load_preset(), Log([source.document], file))
 
     def truths(session):
         return [(t.state, t.heads, t.category, t.edit) for t in session.entry.key.truths]

@@ -4,7 +4,7 @@ import pytest
 
 import marscope
 from marscope.language.pleonastic import construction_of
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.parses import RULES, Run, discourse, sees
 
 IT_FELL = "it/PRP/nsubj/2 fell=fall/VBD/ROOT/0\n"
@@ -114,7 +114,7 @@ def test_an_unresolved_pronoun_is_no_stepping_stone():
 
 
 def test_a_tie_goes_to_the_most_recent():
-    everything = [rule.id for rule in preset().method.indicators]
+    everything = [rule.id for rule in load_preset().method.indicators]
     assert Run(sees("ant", "bee") + IT_FELL, RULES.switched(everything)).answer == "the bee"
 
 
@@ -122,7 +122,7 @@ def test_a_filtered_it_keeps_its_candidates_and_comes_back_with_the_switch():
     source = sees("you", "lamp") + (
         "It/PRP/nsubj/2 is=be/VBZ/ROOT/0 important/JJ/acomp/2 to/TO/aux/5 wait/VB/xcomp/2"
     )
-    run = Run(source, preset())
+    run = Run(source, load_preset())
     assert (run.answer, run.competing) == (None, {"the lamp"})
     assert re.match(
         r"not nominal \d+%, likely pleonastic \(.*extraposed", run.why.objections[0].reason

@@ -1,4 +1,4 @@
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.rules.presets import MARS
 from support.parses import RULES, Run, sees
 
@@ -10,7 +10,7 @@ GIVES = (
 
 
 def test_mars_has_fourteen_indicators_with_33_outcomes():
-    indicators = list(filter(preset().is_on, MARS.indicators))
+    indicators = list(filter(load_preset().is_on, MARS.indicators))
     assert (len(indicators), sum(len(indicator.outcomes) for indicator in indicators)) == (14, 33)
 
 
@@ -120,7 +120,7 @@ def test_frequent_candidates_follow_the_filters():
 
 
 def test_a_weight_multiplies_and_a_switch_silences():
-    settings = RULES.weighted(MARS.rule("OBL"), 1.5).switched(["pnp"])
-    run = Run(GIVES + IT_FELL, settings)
+    preset = RULES.weighted(MARS.rule("OBL"), 1.5).switched(["pnp"])
+    run = Run(GIVES + IT_FELL, preset)
     assert run.scores("OBL") == {"ant": 3, "cake": 1.5, "den": -1.5}
     assert run.scores("PNP") == {}

@@ -12,14 +12,14 @@ from marscope.core.samples import SAMPLES
 from marscope.language.mentions import all_mentions
 from marscope.language.speakers import turn_of_each_word
 from marscope.pipeline.analysing import Pipeline
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
 from marscope.scoring.resolver import resolve
 from support.files import rows
 from support.parses import discourse, sees
 
-ALL = preset("mars", Scope.ALL)
+ALL = load_preset("mars", Scope.ALL)
 RED_CAR = "Bob/NNP/nsubj/2 sees/VBZ/ROOT/0 the/DT/det/5 red/JJ/amod/5 car/NN/dobj/2\n"
 IS_A_COOK = "Ann/NNP/nsubj/2 is=be/VBZ/ROOT/0 a/DT/det/4 cook/NN/attr/2\n"
 QUOTED = (
@@ -58,13 +58,13 @@ def test_every_person_and_noun_modifiers_are_mentions():
     ],
 )
 def test_each_indicator_gives_its_reason(source, anaphor, candidate, id_, reason):
-    text, settings = discourse(source), ALL.for_mentions
-    analysis = analyse(text, settings.method)
+    text, preset = discourse(source), ALL.for_mentions
+    analysis = analyse(text, preset.method)
     reasons = {
-        text.prose.quote(analysis.outline.phrase_span(one.phrase)) if one.phrase >= 0 else None: {
+        text.prose.quote(analysis.syntax.phrase_span(one.phrase)) if one.phrase >= 0 else None: {
             term.indicator.id: term.reason for term in one.terms
         }
-        for one in break_down(resolve(analysis.tables, settings), anaphor).ranked
+        for one in break_down(resolve(analysis.tables, preset), anaphor).ranked
     }
     assert reason in reasons[candidate][id_]
 
@@ -162,13 +162,13 @@ def test_the_export_has_the_chains_that_resolve_gives(run, tmp_path):
 
 def test_a_preset_file_may_name_the_rules_for_mentions_in_either_scope(write, tmp_path):
     path = write("p.toml", 'version = 2\noff = ["WHO"]\n[scores.CONS]\ncopula = -9')
-    assert preset(path).method == preset().method
-    settings = preset(path, Scope.ALL)
-    rule = settings.method.rule("CONS")
-    changed = [a != b for a, b in zip(settings.scores(rule), ALL.scores(rule), strict=True)]
-    assert (sum(changed), "WHO" in settings.off) == (len(settings.method.kinds_for(rule)), True)
-    save_preset(tmp_path / "copy.toml", settings)
-    assert preset(tmp_path / "copy.toml", Scope.ALL).rescored == settings.rescored
+    assert load_preset(path).method == load_preset().method
+    preset = load_preset(path, Scope.ALL)
+    rule = preset.method.rule("CONS")
+    changed = [a != b for a, b in zip(preset.scores(rule), ALL.scores(rule), strict=True)]
+    assert (sum(changed), "WHO" in preset.off) == (len(preset.method.kinds_for(rule)), True)
+    save_preset(tmp_path / "copy.toml", preset)
+    assert load_preset(tmp_path / "copy.toml", Scope.ALL).rescored == preset.rescored
 
 
 def test_an_unknown_scope_is_named():

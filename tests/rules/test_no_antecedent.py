@@ -7,11 +7,11 @@ import pytest
 import marscope
 from marscope.core.arrays import NOTHING
 from marscope.language.arguments import subject_of
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.parses import RULES, Run, discourse, sees
 from support.screens import review, shown, until
 
-PLUS = preset("plus").switched(["it"])
+PLUS = load_preset("plus").switched(["it"])
 
 
 @pytest.mark.parametrize(
@@ -34,10 +34,10 @@ def test_a_chain_of_pronouns_alone_has_no_antecedent():
     assert run.answers == [None, None]
 
 
-@pytest.mark.parametrize(("settings", "rule"), [(RULES, "syntax"), (PLUS, "disjoint")])
-def test_two_arguments_of_a_verb_are_two_entities(settings, rule):
+@pytest.mark.parametrize(("preset", "rule"), [(RULES, "syntax"), (PLUS, "disjoint")])
+def test_two_arguments_of_a_verb_are_two_entities(preset, rule):
     source = sees("uncle", "parrot") + sees("uncle", "cup") + sees("he", "him")
-    run = Run(source, settings.switched(on=["animacy"]))
+    run = Run(source, preset.switched(on=["animacy"]))
     assert run.answers == ["the uncle", "the parrot"]
     assert run.ruled_out["the uncle"] == rule
 

@@ -13,7 +13,7 @@ from marscope.core.samples import SAMPLES
 from marscope.pipeline.analysing import Pipeline
 from marscope.rules.own.adding import with_own
 from marscope.rules.own.files import own_rules
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from support.rules import TABLE_RULE
 from support.screens import LAMP
 
@@ -159,7 +159,7 @@ def test_no_code_runs_from_a_folder_or_a_preset(write, run, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     rules = write("corpus/rules.py", TABLE_RULE + "open('ran', 'w').close()\n")
     write("corpus/lamp.txt", LAMP)
-    save_preset(rules.with_name("p.toml"), preset(rules=rules, off=["MINE"]))
+    save_preset(rules.with_name("p.toml"), load_preset(rules=rules, off=["MINE"]))
     (tmp_path / "ran").unlink()
 
     assert run("resolve", "corpus")[0] == 0
@@ -190,19 +190,19 @@ def test_a_rule_is_ablated_compared_and_fitted(write, run, tmp_path):
 
     out = tmp_path / "fitted.toml"
     assert run("train", "scores", *given, "--preset", "mars", "--folds", 0, "--out", out)[0] == 0
-    no, yes = preset(out, rules=rules).rescored["MINE"]
+    no, yes = load_preset(out, rules=rules).rescored["MINE"]
     assert no == 0
     assert yes < 9
 
 
 def test_a_new_version_keeps_its_switch_and_loses_scores_that_no_longer_fit(write):
-    settings = preset(rules=write("mine.py", TABLE_RULE), off=["MINE"])
-    tuned = replace(settings, rescored={"MINE": (0, 4)})
+    preset = load_preset(rules=write("mine.py", TABLE_RULE), off=["MINE"])
+    tuned = replace(preset, rescored={"MINE": (0, 4)})
     same = with_own(tuned, own_rules(write("mine.py", TABLE_RULE.replace("it is", "it's"))))
     other = with_own(tuned, own_rules(write("mine.py", TABLE_RULE.replace("=9", "=9, so=1"))))
     assert (same.rescored, other.rescored) == ({"MINE": (0, 4)}, {})
     assert "MINE" in same.off & other.off
-    assert with_own(tuned, ()) == preset()
+    assert with_own(tuned, ()) == load_preset()
 
 
 def test_workers_give_the_same_answers(write, run, monkeypatch):

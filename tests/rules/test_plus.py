@@ -20,7 +20,7 @@ from marscope.models import encoding
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.language_model import Request
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.resolution import Resolution
@@ -38,12 +38,12 @@ with Path(__file__).with_name("cases.tsv").open(encoding="utf-8") as file:
 
 @pytest.fixture(scope="module", params=PRESETS)
 def fitted(request):
-    settings = preset(request.param)
+    settings = load_preset(request.param)
     return Run.of(load_gold(Inputs([SAMPLES], edits=False), settings.method)[0], settings)
 
 
 def reasons(source, id_):
-    run = Parsed(source, preset("plus").switched(["it", "disjoint"]))
+    run = Parsed(source, load_preset("plus").switched(["it", "disjoint"]))
     return {run.quote(c.phrase): t.reason for c, t in run.terms(id_)}
 
 
@@ -119,7 +119,7 @@ def test_each_indicator_gives_its_reason(source, id_, candidate, reason):
 
 def test_a_likely_candidate_is_found_beyond_the_window():
     run = Parsed(
-        sees("Susan", "lamps") + sees("lamp", "cup") * 9 + sees("she", "cup"), preset("plus")
+        sees("Susan", "lamps") + sees("lamp", "cup") * 9 + sees("she", "cup"), load_preset("plus")
     )
     assert (run.answer, "the lamps" in run.competing) == ("Susan", False)
 
@@ -148,7 +148,7 @@ def left_to_right(tables, settings):
 @settings(max_examples=8)
 @given(st.lists(st.tuples(st.integers(0, 99), st.sampled_from([None, -2, 3])), max_size=5))
 def test_rescoring_is_exact(fitted, changes):
-    chosen, method = fitted.settings, fitted.settings.method
+    chosen, method = fitted.preset, fitted.preset.method
     for number, weight in changes:
         if weight is None:
             chosen = chosen.flipped(method.rules[number % len(method.rules)])
@@ -177,9 +177,9 @@ def test_every_command_takes_the_preset(run, tmp_path, name):
 
 
 def test_a_fitted_preset_is_saved_whole(fitted, tmp_path):
-    changed = fit(fitted.corpus, fitted.settings)
+    changed = fit(fitted.corpus, fitted.preset)
     save_preset(tmp_path / "mine.toml", changed)
-    assert preset(tmp_path / "mine.toml") == replace(changed, name="mine")
+    assert load_preset(tmp_path / "mine.toml") == replace(changed, name="mine")
 
 
 def test_fitting_learns_from_gold_and_edits(samples, run, tmp_path):
@@ -213,7 +213,7 @@ async def test_the_table_is_readable_at_80_columns(samples):
             line for line in shown(pilot).splitlines() if "candidate" in line and "total" in line
         )
         first, second = pilot.app.review.session.question.breakdown.ranked[:2]
-        rules = preset("plus").method.indicators
+        rules = load_preset("plus").method.indicators
         assert (
             max(rules, key=lambda rule: abs(first.score(rule) - second.score(rule))).id
             in heads.split()

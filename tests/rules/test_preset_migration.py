@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 
 FITTED = Path(__file__).parent.parent / "released/files/presets/fitted-plus.toml"
-PLUS = preset("plus")
+PLUS = load_preset("plus")
 
 
-def scores_of(settings, id_, outcome):
-    rule = settings.method.rule(id_)
+def scores_of(preset, id_, outcome):
+    rule = preset.method.rule(id_)
     ids = [one.id for one in rule.outcomes]
-    return settings.own_scores(rule)[ids.index(outcome) :: len(ids)]
+    return preset.own_scores(rule)[ids.index(outcome) :: len(ids)]
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,11 @@ def scores_of(settings, id_, outcome):
 )
 def test_a_fitted_indicator_gains_nothing_from_its_later_outcomes(id_, outcome):
     assert any(scores_of(PLUS, id_, outcome))
-    assert scores_of(preset(FITTED), id_, outcome) == (0, 0, 0)
+    assert scores_of(load_preset(FITTED), id_, outcome) == (0, 0, 0)
 
 
 def test_an_outcome_that_was_split_gives_its_score_to_both_parts():
-    old = preset(FITTED)
+    old = load_preset(FITTED)
     higher = scores_of(old, "BIND", "higher_subject_for_subject")
     assert any(higher)
     assert scores_of(old, "BIND", "joined_subject_for_subject") == higher
@@ -36,16 +36,16 @@ def test_an_outcome_that_was_split_gives_its_score_to_both_parts():
 def test_later_indicators_score_as_in_the_base():
     later = PLUS.rescored.keys() - tomllib.loads(FITTED.read_text("utf-8"))["scores"].keys()
     assert "NONE" in later
-    assert all(preset(FITTED).rescored[id_] == PLUS.rescored[id_] for id_ in later)
+    assert all(load_preset(FITTED).rescored[id_] == PLUS.rescored[id_] for id_ in later)
 
 
 @pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("base", ["plus", "neural"])
 def test_a_file_that_changes_a_little_changes_todays_preset(write, version, base):
     body = f'base = "{base}"\noff = ["QUOTE"]\n[scores.AGR]\nnone = 1\nclash = -6'
-    old = preset(write("old.toml", f"version = {version}\n{body}"))
-    assert replace(old, name="new") == preset(write("new.toml", f"version = 3\n{body}"))
+    old = load_preset(write("old.toml", f"version = {version}\n{body}"))
+    assert replace(old, name="new") == load_preset(write("new.toml", f"version = 3\n{body}"))
 
 
 def test_a_file_without_a_base_is_based_on_mars(write):
-    assert preset(write("a.toml", "version = 3")).base == "mars"
+    assert load_preset(write("a.toml", "version = 3")).base == "mars"

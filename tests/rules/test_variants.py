@@ -4,11 +4,11 @@ import pytest
 
 from marscope.formats.conllu import reader as conllu
 from marscope.language.ud import from_trees
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from support.parses import RULES, Run, sees
 
 IT_FELL = "it/PRP/nsubj/2 fell=fall/VBD/ROOT/0\n"
-ORIGINAL = preset("original")
+ORIGINAL = load_preset("original")
 
 
 def test_the_1998_method_has_eleven_indicators_two_sentences_and_no_stepping_stones():
@@ -62,7 +62,7 @@ def test_generalised_collocation_matches_kinds_of_word():
 
 
 def test_the_baselines():
-    recent, random = (preset(name).switched(["it"]) for name in ("recent", "random"))
+    recent, random = (load_preset(name).switched(["it"]) for name in ("recent", "random"))
     assert Run(sees("ant", "bee") + sees("cat", "dogs") + IT_FELL, recent).answer == "the cat"
     text = (sees("ant", "bee") + IT_FELL + "\nok/JJ/ROOT/0\n\n") * 60
     draws = Run(text, random).answers

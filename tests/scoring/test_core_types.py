@@ -16,9 +16,9 @@ from marscope.scoring.breakdown import break_down
 from marscope.scoring.declaring import indicator
 from marscope.scoring.indicators import Finding
 from marscope.scoring.pairs import Anaphor, pairs_of
+from marscope.scoring.preset import Method, Preset
 from marscope.scoring.registry import Registry
 from marscope.scoring.resolver import resolve
-from marscope.scoring.settings import Method, Settings
 from marscope.scoring.tables import join
 from support.parses import discourse, sees
 
@@ -35,14 +35,14 @@ def same_noun(anaphor, candidate, text):
 
 def test_any_phrase_can_be_an_anaphor_and_no_antecedent_can_win():
     method = Method("nouns", every_phrase, Registry((same_noun,)), resolves_every_phrase=True)
-    settings = Settings("nouns", method)
+    preset = Preset("nouns", method)
     text = discourse(sees("ant", "bee") + sees("cat", "ant") + sees("ant", "cat"))
-    tables = analyse(text, settings.method).tables
-    resolution = resolve(tables, settings)
+    tables = analyse(text, preset.method).tables
+    resolution = resolve(tables, preset)
     assert resolution.antecedents.tolist() == [NOTHING, NOTHING, NOTHING, 0, 0, 2]
     best = break_down(resolution, 2).ranked[0]
     assert (best.phrase, best.chosen) == (NOTHING, True)
-    twice = resolve(join([tables, tables]), settings)
+    twice = resolve(join([tables, tables]), preset)
     assert twice.antecedents[6:].tolist() == [NOTHING, NOTHING, NOTHING, 6, 6, 8]
     assert twice.part(tables, 6).winners.tolist() == resolution.winners.tolist()
 

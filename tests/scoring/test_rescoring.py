@@ -13,7 +13,7 @@ from marscope.language.entities import entity_numbers
 from marscope.language.mentions import mention_numbers
 from marscope.pipeline.analysing import Pipeline
 from marscope.rules.mars.filters import known_coargument
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.rules.presets import MARS
 from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
@@ -29,10 +29,10 @@ SWITCHES = st.lists(
 )
 
 
-def change(settings, rule, weight):
+def change(preset, rule, weight):
     if weight is None or rule not in MARS.indicators:
-        return settings.flipped(rule)
-    return settings.weighted(rule, weight)
+        return preset.flipped(rule)
+    return preset.weighted(rule, weight)
 
 
 def theta(phrase):
@@ -41,14 +41,14 @@ def theta(phrase):
     return role_given(classification_of(phrase.verb.lemma, {}).verb_class, position_of(phrase.head))
 
 
-def from_scratch(text, settings):
+def from_scratch(text, preset):
     """The five phases, a pronoun at a time, with no arrays and no cache."""
     sets = {}
     for pronoun in text.pronouns:
-        found = (f.classify(pronoun, text) for f in filter(settings.is_on, MARS.anaphor_filters))
+        found = (f.classify(pronoun, text) for f in filter(preset.is_on, MARS.anaphor_filters))
         if any(one and not one.is_anaphoric for one in found):
             continue
-        vetoes = [f.veto for f in MARS.candidate_filters if settings.is_on(f)]
+        vetoes = [f.veto for f in MARS.candidate_filters if preset.is_on(f)]
         sets[pronoun] = [
             candidate
             for candidate in text.candidates(pronoun, MARS.window)
@@ -70,19 +70,19 @@ def from_scratch(text, settings):
         here = [p for p in (*text.nominals, *ends) if text.paragraph(p) == text.paragraph(pronoun)]
         repeats = sum(ends.get(p, p).noun == ends.get(candidate, candidate).noun for p in here)
         repeats *= not ends.get(candidate, candidate).is_pronoun
-        score = settings.scores(MARS.rule("REI"))[min(max(repeats - 1, 0), 2)]
-        score += settings.scores(MARS.rule("FC"))[candidate.noun in frequent]
-        score += settings.scores(MARS.rule("THEME"))[theta(candidate) == theta(pronoun) != 0]
+        score = preset.scores(MARS.rule("REI"))[min(max(repeats - 1, 0), 2)]
+        score += preset.scores(MARS.rule("FC"))[candidate.noun in frequent]
+        score += preset.scores(MARS.rule("THEME"))[theta(candidate) == theta(pronoun) != 0]
         for rule in MARS.indicators:
             if isinstance(rule, JudgedIndicator) and (found := judged(rule, pronoun, candidate)):
-                score += settings.scores(rule)[MARS.outcomes(rule).index(found.outcome)]
+                score += preset.scores(rule)[MARS.outcomes(rule).index(found.outcome)]
         return score
 
     def entity(phrase):
         return text.derived(entity_numbers)[text.numbers[ends.get(phrase, phrase)]]
 
     for pronoun, candidates in sets.items():
-        if settings.is_on(MARS.rule("syntax")) and (other := known_coargument(pronoun, text)):
+        if preset.is_on(MARS.rule("syntax")) and (other := known_coargument(pronoun, text)):
             candidates = [one for one in candidates if entity(one) != entity(other)]
         if candidates:
             best = max(reversed(candidates), key=lambda candidate: total(pronoun, candidate))
@@ -100,15 +100,15 @@ def texts(sample_entries):
 def test_any_sequence_of_switches_ends_where_a_run_from_scratch_does(
     sample_entries, texts, switches
 ):
-    session = Session(sample_entries[:2], preset(), Log([]))
+    session = Session(sample_entries[:2], load_preset(), Log([]))
     for switch in switches[::2]:
-        session.apply(change(session.settings, *switch))
+        session.apply(change(session.preset, *switch))
     session.add(sample_entries[2:], [entry.document for entry in sample_entries])
     for switch in switches[1::2]:
-        session.apply(change(session.settings, *switch))
+        session.apply(change(session.preset, *switch))
     for number, text in enumerate(texts):
         part = session.corpus.part(session.run.resolution, number)
-        assert part.antecedents.tolist() == from_scratch(text, session.settings)
+        assert part.antecedents.tolist() == from_scratch(text, session.preset)
     assert session.scores() == session.corpus.judge(session.run.resolution).scores()
 
 
@@ -119,15 +119,15 @@ SENTENCES = st.lists(st.tuples(NOUNS, NOUNS, st.sampled_from(["", "", "", "", "\
 @given(SENTENCES, SWITCHES)
 def test_texts_dense_with_pronouns_where_answers_cascade(sentences, switches):
     text = discourse("".join(sees(subject, thing) + gap for subject, thing, gap in sentences))
-    settings = preset().weighted(MARS.rule("REI"), 3)
+    preset = load_preset().weighted(MARS.rule("REI"), 3)
     for switch in switches:
-        settings = change(settings, *switch)
-    answers = resolve(analyse(text, MARS).tables, settings).antecedents
-    assert answers.tolist() == from_scratch(text, settings)
+        preset = change(preset, *switch)
+    answers = resolve(analyse(text, MARS).tables, preset).antecedents
+    assert answers.tolist() == from_scratch(text, preset)
 
 
 def test_the_breakdown_adds_up_and_its_leader_is_the_answer(sample_entries):
-    session = Session(sample_entries, preset(), Log([]))
+    session = Session(sample_entries, load_preset(), Log([]))
     for number in range(len(sample_entries)):
         part = session.corpus.part(session.run.resolution, number)
         for pronoun, antecedent in enumerate(part.antecedents):

@@ -12,7 +12,7 @@ from marscope.core.document import Scope
 from marscope.corpus.loading import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.studies.diagnosis.chain_errors import ChainListing
 from support.chains import STORY, jsonlines, letters
 from support.screens import review, shown, until
@@ -101,7 +101,7 @@ def test_mending_every_error_gives_gold(write, singletons):
     )
     convention = Convention(Match.HEAD, singletons)
     inputs = Inputs([gold], systems=[system], mentions=Scope.ALL, convention=convention)
-    run = Run.of(load_gold(inputs, preset().method)[0], preset(), inputs.first_system)
+    run = Run.of(load_gold(inputs, load_preset().method)[0], load_preset(), inputs.first_system)
     assert run.conll < 70
     listing = ChainListing(run)
     assert run.conll + listing.gain(listing.errors) == pytest.approx(100)

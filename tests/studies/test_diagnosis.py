@@ -16,7 +16,7 @@ from marscope.evaluation.measures import Verdicts
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.studies.diagnosis.causes import Cause, diagnose, diagnoses, first_error, tallies
 from marscope.studies.diagnosis.mends import mends
 from marscope.studies.diagnosis.query import Query, completions
@@ -28,13 +28,13 @@ TWO = "the/DT/det/2 ant/NN/ROOT/0 the/DT/det/4 bee/NN/dep/2\n"
 ANT, BEE = (0, 1), (3, 4)
 
 
-def run_on(source, *chains, settings=RULES):
-    return Run.of(Corpus([entry(source, *chains)]), settings)
+def run_on(source, *chains, preset=RULES):
+    return Run.of(Corpus([entry(source, *chains)]), preset)
 
 
 @pytest.fixture(scope="module")
 def sampled(sample_entries):
-    return Run.of(Corpus(sample_entries), preset())
+    return Run.of(Corpus(sample_entries), load_preset())
 
 
 @pytest.mark.parametrize(
@@ -61,14 +61,14 @@ def sampled(sample_entries):
     ids=lambda value: value if isinstance(value, Cause) else "",
 )
 def test_each_cause(source, chains, cause, rules):
-    run = run_on(source, *chains, settings=RULES.switched(["REI", "CM"]))
+    run = run_on(source, *chains, preset=RULES.switched(["REI", "CM"]))
     assert diagnose(run, len(run.heads) - 1)[:2] == (cause, rules)
 
 
 def test_an_anaphor_that_the_classifier_filters():
     extraposed = "It/PRP/nsubj/2 is=be/VBZ/ROOT/0 important/JJ/acomp/2 to/TO/aux/5 go/VB/xcomp/2\n"
     assert (
-        diagnose(run_on(sees("ant", "bee") + extraposed, [ANT, 5], settings=preset()), 0).cause
+        diagnose(run_on(sees("ant", "bee") + extraposed, [ANT, 5], preset=load_preset()), 0).cause
         is Cause.FILTERED
     )
 
@@ -77,7 +77,7 @@ def test_inherited_errors_lead_to_the_first_and_count_in_its_gain():
     run = run_on(
         sees("ant", "bee") + sees("it", "Bob") * 3,
         [BEE, 5, 8, 11],
-        settings=RULES.switched(["REI", "CM"]),
+        preset=RULES.switched(["REI", "CM"]),
     )
     assert first_error(run, 2) == 0
     found = tallies(run, np.ones(3, bool))
@@ -86,8 +86,8 @@ def test_inherited_errors_lead_to_the_first_and_count_in_its_gain():
 
 @pytest.mark.parametrize("folder", ["gum/dev", "craft/dev"])
 def test_causes_add_up_to_the_errors(corpora, folder):
-    corpus, _ = load_gold(Inputs([corpora / folder], edits=False), preset().method)
-    run = Run.of(corpus, preset())
+    corpus, _ = load_gold(Inputs([corpora / folder], edits=False), load_preset().method)
+    run = Run.of(corpus, load_preset())
     found = tallies(run, np.ones(len(run.heads), bool))
     assert (
         sum(t.errors for (_, rule), t in found.items() if not rule)
@@ -102,7 +102,7 @@ def test_every_mend_mends_and_says_what_it_breaks(sampled):
     ]
     assert {mend.text.split()[0] for _, mend in offered} == {"turn", "weigh"}
     for place, mend in offered:
-        after = Run.of(sampled.corpus, mend.settings).verdicts
+        after = Run.of(sampled.corpus, mend.preset).verdicts
         assert after.correct[place]
         assert mend.change.broken == (sampled.verdicts.correct & after.wrong).sum()
 
@@ -110,9 +110,9 @@ def test_every_mend_mends_and_says_what_it_breaks(sampled):
 def test_the_weight_that_is_offered_is_the_nearest_that_works(sampled):
     place = next(p for p, found in diagnoses(sampled).items() if found.cause is Cause.OUTSCORED)
     mend = next(m for m in mends(sampled, place) if m.text.startswith("weigh"))
-    rule = sampled.settings.method.rule(mend.text.split()[1])
-    weight = mend.settings.weight(rule)
-    nearer = sampled.settings.weighted(rule, weight + (0.1 if weight < 1 else -0.1))
+    rule = sampled.preset.method.rule(mend.text.split()[1])
+    weight = mend.preset.weight(rule)
+    nearer = sampled.preset.weighted(rule, weight + (0.1 if weight < 1 else -0.1))
     assert not sampled.rescored(nearer).verdicts.correct[place]
 
 
@@ -123,7 +123,7 @@ def test_a_weight_of_0_is_offered_only_as_the_switch():
 
 def test_every_ablation_row_equals_evaluate(run):
     rows = json.loads(run("ablate", SAMPLES, "--format", "json")[1])
-    assert [row["id"] for row in rows] == [rule.id for rule in preset().method.rules]
+    assert [row["id"] for row in rows] == [rule.id for rule in load_preset().method.rules]
     for row in rows:
         flag = "--on" if row["on"] else "--off"
         result = json.loads(run("evaluate", SAMPLES, flag, row["id"], "--format", "json")[1])

@@ -12,9 +12,9 @@ from marscope.core.samples import SAMPLES
 from marscope.corpus.loading import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset, save_preset
+from marscope.rules.preset_files import load_preset, save_preset
 from marscope.studies.tuning import genetic, validation
-from marscope.studies.tuning.batches import MOST_COPIES, Batches
+from marscope.studies.tuning.genetic import MOST_COPIES, Batches
 
 PRESET_V1 = """\
 version = 1
@@ -48,22 +48,22 @@ def corpus(sample_entries):
     return Corpus(sample_entries)
 
 
-def search(corpus, seed, settings=None):
+def search(corpus, seed, preset=None):
     seen = []
-    return genetic.search(corpus, settings or preset(), seed, seen.append), seen
+    return genetic.search(corpus, preset or load_preset(), seed, seen.append), seen
 
 
 def test_the_search_improves_never_falls_back_and_reports_what_it_returns(corpus):
     tuned, seen = search(corpus, 0)
     best = [generation.best for generation in seen]
     assert best == sorted(best)
-    assert corpus.scores(preset()).SR == best[0] < best[-1] == corpus.scores(tuned).SR
+    assert corpus.scores(load_preset()).SR == best[0] < best[-1] == corpus.scores(tuned).SR
     assert sum(map(len, tuned.rescored.values())) == 33
 
 
 @pytest.mark.parametrize("name", ["mars", "plus"])
 def test_batches_give_the_answers_of_one_resolution_at_a_time(name):
-    start = preset(name)
+    start = load_preset(name)
     corpus, _ = load_gold(Inputs([SAMPLES], edits=False), start.method)
     draw = partial(random.Random(0).uniform, -3, 3)
 
@@ -84,7 +84,7 @@ def test_the_seed_decides_and_the_global_generator_is_left_alone(corpus):
 
 
 def test_the_search_starts_from_the_switches_and_weights(corpus):
-    start = preset().switched(["RD"]).weighted(preset().method.rule("OBL"), 2)
+    start = load_preset().switched(["RD"]).weighted(load_preset().method.rule("OBL"), 2)
     tuned, seen = search(corpus, 0, start)
     assert (seen[0].best, tuned.off, "RD" in tuned.rescored) == (
         corpus.scores(start).SR,
@@ -96,15 +96,17 @@ def test_the_search_starts_from_the_switches_and_weights(corpus):
 def test_cross_validation_never_tunes_on_what_it_measures(corpus, monkeypatch):
     taught = []
 
-    def spy(seen, settings, seed, watch):
+    def spy(seen, preset, seed, watch):
         taught.append({entry.document.id for entry in seen.entries})
-        return settings
+        return preset
 
     monkeypatch.setattr(validation, "search", spy)
-    assert validation.cross_validate(corpus, preset(), 0, silent) == corpus.scores(preset())
+    assert validation.cross_validate(corpus, load_preset(), 0, silent) == corpus.scores(
+        load_preset()
+    )
     assert [len(ids) for ids in taught] == [4] * 5
     assert not set.intersection(*taught)
-    assert validation.cross_validate(Corpus(corpus.entries[:1]), preset(), 0, silent) is None
+    assert validation.cross_validate(Corpus(corpus.entries[:1]), load_preset(), 0, silent) is None
 
 
 def test_a_tuned_preset_gives_the_reported_figure_and_is_labelled(run, samples, tmp_path):
@@ -127,18 +129,18 @@ def test_tune_refuses_what_it_cannot_do(run, samples, tmp_path):
 
 
 def test_a_version_1_preset_opens_whole_and_is_written_back_the_same(write, tmp_path):
-    settings = preset(write("mine.toml", "\ufeff" + PRESET_V1.replace("\n", "\r\n")))
-    method = settings.method
-    assert (settings.name, settings.off, method.window.sentences) == (
+    preset = load_preset(write("mine.toml", "\ufeff" + PRESET_V1.replace("\n", "\r\n")))
+    method = preset.method
+    assert (preset.name, preset.off, method.window.sentences) == (
         "mine",
         {"GCM", "THEME", "TP"},
         5,
     )
     assert (method.rule("it").source, method.rule("animacy").source) == ("memory", "learned")
-    assert settings.scores(method.rule("OBL")) == [-1, 0, 1, 2.25]
-    assert settings.scores(method.rule("RD")) == [-1.5, 0, 1.5, 3]
-    save_preset(tmp_path / "copy.toml", settings)
-    assert replace(preset(tmp_path / "copy.toml"), name="mine") == settings
+    assert preset.scores(method.rule("OBL")) == [-1, 0, 1, 2.25]
+    assert preset.scores(method.rule("RD")) == [-1.5, 0, 1.5, 3]
+    save_preset(tmp_path / "copy.toml", preset)
+    assert replace(load_preset(tmp_path / "copy.toml"), name="mine") == preset
 
 
 def test_the_window_of_a_preset_takes_effect(write):
@@ -169,10 +171,10 @@ def test_the_window_of_a_preset_takes_effect(write):
 )
 def test_a_bad_preset_names_the_file_and_the_cause(write, body, message):
     with pytest.raises(MarscopeError, match=f"p.toml: .*{message}"):
-        preset(write("p.toml", f"version = 1\n{body}"))
+        load_preset(write("p.toml", f"version = 1\n{body}"))
 
 
 @pytest.mark.parametrize(("body", "message"), [("", "no version"), ("version = 99", "newer")])
 def test_a_preset_needs_a_version_that_is_known(write, body, message):
     with pytest.raises(MarscopeError, match=message):
-        preset(write("p.toml", body))
+        load_preset(write("p.toml", body))

@@ -5,17 +5,17 @@ A lemma that differs is written form=lemma. A blank line ends a paragraph, and #
 """
 
 from marscope.core.document import Annotation, Block, Document, Entity, Layout, Mention, Prose, Span
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
 from marscope.language.discourse import Discourse
 from marscope.language.tree import Token
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.analysis import analyse
 from marscope.scoring.breakdown import break_down
 from marscope.scoring.resolver import resolve
 
 # The classifier behind the it filter has no place in tests of rules.
-RULES = preset().switched(["it"])
+RULES = load_preset().switched(["it"])
 POS = {"NNP": "PROPN", "NN": "NOUN", "PRP": "PRON", "WP": "PRON", "VB": "VERB", "JJ": "ADJ"}
 POS |= {"DT": "DET", "IN": "ADP", "CD": "NUM", ",": "PUNCT", ".": "PUNCT"}
 
@@ -65,16 +65,16 @@ def sees(subject, thing, verb="sees=see"):
 class Run:
     """What the resolver makes of a constructed text, by default for its last pronoun."""
 
-    def __init__(self, source, settings=None, pronoun=-1):
-        self.text, settings = discourse(source), settings or RULES
-        self.analysis = analyse(self.text, settings.method)
-        resolution = resolve(self.analysis.tables, settings)
+    def __init__(self, source, preset=None, pronoun=-1):
+        self.text, preset = discourse(source), preset or RULES
+        self.analysis = analyse(self.text, preset.method)
+        resolution = resolve(self.analysis.tables, preset)
         self.answers = [self.quote(p) if p >= 0 else None for p in resolution.antecedents]
         self.answer = self.answers[pronoun]
         self.why = break_down(resolution, pronoun % len(self.answers))
 
     def quote(self, phrase):
-        return self.text.prose.quote(self.analysis.outline.phrase_span(phrase))
+        return self.text.prose.quote(self.analysis.syntax.phrase_span(phrase))
 
     def scores(self, id_):
         """The indicator's scores other than 0, by candidate; of two alike, the worse ranked."""
@@ -96,7 +96,7 @@ class Run:
         return {self.quote(phrase): rule and rule.id for phrase, rule in found}
 
 
-def entry(source, *chains, path=None, reading=None):
+def entry(source, *chains, path=None, completeness=None):
     """An analysed document. A chain lists its mentions as (first word, last word), or one word."""
     text = discourse(source)
 
@@ -106,6 +106,6 @@ def entry(source, *chains, path=None, reading=None):
 
     entities = tuple(Entity(f"e{n}", tuple(map(mention, c))) for n, c in enumerate(chains))
     annotation = Annotation(entities, complete=bool(chains))
-    analysis = analyse(text, preset().method)
+    analysis = analyse(text, load_preset().method)
     document = Document("text", text.prose, annotation, path)
-    return Entry(document, analysis, Key(annotation, analysis, reading))
+    return CorpusEntry(document, analysis, Key(annotation, analysis, completeness))

@@ -7,15 +7,15 @@ from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.corpus.loading import analyse_entries, open_log, read_documents, read_log
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 
 
 def begin(path, **options):
     inputs = Inputs([path], **options)
     documents = read_documents(inputs)
-    settings = preset(scope=inputs.mentions)
-    entries = list(analyse_entries(inputs, documents, settings.method))
-    return Session(entries, settings, open_log(inputs, documents))
+    preset = load_preset(scope=inputs.mentions)
+    entries = list(analyse_entries(inputs, documents, preset.method))
+    return Session(entries, preset, open_log(inputs, documents))
 
 
 def exported(path, to, **options):
@@ -29,7 +29,11 @@ def mark(session, pronoun, *words):
     spans = [Span(at := entry.document.text.index(w), at + len(w)) for w in words]
     recording.record(
         session,
-        edits.linking(entry.key, pronoun, *(edits.marked(entry, pronoun, s) for s in spans)),
+        edits.joining(
+            entry.key,
+            entry.key.pronouns[pronoun],
+            *(edits.marked(entry, pronoun, s) for s in spans),
+        ),
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from textual import events
 
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 
 LAMP = "The lamp stood on a table. It was green. Susan liked it, and she kept it.\n"
@@ -18,7 +18,7 @@ async def review(*paths, size=(120, 40), **options):
     # A real app starts tasks eagerly from Python 3.12 on, and `run_test` would not.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     inputs = Inputs(paths, **options)
-    app = Marscope(inputs, preset("mars", inputs.mentions))
+    app = Marscope(inputs, load_preset("mars", inputs.mentions))
     async with app.run_test(size=size, notifications=True) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause()

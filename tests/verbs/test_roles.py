@@ -20,9 +20,9 @@ def roles(source, **corrections):
     """Each argument as "head verb", with its position and role."""
     opened = entry(source)
     opened.corrections.update(corrections)
-    quote, outline = opened.document.prose.quote, opened.analysis.outline
+    quote, syntax = opened.document.prose.quote, opened.analysis.syntax
     return {
-        f"{quote(outline.word_span(argument.head))} {found.verb}": (
+        f"{quote(syntax.word_span(argument.head))} {found.verb}": (
             argument.slot.position,
             found.verdict.role,
         )
@@ -115,7 +115,7 @@ def test_a_conjunct_has_its_partners_role_and_a_place_has_none():
     opened = entry(
         "ice/NN/nsubj/4 and/CC/cc/1 snow/NN/conj/1 melt/VBD/ROOT/0 in/IN/prep/4 town/NN/pobj/5"
     )
-    phrases = range(len(opened.analysis.outline.phrase_head))
+    phrases = range(len(opened.analysis.syntax.phrase_head))
     verdicts = [government(opened, phrase).verdict for phrase in phrases]
     assert [verdict and verdict.role for verdict in verdicts] == ["theme", "theme", "theme", None]
 

@@ -17,12 +17,11 @@ from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.interrupting import interrupt_rules
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope_tui.background import CancelledError, in_thread, keep_collections_short
-from marscope_tui.keyboard import KeyboardApp, check_keymap
+from marscope_tui.keyboard import Actions, KeyboardApp, check_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead
-from marscope_tui.palette import Actions
 from marscope_tui.preferences import Preferences, settings_file
 from marscope_tui.screens.errors.screen import ErrorsScreen
 from marscope_tui.screens.help.screen import HelpEntry, HelpScreen
@@ -58,13 +57,13 @@ class Marscope(KeyboardApp[MarscopeError]):
     def __init__(
         self,
         inputs: Inputs,
-        preset: Settings,
-        settings: Settings | None = None,
+        loaded_preset: Preset,
+        preset: Preset | None = None,
         screen: Callable[[Session, Inputs, int], ReviewScreen] = ReviewScreen,
         blind: bool = False,
         preferences: Preferences | None = None,
     ) -> None:
-        """`settings` are the preset with any switches that the command line has flipped. Inputs
+        """`preset` is the loaded one with any switches that the command line has flipped. Inputs
         without paths open the scratchpad alone."""
         preferences = preferences or Preferences()
         super().__init__(preferences.keys)
@@ -74,11 +73,11 @@ class Marscope(KeyboardApp[MarscopeError]):
         # The app to run when this one has ended, if the user has opened other documents.
         self.successor: Marscope | None = None
         self._preferences = preferences
-        self._preset = preset
-        self._settings = settings or preset
+        self._loaded_preset = loaded_preset
+        self._preset = preset or loaded_preset
         self._make_review = screen
         self._blind = blind
-        self._loader = Loader(inputs, self._settings, self.post_message)
+        self._loader = Loader(inputs, self._preset, self.post_message)
         self._loading_screen = LoadingScreen()
         self._document_count = 0
         self._edit_log = Log([])
@@ -104,7 +103,7 @@ class Marscope(KeyboardApp[MarscopeError]):
         if self.inputs.paths:
             in_thread(self, self._loader.run)
         else:
-            self._scratchpad.start_from(self._preset, self._settings, list(self.inputs.rules))
+            self._scratchpad.start_from(self._loaded_preset, self._preset, list(self.inputs.rules))
             self.push_screen(self._scratchpad)
         self.set_interval(NOTICE_SECONDS, self._show_notices)
         if not self.is_headless:
@@ -151,8 +150,8 @@ class Marscope(KeyboardApp[MarscopeError]):
             keep_collections_short()
 
     async def _open_review(self, first: Analysed) -> None:
-        session = Session(first.entries, self._settings, self._edit_log, self.inputs.first_system)
-        session.preset = self._preset
+        session = Session(first.entries, self._preset, self._edit_log, self.inputs.first_system)
+        session.loaded_preset = self._loaded_preset
         if self._blind:
             session.toggle_blind()
         if session.question is None:
@@ -190,8 +189,8 @@ class Marscope(KeyboardApp[MarscopeError]):
                 save_bookmark(event.inputs, event.place)
             self.successor = Marscope(
                 replace(event.inputs, rules=self.review.trials.paths),
+                session.loaded_preset,
                 session.preset,
-                session.settings,
                 blind=session.blind,
                 preferences=self._preferences,
             )
@@ -212,7 +211,9 @@ class Marscope(KeyboardApp[MarscopeError]):
     def _open_scratchpad(self, event: messages.ScratchpadWanted) -> None:
         if self.review:
             session = self.review.session
-            self._scratchpad.start_from(session.preset, session.settings, self.review.trials.paths)
+            self._scratchpad.start_from(
+                session.loaded_preset, session.preset, self.review.trials.paths
+            )
             self._scratchpad.offer(event.text, event.cursor)
             self.push_screen(self._scratchpad)
 
@@ -255,8 +256,8 @@ class Marscope(KeyboardApp[MarscopeError]):
             entries.append(HelpEntry(self.keys_shown(binding), binding.description, binding.id))
             if binding.id == "confirm":
                 entries.append(HelpEntry("1-9", "Make that candidate gold", "pick-1 …"))
-        settings = self.review.session.settings if self.review else self._preset
-        self.push_screen(HelpScreen(keys, settings))
+        preset = self.review.session.preset if self.review else self._loaded_preset
+        self.push_screen(HelpScreen(keys, preset))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if not screen.is_modal:

@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.command import DiscoveryHit, Hits
 from textual.dom import DOMNode
 from textual.keys import Keys, format_key
 from textual.screen import Screen
+from textual.system_commands import SystemCommandsProvider
 
 from marscope.core.errors import MarscopeError
 from marscope_tui.preferences import settings_file
@@ -119,3 +121,11 @@ def _problems(keymap: Keymap, groups: list[list[Binding]]) -> Iterator[str]:
 def _is_key(key: str) -> bool:
     without_modifiers = key.split("+")[-1]
     return len(format_key(without_modifiers)) <= 1 or without_modifiers in set(Keys)
+
+
+class Actions(SystemCommandsProvider):
+    async def discover(self) -> Hits:
+        """In the app's order: sorted by name, an edit would be first, under a stray Enter."""
+        for title, about, action, listed in self.app.get_system_commands(self.screen):
+            if listed:
+                yield DiscoveryHit(title, action, help=about)

@@ -10,11 +10,11 @@ from marscope.annotate.bookmark import from_bookmark_on, load_bookmark
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.corpus.loading import analyse_entries, open_log, read_documents
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope_tui.background import cancellable
 
@@ -44,7 +44,7 @@ class SystemsRead(Message, bubble=False):
 class Analysed(Message, bubble=False):
     """More documents are ready to be reviewed. `documents` are all of them, in their order."""
 
-    entries: list[Entry]
+    entries: list[CorpusEntry]
     documents: list[Document]
     finished: bool
 
@@ -53,8 +53,8 @@ class Analysed(Message, bubble=False):
 class Reanalysed(Message, bubble=False):
     """All the documents are ready for another preset."""
 
-    preset: Settings
-    entries: list[Entry]
+    preset: Preset
+    entries: list[CorpusEntry]
 
 
 @dataclass
@@ -66,17 +66,17 @@ class Loader:
     """Sends the document at the bookmark as soon as it is ready, so that the review can begin, and
     then the others a batch at a time."""
 
-    def __init__(self, inputs: Inputs, settings: Settings, post: Post) -> None:
+    def __init__(self, inputs: Inputs, preset: Preset, post: Post) -> None:
         self.inputs = inputs
-        self.settings = settings
+        self.preset = preset
         self.post = post
         self.first_is_drawn = threading.Event()
         self._documents: list[Document] = []
-        self._ready: list[Entry] = []
+        self._ready: list[CorpusEntry] = []
         self._progress = cancellable(self._report)
 
     def run(self) -> None:
-        method = self.settings.method
+        method = self.preset.method
         try:
             self._documents = self._read()
             in_turn = from_bookmark_on(self._documents, load_bookmark(self.inputs))
@@ -122,7 +122,7 @@ class Loader:
         self._ready = []
 
 
-def reanalyse(inputs: Inputs, documents: Sequence[Document], preset: Settings, post: Post) -> None:
+def reanalyse(inputs: Inputs, documents: Sequence[Document], preset: Preset, post: Post) -> None:
     def report(task: str, done: float | None) -> None:
         post(Progressed(task, done))
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from marscope.core.document import Span
 from marscope.evaluation.significance import Difference, Estimate
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.estimates import interval, p_value
 
@@ -38,14 +38,14 @@ def signed(score: float) -> str:
     return ("+" if round(score, 2) > 0 else "") + number(score)
 
 
-def outcome_scores(indicator: Indicator, settings: Settings) -> str:
+def outcome_scores(indicator: Indicator, preset: Preset) -> str:
     """Of many, the highest and the lowest."""
-    scores = list(zip(settings.method.outcomes(indicator), settings.scores(indicator), strict=True))
+    scores = list(zip(preset.method.outcomes(indicator), preset.scores(indicator), strict=True))
     scores.reverse()
     if len(scores) > 2 * EXTREMES:
         scores.sort(key=lambda pair: -pair[1])
         scores = scores[:EXTREMES] + scores[-EXTREMES:]
-    separator = "; " if len(settings.method.kinds_for(indicator)) > 1 else ", "
+    separator = "; " if len(preset.method.kinds_for(indicator)) > 1 else ", "
     return separator.join(f"{outcome} {signed(score)}" for outcome, score in scores)
 
 

@@ -11,7 +11,7 @@ from marscope.agreement.units import Units
 from marscope.core.clusters import Match
 from marscope.core.document import Entity, Remark, Scope
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.evaluation.key import Key
 from marscope.store.log import Log
 
@@ -47,10 +47,10 @@ class Adjudication:
     def open_disputes(self, key: Key) -> list[Dispute]:
         return [dispute for dispute in self.disputes if not dispute.is_settled(key)]
 
-    def carry_over(self, log: Log, reading: Reading | None = None) -> None:
+    def carry_over(self, log: Log, completeness: Completeness | None = None) -> None:
         """Save what the sides agree on, and what only one has said."""
         entry = self.comparison.entry
-        key = Key(entry.document.annotation, entry.analysis, reading)
+        key = Key(entry.document.annotation, entry.analysis, completeness)
         key.replay(log.edits(entry.document))
         before = len(key.gold.history)
         self.apply_agreed(key)

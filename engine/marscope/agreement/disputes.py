@@ -16,7 +16,7 @@ from marscope.agreement.units import Judgement, Unit, Units
 from marscope.annotate.edits import joining
 from marscope.core.document import Category, Entity, Form, Mention, Scope, Span, Spans
 from marscope.core.edits import Action, Edit
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key, State
 
 
@@ -49,7 +49,7 @@ class Dispute:
     in_scope: Mapping[Unit, "Dispute"]
 
     @property
-    def entry(self) -> Entry:
+    def entry(self) -> CorpusEntry:
         return self.units.comparison.entry
 
     @property
@@ -355,7 +355,7 @@ def _have_same_members(first: list[list[Unit]], second: list[list[Unit]]) -> boo
 def told_apart(dispute: Dispute) -> list[str | None]:
     """Each side's words. Where they name different mentions alike, their places are added."""
     statements = [statement for statement in dispute.statements if statement]
-    outline = dispute.entry.analysis.outline
+    syntax = dispute.entry.analysis.syntax
 
     def told(statement: Statement) -> str:
         namesakes = (
@@ -363,7 +363,7 @@ def told_apart(dispute: Dispute) -> list[str | None]:
         )
         if all(other.places == statement.places for other in namesakes):
             return statement.words
-        words = (str(word) for place in statement.places for word in outline.words_in(place)[:1])
+        words = (str(word) for place in statement.places for word in syntax.words_in(place)[:1])
         return f"{statement.words} (word {', '.join(words)})"
 
     return [told(statement) if statement else None for statement in dispute.statements]

@@ -69,7 +69,7 @@ def on_antecedent(documents: Sequence[Units], pair: Pair) -> Agreement:
 
 def _antecedent_labels(units: Units, side: int) -> dict[Unit, AntecedentLabel]:
     """For each pronoun that the side links to one entity."""
-    golds, words_in = units.comparison.present, units.comparison.entry.analysis.outline.words_in
+    golds, words_in = units.comparison.present, units.comparison.entry.analysis.syntax.words_in
     if side not in golds:
         return {}
 

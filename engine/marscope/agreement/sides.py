@@ -9,10 +9,10 @@ from marscope.core.alignment import Alignment, counterparts
 from marscope.core.document import Annotation, Entity, Mention, Scope, Span
 from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.progress import Progress
 from marscope.corpus.loading import Warn, analyse_entries, ignore, read_documents, read_log
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
@@ -32,23 +32,25 @@ class Annotator:
     is_review: bool
     signature: str | None = None
 
-    def entries(self, progress: Progress, warn: Warn) -> list[Entry]:
+    def entries(self, progress: Progress, warn: Warn) -> list[CorpusEntry]:
         documents = read_documents(self.inputs, progress)
         warn(warnings_of(documents))
         log = read_log(self.inputs, documents)
         warn(log.warnings())
         return [
-            as_annotated(entry, log.edits(entry.document, self.signature), self.inputs.reading)
+            as_annotated(entry, log.edits(entry.document, self.signature), self.inputs.completeness)
             for entry in analyse_entries(self.inputs, documents, BARE, progress)
         ]
 
 
-def as_annotated(entry: Entry, edits: Sequence[Edit], reading: Reading | None) -> Entry:
+def as_annotated(
+    entry: CorpusEntry, edits: Sequence[Edit], completeness: Completeness | None
+) -> CorpusEntry:
     """With the gold that its annotator saw, which in a blind review lacked the file's own."""
     if edits and all(edit.blind for edit in edits):
         key = Key(Annotation(), entry.analysis)
     else:
-        key = Key(entry.document.annotation, entry.analysis, reading)
+        key = Key(entry.document.annotation, entry.analysis, completeness)
     key.replay(edits)
     return replace(entry, key=key, convention=None)
 
@@ -57,7 +59,7 @@ def as_annotated(entry: Entry, edits: Sequence[Edit], reading: Reading | None) -
 class AnnotatorGold:
     """One side's gold of a document."""
 
-    entry: Entry
+    entry: CorpusEntry
     is_review: bool
     alignment: Alignment | None = None
 
@@ -84,7 +86,7 @@ class AnnotatorGold:
             return self.key.gold.is_signed_off(scope)
         if scope is Scope.ALL:
             return self.key.is_complete
-        return self.key.reading is Reading.COMPLETE
+        return self.key.completeness is Completeness.COMPLETE
 
     def keeps_apart(self, first: Span, second: Span) -> bool:
         """Whether it has said that the mentions with these heads are of different entities."""
@@ -104,7 +106,7 @@ class AnnotatorGold:
 class Comparison:
     """A document of the first side, and each side's gold of it, or None if it has none."""
 
-    entry: Entry
+    entry: CorpusEntry
     golds: Sequence[AnnotatorGold | None]
 
     @cached_property

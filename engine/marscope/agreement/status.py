@@ -10,10 +10,10 @@ from marscope.agreement.disputes import Dispute
 from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
 from marscope.core.document import Document, Scope
 from marscope.core.edits import DECISIONS, Action, Edit
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.locations import REVIEW_FILE, folder_of
 from marscope.store.log import Log
 
@@ -40,7 +40,7 @@ class Contribution(NamedTuple):
     """One gold of a document, with the edits that each of its annotators has in it."""
 
     review: Path
-    entry: Entry
+    entry: CorpusEntry
     edits: dict[str, list[Edit]]
 
     @property
@@ -61,13 +61,13 @@ def team_logs(inputs: Inputs, documents: Sequence[Document], named: Sequence[Pat
 
 
 def standings(
-    entry: Entry, logs: Sequence[Log], inputs: Inputs, settings: Settings
+    entry: CorpusEntry, logs: Sequence[Log], inputs: Inputs, preset: Preset
 ) -> list[Standing]:
-    """`entry` was analysed with the settings, whose scope is the one that is counted."""
-    scope = settings.method.scope
+    """`entry` was analysed with the preset, whose scope is the one that is counted."""
+    scope = preset.method.scope
     works = [work for log in logs for work in _contributions(entry, log, inputs)]
     if not works:
-        _, total = _progress(as_annotated(entry, [], inputs.reading), [], settings)
+        _, total = _progress(as_annotated(entry, [], inputs.completeness), [], preset)
         return [Standing(None, None, 0, total)]
 
     sides = [work for work in works if not work.is_judges]
@@ -76,16 +76,16 @@ def standings(
     found = []
     for side, work in enumerate(sides):
         disputed = sum(1 for dispute in disputes if dispute.statements[side])
-        found += [_standing(name, work, disputed, settings) for name in work.edits]
-    found += [_standing(JUDGE, work, len(disputes), settings) for work in judges]
+        found += [_standing(name, work, disputed, preset) for name in work.edits]
+    found += [_standing(JUDGE, work, len(disputes), preset) for work in judges]
     return found
 
 
-def _standing(annotator: str, work: Contribution, disputed: int, settings: Settings) -> Standing:
+def _standing(annotator: str, work: Contribution, disputed: int, preset: Preset) -> Standing:
     gold = work.entry.key.gold
     edits = work.edits[annotator]
-    decided, total = _progress(work.entry, edits, settings)
-    flagged = {edit.place for edit in edits if edit.action is Action.REMARK and edit.unsure}
+    decided, total = _progress(work.entry, edits, preset)
+    flagged = {edit.head for edit in edits if edit.action is Action.REMARK and edit.unsure}
     signed_off = None
     if any(edit.action is Action.SIGN_OFF for edit in edits):
         signed_off = Scope.ALL if gold.sign_offs(Scope.ALL) else Scope.PRONOUNS
@@ -102,7 +102,7 @@ def _standing(annotator: str, work: Contribution, disputed: int, settings: Setti
     )
 
 
-def _contributions(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Contribution]:
+def _contributions(entry: CorpusEntry, log: Log, inputs: Inputs) -> Iterator[Contribution]:
     """Those who review blind work apart. The others in one review file build one gold."""
     document = entry.document
     review, names = log.homes[document], log.annotators(document)
@@ -110,20 +110,22 @@ def _contributions(entry: Entry, log: Log, inputs: Inputs) -> Iterator[Contribut
         return
     if review.name == SETTLED_FILE or any(SIDES_JOINED_BY in name for name in names):
         edits = log.edits(document)
-        yield Contribution(review, as_annotated(entry, edits, inputs.reading), {JUDGE: edits})
+        yield Contribution(review, as_annotated(entry, edits, inputs.completeness), {JUDGE: edits})
         return
 
     together: dict[str, list[Edit]] = {}
     for name in names:
         edits = log.edits(document, name)
         if all(edit.blind for edit in edits):
-            yield Contribution(review, as_annotated(entry, edits, inputs.reading), {name: edits})
+            yield Contribution(
+                review, as_annotated(entry, edits, inputs.completeness), {name: edits}
+            )
         else:
             together[name] = edits
     if together:
         theirs = {id(edit) for edits in together.values() for edit in edits}
         edits = [edit for edit in log.edits(document) if id(edit) in theirs]
-        yield Contribution(review, as_annotated(entry, edits, inputs.reading), together)
+        yield Contribution(review, as_annotated(entry, edits, inputs.completeness), together)
 
 
 def _open_disputes(
@@ -136,14 +138,14 @@ def _open_disputes(
     return [d for d in disputes if not any(d.is_settled(judge.entry.key) for judge in judges)]
 
 
-def _progress(entry: Entry, edits: Sequence[Edit], settings: Settings) -> tuple[int, int]:
+def _progress(entry: CorpusEntry, edits: Sequence[Edit], preset: Preset) -> tuple[int, int]:
     """Of the mentions in scope, those that these edits have decided, and all."""
     key = entry.key
-    heads = {edit.place for edit in edits if edit.action in DECISIONS}
-    if settings.method.scope is Scope.PRONOUNS:
+    heads = {edit.head for edit in edits if edit.action in DECISIONS}
+    if preset.method.scope is Scope.PRONOUNS:
         return sum(key.pronouns[n].heads[0] in heads for n in key.reviewed), len(key.pronouns)
-    run = Run.of(Corpus([replace(entry, systems={})]), settings)
+    run = Run.of(Corpus([replace(entry, systems={})]), preset)
     markables = run.markables(0)
-    return sum(key.gold.decisions[spans].place in heads for spans in markables.decided), len(
+    return sum(key.gold.decisions[spans].head in heads for spans in markables.decided), len(
         markables
     )

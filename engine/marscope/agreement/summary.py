@@ -11,7 +11,7 @@ from marscope.agreement.measures import Agreement, Pair
 from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Convention
 from marscope.core.document import Mention
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 
 Json = dict[str, Any]
 
@@ -96,8 +96,8 @@ def questions(disputes: Sequence[Dispute]) -> list[Json]:
     return list(found.values())
 
 
-def _word(entry: Entry, mention: Mention) -> int:
-    return entry.analysis.outline.words_in(*mention.heads)[0]
+def _word(entry: CorpusEntry, mention: Mention) -> int:
+    return entry.analysis.syntax.words_in(*mention.heads)[0]
 
 
 def _pairs(names: Sequence[str]) -> list[Pair]:

@@ -11,7 +11,7 @@ from marscope.agreement.sides import AnnotatorGold, Comparison
 from marscope.core.arrays import NOTHING
 from marscope.core.clusters import Match
 from marscope.core.document import NONREFERENTIAL, Entity, Form, Mention, Remark, Scope, Spans
-from marscope.evaluation.chains.heads import Place
+from marscope.evaluation.chains.heads import HeadedSpan
 from marscope.evaluation.key import Key, State
 
 
@@ -35,7 +35,7 @@ class Unit:
     """The same words for all sides, or words with the same head. `judgements` go by the side's
     number, and `in_source` is the mention in the gold of the document's own file."""
 
-    place: Place
+    place: HeadedSpan
     judgements: dict[int, Judgement] = field(default_factory=dict)
     in_source: Mention | None = None
 
@@ -192,7 +192,7 @@ class Units:
         return unit
 
 
-def _overlap(first: Place, second: Place) -> float:
+def _overlap(first: HeadedSpan, second: HeadedSpan) -> float:
     return len({*first.words} & {*second.words}) / len({*first.words, *second.words})
 
 

@@ -7,7 +7,7 @@ from marscope.annotate.overview import Referent
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Entity, Mention, Span, Spans
 from marscope.evaluation.case import Case
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate
 
@@ -54,13 +54,13 @@ class ChoiceBuilder:
         self._entry = case.entry
         self._key = self._entry.key
         self._truth = self._key.truths[self._pronoun]
-        self._outline = self._entry.analysis.outline
+        self._syntax = self._entry.analysis.syntax
         self._quote = self._entry.document.prose.quote
         self._breakdown = breakdown
         self._other_system = case.run.system
         self._answer = case.answer
         self._answer_is_correct = bool(case.is_correct)
-        self._tie_rule = case.run.settings.method.ties.about
+        self._tie_rule = case.run.preset.method.ties.about
 
     def with_scores(self) -> list[Choice]:
         """The candidates from best to worst, and then those that a filter ruled out."""
@@ -121,14 +121,14 @@ class ChoiceBuilder:
 
     def _phrase_row(self, phrase: int, antecedent: int | None) -> Choice:
         """`antecedent` is the phrase itself, or for a pronoun the noun phrase that it leads to."""
-        span = self._outline.phrase_span(phrase)
-        head = self._outline.word_span(int(self._outline.phrase_head[phrase]))
+        span = self._syntax.phrase_span(phrase)
+        head = self._syntax.word_span(int(self._syntax.phrase_head[phrase]))
         row = Choice(self._quote(span), (span,), head)
 
         other = self._pronoun_at(phrase)
         if other is not None:
             if antecedent is not None:
-                row = replace(row, leads_to=self._quote(self._outline.phrase_span(antecedent)))
+                row = replace(row, leads_to=self._quote(self._syntax.phrase_span(antecedent)))
             if entity := self._entity_to_join(other):
                 return self._joining(row, other, entity, antecedent)
         if antecedent is None:
@@ -150,7 +150,7 @@ class ChoiceBuilder:
         mention = mention_to_join(self._key, other) or self._key.pronouns[other]
         row = replace(row, mention=mention, is_gold=self._is_gold(entity))
         gold_heads = self._key.truths[other].heads
-        if antecedent is not None and self._outline.phrase_head[antecedent] in gold_heads:
+        if antecedent is not None and self._syntax.phrase_head[antecedent] in gold_heads:
             return row
 
         nearest = self._key.nearest(entity, self._key.pronouns[self._pronoun].heads[0])
@@ -172,7 +172,7 @@ class ChoiceBuilder:
             return candidate.chosen
         if self._answer is None or candidate.phrase == NOTHING:
             return self._answer is None and candidate.phrase == NOTHING
-        mention = self._outline.mention(candidate.phrase)
+        mention = self._syntax.mention(candidate.phrase)
         return mention.heads[0] in self._answer.heads and mention.form is self._answer.form
 
     def _is_tied_for_best(self, candidate: Candidate) -> bool:
@@ -220,7 +220,7 @@ class ChoiceBuilder:
         return Choice(text, remark=remark, is_gold=is_gold, is_answer=is_answer)
 
 
-def gold_text(entry: Entry, pronoun: int) -> str:
+def gold_text(entry: CorpusEntry, pronoun: int) -> str:
     """The nearest noun phrase of the gold chain, or what gold says instead."""
     truth = entry.key.truths[pronoun]
     if truth.state is State.UNKNOWN:

@@ -1,4 +1,4 @@
-"""Edits that are not picks from the table: to any span or entity, to many pronouns, and remarks."""
+"""Edits that are not picks from the table: to any span or entity."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from marscope.annotate.overview import Overview, Referent
 from marscope.core.document import Form, Mention, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key, State
 
 
@@ -21,21 +21,13 @@ class Listed(NamedTuple):
     words: str
 
 
-def linking(key: Key, pronoun: int, *mentions: Mention) -> Edit:
-    return joining(key, key.pronouns[pronoun], *mentions)
-
-
 def joining(key: Key, mention: Mention, *antecedents: Mention) -> Edit:
     """Several antecedents make a split one, but those of one entity count as one."""
     distinct = {key.gold.entity_of(other) or other.spans: other for other in antecedents}
     return Edit(Action.LINK, mention, tuple(distinct.values()))
 
 
-def remark(key: Key, pronoun: int, note: str, unsure: bool) -> Edit:
-    return Edit(Action.REMARK, key.pronouns[pronoun], note=note, unsure=unsure)
-
-
-def marked(entry: Entry, pronoun: int, span: Span) -> Mention:
+def marked(entry: CorpusEntry, pronoun: int, span: Span) -> Mention:
     """What marking a span links to. Another pronoun stands for its own antecedent."""
     mention = entry.key.marked(span)
     other = entry.key.pronoun_number(mention.heads[0])

@@ -17,7 +17,7 @@ def scores_here(session: Session) -> Scores:
 
 def is_upper_bound(session: Session) -> bool:
     documents = (entry.document for entry in session.corpus.entries)
-    return not session.run.system and session.settings.was_tuned_on(documents)
+    return not session.run.system and session.preset.was_tuned_on(documents)
 
 
 def decided_share(session: Session, document: int) -> tuple[int, int]:

@@ -1,14 +1,14 @@
 """Choose any span of a text by keys: a word, a phrase or a search hit at a time."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
-from marscope.annotate.search import occurrences
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Span
 from marscope.core.edits import Edit
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 
 
 class Marking(NamedTuple):
@@ -38,11 +38,11 @@ class Words(NamedTuple):
 class Marker:
     """`kept` are the other parts of a split antecedent. A `direction` is 1 or -1."""
 
-    def __init__(self, entry: Entry, start: Span) -> None:
+    def __init__(self, entry: CorpusEntry, start: Span) -> None:
         self._prose = entry.document.prose
-        self._outline = entry.analysis.outline
-        firsts = self._outline.phrase_first[self._outline.noun_phrases].tolist()
-        lasts = self._outline.phrase_last[self._outline.noun_phrases].tolist()
+        self._syntax = entry.analysis.syntax
+        firsts = self._syntax.phrase_first[self._syntax.noun_phrases].tolist()
+        lasts = self._syntax.phrase_last[self._syntax.noun_phrases].tolist()
         self._phrases = sorted(set(map(Words, firsts, lasts)))
         self._marked = Words(0, 0)
         self._before_enclosing: list[Words] = []
@@ -51,8 +51,8 @@ class Marker:
 
     @property
     def span(self) -> Span:
-        first = self._outline.word_span(self._marked.first)
-        last = self._outline.word_span(self._marked.last)
+        first = self._syntax.word_span(self._marked.first)
+        last = self._syntax.word_span(self._marked.last)
         return Span(first.start, last.end)
 
     @property
@@ -60,13 +60,13 @@ class Marker:
         return sorted({*self.kept, self.span})
 
     def go_to(self, span: Span) -> None:
-        if words := self._outline.words_in(span):
+        if words := self._syntax.words_in(span):
             last = min(words[-1], self._limits(words[0]).last)
             self._mark(Words(words[0], last))
 
     def step(self, direction: int) -> None:
         word = self._marked.last + 1 if direction > 0 else self._marked.first - 1
-        if 0 <= word < len(self._outline.word_start):
+        if 0 <= word < len(self._syntax.word_start):
             self._mark(Words(word, word))
 
     def step_phrase(self, direction: int) -> None:
@@ -78,7 +78,7 @@ class Marker:
             self._mark(self._phrases[index])
 
     def step_sentence(self, direction: int) -> None:
-        sentence_of_word = self._outline.word_sentence
+        sentence_of_word = self._syntax.word_sentence
         sentence = sentence_of_word[self._marked.first] + direction
         word = int(sentence_of_word.searchsorted(sentence))
         if word < len(sentence_of_word):
@@ -95,7 +95,7 @@ class Marker:
         the sentence."""
         marked = self._marked
         units = [*self._phrases, self._sentence(marked.first)]
-        if marked.length == 1 and self._outline.word_verb[marked.first] != NOTHING:
+        if marked.length == 1 and self._syntax.word_verb[marked.first] != NOTHING:
             units.append(self._clause(marked.first))
         around = [words for words in units if words.contains(marked) and words != marked]
         if around:
@@ -138,14 +138,14 @@ class Marker:
 
     def _search(self, words: str) -> list[Span]:
         spans = occurrences(words, self._prose.text)
-        return [span for span in spans if self._outline.words_in(span)]
+        return [span for span in spans if self._syntax.words_in(span)]
 
     def _mark(self, words: Words) -> None:
         self._marked = words
         self._before_enclosing = []
 
     def _sentence(self, word: int) -> Words:
-        return self._words_in(self._outline.sentence_span(word))
+        return self._words_in(self._syntax.sentence_span(word))
 
     def _clause(self, verb: int) -> Words:
         """The verb and all that hangs from it, without the punctuation at either end."""
@@ -153,8 +153,8 @@ class Marker:
         inside = {verb}
         for _ in range(sentence.length):
             words = range(sentence.first, sentence.last + 1)
-            inside.update([word for word in words if self._outline.word_head[word] in inside])
-        quote, span = self._prose.quote, self._outline.word_span
+            inside.update([word for word in words if self._syntax.word_head[word] in inside])
+        quote, span = self._prose.quote, self._syntax.word_span
         unpunctuated = [word for word in inside if word == verb or quote(span(word))[:1].isalnum()]
         return Words(min(unpunctuated), max(unpunctuated))
 
@@ -163,9 +163,21 @@ class Marker:
         text it is the paragraph."""
         if self._prose.sentences:
             return self._sentence(word)
-        start = self._outline.word_span(word).start
+        start = self._syntax.word_span(word).start
         return self._words_in(self._prose.block_at(start).span)
 
     def _words_in(self, span: Span) -> Words:
-        words = self._outline.words_in(span)
+        words = self._syntax.words_in(span)
         return Words(words[0], words[-1])
+
+
+def occurrences(words: str, text: str) -> list[Span]:
+    """Wherever a word begins with these words, whatever their case and the spaces between them."""
+    if not words.strip():
+        return []
+    pattern = r"(?<!\w)" + r"\s+".join(map(_either_apostrophe, words.split()))
+    return [Span(*match.span()) for match in re.finditer(pattern, text, re.IGNORECASE)]
+
+
+def _either_apostrophe(word: str) -> str:
+    return re.sub("['’]", "['’]", re.escape(word))

@@ -144,7 +144,7 @@ def _by_doubt(session: Session) -> Iterator[Case]:
     """The mentions that the resolver has answers for, the least certain first."""
     run, entries = session.run, session.corpus.entries
     # Phrases are numbered through all the documents here.
-    firsts = np.cumsum([0, *(len(entry.analysis.outline.phrase_head) for entry in entries)])
+    firsts = np.cumsum([0, *(len(entry.analysis.syntax.phrase_head) for entry in entries)])
     if session.scope is Scope.ALL:
         confidences = np.concatenate([run.resolved(n).confidences for n in range(len(entries))])
         order = np.argsort(confidences, kind="stable")

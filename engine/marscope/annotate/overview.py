@@ -8,7 +8,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, ends_of
 from marscope.core.document import Entity, Form, Mention, Spans
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.proposals import Proposals
 
 # An entity is called by the best of its first mentions.
@@ -33,7 +33,7 @@ class Overview:
     """Call `follow` before reading it. An unknown mention counts with the entity that its
     proposal leads to, so one decision carries over to all that were resolved through it."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: CorpusEntry) -> None:
         self.markables = entry.markables
         self.key = entry.key
         self.quote = entry.document.prose.quote

@@ -80,7 +80,7 @@ class Question(Case):
 
     @property
     def indicators(self) -> Sequence[Indicator]:
-        return self._decided_in[0].settings.method.indicators if self._decided_in else ()
+        return self._decided_in[0].preset.method.indicators if self._decided_in else ()
 
     @property
     def shown_confidence(self) -> float | None:
@@ -132,7 +132,7 @@ class Question(Case):
     def _with_shares(self, rows: list[Choice]) -> list[Choice]:
         if self._decided_in is None or self.run.system or self.breakdown.objections:
             return rows
-        return with_shares(rows, self._decided_in[0].settings.calibration.temperature)
+        return with_shares(rows, self._decided_in[0].preset.calibration.temperature)
 
     def _rows_of_antecedents(self) -> list[Choice]:
         assert self._decided_in

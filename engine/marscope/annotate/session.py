@@ -19,12 +19,12 @@ from marscope.corpus.loading import reviewed
 from marscope.corpus.merges import likely_merge, note_lookalikes
 from marscope.evaluation.case import Case, cases, pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.key import Key
 from marscope.evaluation.measures import Change, Scores, Verdicts, compare
 from marscope.evaluation.run import Run
 from marscope.rules.preset_files import in_scope
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 
 # In characters. To score the chains of a longer text again would hold up the next key.
@@ -57,7 +57,7 @@ Selection = dict[Document, set[tuple[Span, Form | None]]]
 class Pin(NamedTuple):
     """A baseline, from which changes are measured. `heads` and `clusters` are its answers."""
 
-    settings: Settings
+    preset: Preset
     system: str | None
     heads: Ints
     clusters: dict[int, Clusters]
@@ -67,7 +67,7 @@ class Session:
     """Starts with the first analysed documents, and takes the others as they finish.
 
     The place is a `document` and a `mention` in it, unless it has none in scope. `untuned` has the
-    settings from before tuning, for as long as undo can bring them back. After an edit of a long
+    preset from before tuning, for as long as undo can bring them back. After an edit of a long
     text, `has_unscored_chains`. `in_slice` marks the pronouns of the `selection`, for the figures.
 
     While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
@@ -76,11 +76,11 @@ class Session:
     """
 
     def __init__(
-        self, entries: Sequence[Entry], settings: Settings, log: Log, system: str | None = None
+        self, entries: Sequence[CorpusEntry], preset: Preset, log: Log, system: str | None = None
     ) -> None:
         self.log = log
-        self.preset = settings
-        self.untuned: Settings | None = None
+        self.loaded_preset = preset
+        self.untuned: Preset | None = None
         self.document = 0
         self.mention: Mention | None = None
         self.has_unscored_chains = False
@@ -96,19 +96,19 @@ class Session:
         self._hidden_keys: dict[Document, Key] = {}
         self._is_by_entity: bool | None = None
         self._question: Question | None = None
-        self._overviews: dict[Entry, Overview] = {}
-        self.run = Run.of(self._corpus(entries), settings, system)
+        self._overviews: dict[CorpusEntry, Overview] = {}
+        self.run = Run.of(self._corpus(entries), preset, system)
         self._keep_to(None, {})
         self.open_document(0)
 
-    def add(self, entries: Sequence[Entry], order: Sequence[Document]) -> None:
+    def add(self, entries: Sequence[CorpusEntry], order: Sequence[Document]) -> None:
         """Take more documents, each at its place in the `order`. The user's place stays."""
         here = self.entry
         arrived = {entry.document for entry in entries}
         rank = {document: number for number, document in enumerate(order)}
         entries = [*self.corpus.entries, *self._prepared(entries)]
         entries.sort(key=lambda entry: rank[entry.document])
-        self.run = Run.of(Corpus(entries), self.settings, self.run.system)
+        self.run = Run.of(Corpus(entries), self.preset, self.run.system)
         self.document = entries.index(here)
         if self.slice:
             self.selection |= self._select(self.slice, arrived.__contains__)
@@ -116,18 +116,18 @@ class Session:
         self.detour_from = None
         self._forget_changes()
 
-    def adopt(self, settings: Settings, entries: Sequence[Entry]) -> None:
-        """Change to settings of another method, with the same documents analysed by it."""
+    def adopt(self, preset: Preset, entries: Sequence[CorpusEntry]) -> None:
+        """Change to a preset of another method, with the same documents analysed by it."""
         scope, here = self.scope, self.bookmark
         self._overviews.clear()
-        self._switch(Run.of(self._corpus(entries), settings))
+        self._switch(Run.of(self._corpus(entries), preset))
         if self.scope is not scope:
             self._enter_scope(here)
 
-    def change_scope(self, scope: Scope, entries: Sequence[Entry]) -> None:
+    def change_scope(self, scope: Scope, entries: Sequence[CorpusEntry]) -> None:
         """Keep the switches and the place, with the same documents analysed in the other scope."""
         here = self.bookmark
-        self.run = Run.of(self._corpus(entries), in_scope(self.settings, scope), self.run.system)
+        self.run = Run.of(self._corpus(entries), in_scope(self.preset, scope), self.run.system)
         self._overviews.clear()
         self.untuned = None
         self._enter_scope(here)
@@ -144,19 +144,19 @@ class Session:
         self.change = None
         self._question = None
 
-    def _corpus(self, entries: Sequence[Entry]) -> Corpus:
+    def _corpus(self, entries: Sequence[CorpusEntry]) -> Corpus:
         return Corpus(self._prepared(entries))
 
-    def _prepared(self, entries: Sequence[Entry]) -> list[Entry]:
+    def _prepared(self, entries: Sequence[CorpusEntry]) -> list[CorpusEntry]:
         if self.hides_gold:
             entries = list(map(self._without_gold, entries))
         return list(map(self._reviewed, entries))
 
-    def _without_gold(self, entry: Entry) -> Entry:
+    def _without_gold(self, entry: CorpusEntry) -> CorpusEntry:
         self._hidden_keys[entry.document] = entry.key
         return replace(entry, key=Key(Annotation(), entry.analysis))
 
-    def _reviewed(self, entry: Entry) -> Entry:
+    def _reviewed(self, entry: CorpusEntry) -> CorpusEntry:
         return reviewed(entry, self.log, self.log.annotator if self.hides_gold else None)
 
     def narrow(self, part: Slice | None) -> bool:
@@ -195,7 +195,7 @@ class Session:
             replace(entry, key=self._hidden_keys.pop(entry.document, entry.key))
             for entry in self.corpus.entries
         ]
-        self.run = Run.of(self._corpus(entries), self.settings, self.run.system)
+        self.run = Run.of(self._corpus(entries), self.preset, self.run.system)
         self._overviews.clear()
         self.narrow(None)
         self.return_to(here)
@@ -208,19 +208,19 @@ class Session:
         return self.run.corpus
 
     @property
-    def settings(self) -> Settings:
-        return self.run.settings
+    def preset(self) -> Preset:
+        return self.run.preset
 
     @property
     def scope(self) -> Scope:
-        return self.settings.method.scope
+        return self.preset.method.scope
 
     @property
     def verdicts(self) -> Verdicts:
         return self.run.verdicts
 
     @property
-    def entry(self) -> Entry:
+    def entry(self) -> CorpusEntry:
         return self.corpus.entries[self.document]
 
     @property
@@ -294,9 +294,9 @@ class Session:
     def preset_label(self) -> str:
         if self.run.system:
             return self.run.system
-        if self.settings != self.preset:
-            return f"{self.preset.name}*"
-        return self.preset.name
+        if self.preset != self.loaded_preset:
+            return f"{self.loaded_preset.name}*"
+        return self.loaded_preset.name
 
     def reviewed(self) -> int:
         return sum(len(entry.key.reviewed) for entry in self.corpus.entries)
@@ -376,12 +376,12 @@ class Session:
 
     # Changing
 
-    def apply(self, settings: Settings) -> None:
-        """Re-score with other settings of the same method."""
-        self._switch(self.run.rescored(settings))
+    def apply(self, preset: Preset) -> None:
+        """Re-score with another preset of the same method."""
+        self._switch(self.run.rescored(preset))
 
     def show_system(self, system: str) -> None:
-        self._switch(Run.of(self.corpus, self.settings, system))
+        self._switch(Run.of(self.corpus, self.preset, system))
 
     def toggle_pin(self) -> None:
         """While a baseline is pinned, all changes are measured from it, not from the last."""
@@ -389,7 +389,7 @@ class Session:
             self.pin = None
             self._show(replace(self.run, reference=None))
         else:
-            self.pin = Pin(self.settings, self.run.system, self.run.heads, self.run.all_clusters)
+            self.pin = Pin(self.preset, self.run.system, self.run.heads, self.run.all_clusters)
             self._show(replace(self.run, reference=self.pin.heads))
 
     def _switch(self, run: Run) -> None:
@@ -407,10 +407,10 @@ class Session:
         self._question = None
         self.change = compare(before, run.verdicts, self.in_slice)
 
-    def apply_tuned(self, settings: Settings) -> None:
+    def apply_tuned(self, preset: Preset) -> None:
         """Like `apply`, but until anything else changes, `undo` takes it back."""
-        before = self.settings
-        self.apply(settings)
+        before = self.preset
+        self.apply(preset)
         self.untuned = before
 
     # Following the log
@@ -425,7 +425,7 @@ class Session:
         self.has_unscored_chains = False
         self.run = self.run.regraded()
 
-    def follow_chains(self, entries: Sequence[Entry]) -> None:
+    def follow_chains(self, entries: Sequence[CorpusEntry]) -> None:
         """Judge again, now that these documents have their `proposed_chains`."""
         for entry in entries:
             note_lookalikes(entry)
@@ -444,7 +444,7 @@ class Session:
             self.has_unscored_chains |= is_long and self.scope is Scope.ALL
             self._show(self.run.regraded(with_chains=not self.has_unscored_chains))
         else:
-            self._switch(Run.of(Corpus(entries), self.settings, self.run.system))
+            self._switch(Run.of(Corpus(entries), self.preset, self.run.system))
         return True
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from marscope.annotate.session import Session
 from marscope.core.arrays import Bools, Ints
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.measures import Change, compare
 from marscope.evaluation.run import Run
 from marscope.rules.own.adding import with_own
@@ -32,12 +32,12 @@ class Trial:
     @property
     def rules(self) -> list[Rule]:
         """Those that are in scope and switched on."""
-        settings = self.run.settings
-        return [r for r in settings.method.rules if r.id in self.ids and settings.is_on(r)]
+        preset = self.run.preset
+        return [r for r in preset.method.rules if r.id in self.ids and preset.is_on(r)]
 
     @property
     def is_for_mentions(self) -> bool:
-        return any(rule not in self.run.settings.method.registry for rule in self.rules)
+        return any(rule not in self.run.preset.method.registry for rule in self.rules)
 
     @property
     def links_changed(self) -> int:
@@ -74,37 +74,37 @@ def _written(own: OwnRule) -> object:
 
 
 def try_out(
-    session: Session, own: Sequence[OwnRule], entries: Sequence[Entry], ids: Sequence[str]
+    session: Session, own: Sequence[OwnRule], entries: Sequence[CorpusEntry], ids: Sequence[str]
 ) -> Trial:
     """The `entries` have the columns of the `own` rules. The session's last change becomes that of
     switching on the rules with these `ids`."""
-    before, settings = session.run, with_own(session.settings, own)
-    was_in_force = any(old.id in ids for old in before.settings.own)
-    has_changed = bool(changed_ids(before.settings.own, own))
-    session.preset = with_own(session.preset, own)
+    before, preset = session.run, with_own(session.preset, own)
+    was_in_force = any(old.id in ids for old in before.preset.own)
+    has_changed = bool(changed_ids(before.preset.own, own))
+    session.loaded_preset = with_own(session.loaded_preset, own)
     pin = session.pin
-    if pin and pin.settings.method == before.settings.method:
-        session.pin = pin._replace(settings=with_own(pin.settings, own))
+    if pin and pin.preset.method == before.preset.method:
+        session.pin = pin._replace(preset=with_own(pin.preset, own))
 
-    session.adopt(replace(settings, off=settings.off.union(ids)), entries)
+    session.adopt(replace(preset, off=preset.off.union(ids)), entries)
     without = session.run
     if ids:
-        session.apply(settings)
+        session.apply(preset)
     since_save = compare(before.verdicts, session.verdicts, session.in_slice)
     return Trial(ids, session.run, without, since_save if was_in_force and has_changed else None)
 
 
-def changed_places(run: Run, reference: Ints, among: Bools) -> list[int]:
+def changed_pronouns(run: Run, reference: Ints, among: Bools) -> list[int]:
     """The pronouns with another answer: first the broken, then the fixed, then the rest."""
     before, after = run.judged(reference), run.verdicts
     broken = before.correct & after.wrong
     fixed = before.wrong & after.correct
     rank = np.select([broken, fixed], [0, 1], default=2)
-    places = np.flatnonzero((run.heads != reference) & among)
-    return sorted(places.tolist(), key=lambda place: int(rank[place]))
+    numbers = np.flatnonzero((run.heads != reference) & among)
+    return sorted(numbers.tolist(), key=lambda number: int(rank[number]))
 
 
-def _firings(rule: Rule, entry: Entry) -> int:
+def _firings(rule: Rule, entry: CorpusEntry) -> int:
     tables = next(tables for tables in entry.analysis.stages if rule.id in tables.columns)
     name = "vetoed" if isinstance(rule, CandidateFilter) else "outcome"
     return int(np.count_nonzero(tables.columns[rule.id][name]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Span
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.language.valency import PARTICLES, Argument, ArgumentSlot
 from marscope.verbs.classes import VerbClass
 from marscope.verbs.lexicon import Sense, sense_of
@@ -40,42 +40,42 @@ class Verb(NamedTuple):
     occurrences: list[Span]
 
 
-def government(entry: Entry, phrase: int | None) -> Government | None:
-    outline = entry.analysis.outline
-    if phrase is None or outline.phrase_verb[phrase] == NOTHING:
+def government(entry: CorpusEntry, phrase: int | None) -> Government | None:
+    syntax = entry.analysis.syntax
+    if phrase is None or syntax.phrase_verb[phrase] == NOTHING:
         return None
-    verb = int(outline.phrase_verb[phrase])
+    verb = int(syntax.phrase_verb[phrase])
     # A conjunct or an appositive has the role of the word that it hangs from.
-    word = int(outline.phrase_head[phrase])
-    while outline.word_head[word] not in (verb, word):
-        word = int(outline.word_head[word])
-    for argument in outline.arguments_of(verb):
+    word = int(syntax.phrase_head[phrase])
+    while syntax.word_head[word] not in (verb, word):
+        word = int(syntax.word_head[word])
+    for argument in syntax.arguments_of(verb):
         if argument.head == word:
             return _government(entry, argument)
-    lemma = outline.governor(phrase)
+    lemma = syntax.governor(phrase)
     return Government(lemma, sense_of(lemma, entry.corrections, entry.counted_verbs))
 
 
-def governments_in(entry: Entry) -> Iterator[tuple[Argument, Government]]:
+def governments_in(entry: CorpusEntry) -> Iterator[tuple[Argument, Government]]:
     """Each subject and object of each verb."""
-    for argument in map(Argument.from_row, entry.analysis.outline.arguments):
+    for argument in map(Argument.from_row, entry.analysis.syntax.arguments):
         yield argument, _government(entry, argument)
 
 
-def _government(entry: Entry, argument: Argument) -> Government:
-    outline = entry.analysis.outline
-    lemma = outline.verbs[outline.word_verb[argument.verb]]
+def _government(entry: CorpusEntry, argument: Argument) -> Government:
+    syntax = entry.analysis.syntax
+    lemma = syntax.verbs[syntax.word_verb[argument.verb]]
     sense = sense_of(lemma, entry.corrections, entry.counted_verbs, PARTICLES[argument.particle])
     return Government(lemma, sense, argument)
 
 
-def verbs_in(entry: Entry) -> list[Verb]:
+def verbs_in(entry: CorpusEntry) -> list[Verb]:
     """The most frequent first."""
-    outline = entry.analysis.outline
+    syntax = entry.analysis.syntax
     verbs = [
         Verb(lemma, sense_of(lemma, entry.corrections, entry.counted_verbs), [])
-        for lemma in outline.verbs
+        for lemma in syntax.verbs
     ]
-    for word in np.flatnonzero(outline.word_verb != NOTHING).tolist():
-        verbs[outline.word_verb[word]].occurrences.append(outline.word_span(word))
+    for word in np.flatnonzero(syntax.word_verb != NOTHING).tolist():
+        verbs[syntax.word_verb[word]].occurrences.append(syntax.word_span(word))
     return sorted(verbs, key=lambda verb: -len(verb.occurrences))

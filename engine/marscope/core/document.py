@@ -165,7 +165,7 @@ class Category(StrEnum):
     IDIOMATIC = "idiomatic"
 
 
-class Said(StrEnum):
+class StatedGold(StrEnum):
     """What a file may say outright of a pronoun that is in no chain."""
 
     UNKNOWN = "unknown"
@@ -187,7 +187,7 @@ class Remark(NamedTuple):
     smallest mention around it. With `is_no_mention`, the phrase that it heads is known to be no
     mention. A `coverage` is said of the whole document."""
 
-    gold: Said | None = None
+    gold: StatedGold | None = None
     category: Category | None = None
     note: str = ""
     unsure: bool = False

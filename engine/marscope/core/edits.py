@@ -53,7 +53,7 @@ class Edit:
     unsigned: Spans = ()
 
     @property
-    def place(self) -> Span:
+    def head(self) -> Span:
         return self.mention.heads[0]
 
     def covers(self, span: Span) -> bool:

@@ -23,7 +23,7 @@ from marscope.core.edits import Action, Edit
 from marscope.core.journal import Journal
 
 
-class Reading(StrEnum):
+class Completeness(StrEnum):
     """What a pronoun with no annotation means: no antecedent, or that nobody has said."""
 
     COMPLETE = "complete"
@@ -191,9 +191,9 @@ class Gold:
                 entity = self._entity_for(edit.mention)
                 self._journal.put(self._descriptions, entity, Description(edit.name, edit.type))
             case Action.REMARK:
-                remark = self.remarks.get(edit.place, Remark())
+                remark = self.remarks.get(edit.head, Remark())
                 remark = remark._replace(note=edit.note, unsure=edit.unsure)
-                self._journal.put(self.remarks, edit.place, remark)
+                self._journal.put(self.remarks, edit.head, remark)
             case _:
                 self._decide(edit)
 

@@ -11,7 +11,7 @@ from marscope.core.languages import language_named
 from marscope.core.progress import Progress, silent
 from marscope.corpus.merges import find_chains, may_lack_merges, needs_chains, note_lookalikes
 from marscope.evaluation.chains.heads import HeadSource
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.key import Key, State
 from marscope.evaluation.systems import System
 from marscope.formats.finding import STANDARD_INPUT
@@ -21,7 +21,7 @@ from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars import thematic
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 from marscope.store.log import Log
 
 Warn = Callable[[list[str]], None]
@@ -72,7 +72,7 @@ def read_documents(
         raise empty[0]
     documents = [document.in_language(inputs.language) for document in documents]
     warnings += [f"Left out: {error}" for error in empty]
-    if not inputs.reading:
+    if not inputs.completeness:
         documents = list(map(_without_draft, documents))
         warnings += _about([d for d in documents if d.draft], DRAFT)
         warnings += _about([d for d in documents if d.annotation.selective], SELECTIVE)
@@ -127,29 +127,29 @@ def analyse_entries(
     method: Method,
     progress: Progress = silent,
     warn: Warn = ignore,
-) -> Iterator[Entry]:
+) -> Iterator[CorpusEntry]:
     """Each document as soon as it is analysed, with its source's gold. Before the first, `warn`
     takes the warnings about other systems' output."""
     analyses = pipeline_for(inputs, progress).analyses(documents, method)
     systems = {name: System(path, documents) for name, path in inputs.named_systems.items()}
     warn([warning for system in systems.values() for warning in system.warnings])
     for document, analysis in zip(documents, analyses, strict=True):
-        key = Key(document.annotation, analysis, inputs.reading)
+        key = Key(document.annotation, analysis, inputs.completeness)
         answers = {name: system.answers(document, analysis) for name, system in systems.items()}
         if_unresolved = {
             name: system.if_unresolved(document, analysis) for name, system in systems.items()
         }
-        entry = Entry(document, analysis, key, systems=answers, if_unresolved=if_unresolved)
+        entry = CorpusEntry(document, analysis, key, systems=answers, if_unresolved=if_unresolved)
         yield _with_chains(entry, inputs, systems) if inputs.mentions is Scope.ALL else entry
 
 
-def _with_chains(entry: Entry, inputs: Inputs, systems: dict[str, System]) -> Entry:
+def _with_chains(entry: CorpusEntry, inputs: Inputs, systems: dict[str, System]) -> CorpusEntry:
     document = entry.document
     clusters = {name: system.clusters(document, entry.analysis) for name, system in systems.items()}
     return replace(entry, system_clusters=clusters, convention=inputs.convention)
 
 
-def reviewed(entry: Entry, log: Log, annotator: str | None = None) -> Entry:
+def reviewed(entry: CorpusEntry, log: Log, annotator: str | None = None) -> CorpusEntry:
     """The entry with the log's edits in force, or one annotator's, and its classes of verbs."""
     entry.key.replay(log.edits(entry.document, annotator))
     if not entry.key.lookalikes and may_lack_merges(entry):
@@ -173,7 +173,9 @@ def analyse_corpus(
     return _corpus_of(inputs, entries, log, progress)
 
 
-def _corpus_of(inputs: Inputs, entries: Iterable[Entry], log: Log, progress: Progress) -> Corpus:
+def _corpus_of(
+    inputs: Inputs, entries: Iterable[CorpusEntry], log: Log, progress: Progress
+) -> Corpus:
     corpus = Corpus([reviewed(entry, log) for entry in entries])
     unmerged = list(filter(needs_chains, corpus.entries))
     find_chains(inputs, unmerged, progress)

@@ -14,17 +14,17 @@ from marscope.core.edits import Action, Edit
 from marscope.core.progress import Progress, silent
 from marscope.evaluation.case import Case
 from marscope.evaluation.chains.truth import links_more_than_pronouns
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import preset
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.chains import chains_of
 
 # These tools leave it to the project which mentions are linked.
 ANNOTATION_TOOLS = ("brat", "doccano", "label-studio")
 
 
-def may_lack_merges(entry: Entry) -> bool:
+def may_lack_merges(entry: CorpusEntry) -> bool:
     """Whether it has gold for some pronouns, but its noun phrases may not all be linked."""
     key, document = entry.key, entry.document
     source = document.annotation
@@ -36,18 +36,18 @@ def may_lack_merges(entry: Entry) -> bool:
     return document.format in ANNOTATION_TOOLS and not any(links_nouns)
 
 
-def needs_chains(entry: Entry) -> bool:
+def needs_chains(entry: CorpusEntry) -> bool:
     """Finding them takes as long as an analysis. Whoever mostly decides nouns can do without."""
     is_about_pronouns = 2 * len(entry.key.reviewed) >= len(entry.key.gold.decisions)
     return is_about_pronouns and not entry.proposed_chains and may_lack_merges(entry)
 
 
-def note_lookalikes(entry: Entry) -> None:
+def note_lookalikes(entry: CorpusEntry) -> None:
     """Tell the key which noun phrases may be one entity."""
-    outline = entry.analysis.outline
+    syntax = entry.analysis.syntax
     groups: dict[str | int, set[int]] = defaultdict(set)
-    for phrase in outline.noun_phrases.tolist():
-        mention, head = outline.mention(phrase), int(outline.phrase_head[phrase])
+    for phrase in syntax.noun_phrases.tolist():
+        mention, head = syntax.mention(phrase), int(syntax.phrase_head[phrase])
         if mention.form is not Form.PRONOUN:
             groups[entry.document.prose.quote(*mention.heads).lower()].add(head)
             groups[entry.proposed_chains.get(head, NOTHING)].add(head)
@@ -55,18 +55,20 @@ def note_lookalikes(entry: Entry) -> None:
     entry.key.set_lookalikes(groups.values())
 
 
-def find_chains(inputs: Inputs, entries: Sequence[Entry], progress: Progress = silent) -> None:
+def find_chains(
+    inputs: Inputs, entries: Sequence[CorpusEntry], progress: Progress = silent
+) -> None:
     """Fill in the entries' `proposed_chains`. All presets share the rules for noun phrases, so
     the quickest serves."""
     if not entries:
         return
-    settings = preset("mars", Scope.ALL)
+    preset = load_preset("mars", Scope.ALL)
     documents = [entry.document for entry in entries]
-    analyses = pipeline_for(inputs, progress).analyses(documents, settings.method)
+    analyses = pipeline_for(inputs, progress).analyses(documents, preset.method)
     for entry, analysis in zip(entries, analyses, strict=True):
-        phrases = analysis.outline.noun_phrases
-        heads = analysis.outline.phrase_head[phrases].tolist()
-        entities = chains_of(analysis, settings).entities[phrases].tolist()
+        phrases = analysis.syntax.noun_phrases
+        heads = analysis.syntax.phrase_head[phrases].tolist()
+        entities = chains_of(analysis, preset).entities[phrases].tolist()
         entry.proposed_chains.update(zip(heads, entities, strict=True))
 
 

@@ -13,7 +13,7 @@ from marscope.formats.recognising import format_of
 from marscope.scoring.analysis import Analysis
 
 
-class Answer(NamedTuple):
+class ListedAnswer(NamedTuple):
     """One line. `word` and `antecedent` are the numbers of the words that head the two.
 
     A list of all mentions gives each its `span`, and its `entity` unless it refers to nothing.
@@ -30,7 +30,7 @@ def is_list_of_answers(path: Path) -> bool:
     return path.is_file() and path.suffix.lower() in (".jsonl", ".json") and not format_of(path)
 
 
-def read_answers(text: str, documents: Sequence[Document]) -> dict[Document, list[Answer]]:
+def read_answers(text: str, documents: Sequence[Document]) -> dict[Document, list[ListedAnswer]]:
     by_id = defaultdict(list)
     for document in documents:
         by_id[document.id].append(document)
@@ -42,7 +42,7 @@ def read_answers(text: str, documents: Sequence[Document]) -> dict[Document, lis
             row = json.loads(line)
             namesakes = by_id[str(row["doc"])]
             antecedent = None if row["antecedent"] is None else int(str(row["antecedent"]))
-            answer = Answer(number, int(str(row["pronoun"])), antecedent)
+            answer = ListedAnswer(number, int(str(row["pronoun"])), antecedent)
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise FormatError(
                 number, "needs “sentences” and clusters, or else “doc”, “pronoun” and “antecedent”"
@@ -84,7 +84,9 @@ def _document_meant(namesakes: list[Document], path: str, line: int) -> Document
     )
 
 
-def listed_chains(listed: Sequence[Answer], document: Document, analysis: Analysis) -> list[Entity]:
+def listed_chains(
+    listed: Sequence[ListedAnswer], document: Document, analysis: Analysis
+) -> list[Entity]:
     """A list of pronouns alone has a chain for each noun phrase that is an answer."""
     entities = []
     if any(answer.span for answer in listed):
@@ -101,15 +103,15 @@ def listed_chains(listed: Sequence[Answer], document: Document, analysis: Analys
 
 
 def listed_antecedents(
-    listed: Sequence[Answer], document: Document, analysis: Analysis
+    listed: Sequence[ListedAnswer], document: Document, analysis: Analysis
 ) -> list[Mention | None]:
     """An answer that is an earlier pronoun stands for the system's answer to that pronoun."""
-    outline = analysis.outline
+    syntax = analysis.syntax
     pronouns = [analysis.anaphor_word(number) for number in range(analysis.tables.anaphors)]
     answers: dict[int, Mention | None] = dict.fromkeys(pronouns)
     phrase_headed_by: dict[int, int] = {}
-    for phrase in outline.noun_phrases.tolist():
-        phrase_headed_by.setdefault(int(outline.phrase_head[phrase]), phrase)
+    for phrase in syntax.noun_phrases.tolist():
+        phrase_headed_by.setdefault(int(syntax.phrase_head[phrase]), phrase)
 
     # A pronoun also heads "he and Ann". Its own line is the narrowest.
     widest_first = sorted(listed, key=_width, reverse=True)
@@ -127,17 +129,17 @@ def listed_antecedents(
         if head in answers and head < pronoun:
             answers[pronoun] = answers[head]
         elif head in phrase_headed_by:
-            answers[pronoun] = outline.mention(phrase_headed_by[head])
+            answers[pronoun] = syntax.mention(phrase_headed_by[head])
         else:
             answers[pronoun] = Mention((word_span,), (word_span,), Form.NOUN_PHRASE)
     return list(answers.values())
 
 
-def _width(answer: Answer) -> int:
+def _width(answer: ListedAnswer) -> int:
     return answer.span.end - answer.span.start if answer.span else 0
 
 
 def _word_span(word: int, line: int, document: Document, analysis: Analysis) -> Span:
-    if not 0 <= word < len(analysis.outline.word_start):
+    if not 0 <= word < len(analysis.syntax.word_start):
         raise FormatError(line, f"{document.id} has no word {word}; count words from 0")
-    return analysis.outline.word_span(word)
+    return analysis.syntax.word_span(word)

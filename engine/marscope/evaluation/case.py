@@ -39,7 +39,7 @@ class Case:
     @property
     def word(self) -> int:
         """The word that heads it."""
-        return self.entry.analysis.outline.words_in(self.mention.heads[0])[0]
+        return self.entry.analysis.syntax.words_in(self.mention.heads[0])[0]
 
     @cached_property
     def phrase(self) -> int | None:
@@ -125,7 +125,7 @@ class Case:
     def answer(self) -> Mention | None:
         if self.number is not None:
             return self.run.answer(self.number)
-        return None if self.link == NOTHING else self.entry.analysis.outline.mention(self.link)
+        return None if self.link == NOTHING else self.entry.analysis.syntax.mention(self.link)
 
     @property
     def confidence(self) -> float | None:

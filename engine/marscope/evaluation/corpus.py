@@ -19,14 +19,14 @@ from marscope.evaluation.measures import Scores, Verdicts
 from marscope.evaluation.unresolved import Unresolved
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.chains import Chains, Linker
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.settings import Settings
 from marscope.verbs.classes import Corrections
 from marscope.verbs.lexicon import Sense
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class CorpusEntry:
     """`systems` has other resolvers' antecedents for each pronoun, by the resolver's name, and
     `if_unresolved` says what their chains make of a pronoun that has none.
 
@@ -49,7 +49,7 @@ class Entry:
 
     @cached_property
     def placer(self) -> Placer:
-        return Placer(self.document, self.analysis.outline)
+        return Placer(self.document, self.analysis.syntax)
 
     @property
     def markables(self) -> Markables:
@@ -71,7 +71,7 @@ class Entry:
 
     @cached_property
     def _markables(self) -> Markables:
-        return Markables(self.key, self.analysis.outline)
+        return Markables(self.key, self.analysis.syntax)
 
     @cached_property
     def _last_chain_truth(self) -> list[tuple[int, ChainTruth | None]]:
@@ -81,7 +81,7 @@ class Entry:
 class Corpus:
     """Pronouns are numbered through all the documents, of which there is at least one."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[CorpusEntry]) -> None:
         self.entries = list(entries)
         self.linker = Linker([entry.analysis for entry in entries])
         self.tables = self.linker.pronouns.tables
@@ -89,14 +89,14 @@ class Corpus:
         self.pronouns_of = self.linker.pronouns.anaphors_of
         self.part = self.linker.pronouns.part
         self.chains = self.linker.chains
-        self._phrase_head = np.concatenate([e.analysis.outline.phrase_head for e in entries])
+        self._phrase_head = np.concatenate([e.analysis.syntax.phrase_head for e in entries])
 
     @property
     def truths(self) -> list[Truth]:
         return list(chain.from_iterable(entry.key.truths for entry in self.entries))
 
-    def reading(self, scope: Scope) -> str:
-        readings = {entry.key.reading_in(scope) for entry in self.entries}
+    def completeness(self, scope: Scope) -> str:
+        readings = {entry.key.completeness_in(scope) for entry in self.entries}
         return readings.pop().value if len(readings) == 1 else "mixed"
 
     def clusters(self, resolution: Resolution, document: int) -> Clusters:
@@ -116,10 +116,10 @@ class Corpus:
     def snapshot(self) -> "Corpus":
         return Corpus([replace(entry, key=entry.key.snapshot()) for entry in self.entries])
 
-    def scores(self, settings: Settings) -> Scores:
-        return self.judge(self.resolve(settings)).scores()
+    def scores(self, preset: Preset) -> Scores:
+        return self.judge(self.resolve(preset)).scores()
 
-    def each(self) -> Iterator[tuple[Entry, int]]:
+    def each(self) -> Iterator[tuple[CorpusEntry, int]]:
         """Every pronoun, as its document and its number there."""
         return ((entry, n) for entry in self.entries for n in range(entry.analysis.tables.anaphors))
 
@@ -138,7 +138,7 @@ class Corpus:
 
     def system_heads(self, system: str) -> Ints:
         found = (
-            entry.analysis.outline.words_in(mention.heads[0])[0] if mention else NOTHING
+            entry.analysis.syntax.words_in(mention.heads[0])[0] if mention else NOTHING
             for entry in self.entries
             for mention in entry.systems[system]
         )
@@ -157,7 +157,7 @@ class Corpus:
 
 
 def _clusters(chains: Chains) -> Clusters:
-    return Clusters(chains.analysis.outline.mentions, chains.entities)
+    return Clusters(chains.analysis.syntax.mentions, chains.entities)
 
 
 def judge(truths: Sequence[Truth], heads: Ints) -> Verdicts:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import percent
 from marscope.scoring.breakdown import break_down
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.resolver import resolve
-from marscope.scoring.settings import Settings
 
 
 class Share(NamedTuple):
@@ -52,9 +52,9 @@ class Details:
     decision_power: dict[str, Share]
 
 
-def details(entry: Entry, settings: Settings) -> Details:
+def details(entry: CorpusEntry, preset: Preset) -> Details:
     tables = entry.analysis.tables
-    resolution = resolve(tables, settings)
+    resolution = resolve(tables, preset)
     in_chain, is_exact = partial(_in_chain, entry), partial(_is_exact, entry)
     anaphors = [n for n, truth in enumerate(entry.key.truths) if truth.state is State.LINKED]
 
@@ -81,7 +81,7 @@ def details(entry: Entry, settings: Settings) -> Details:
     )
 
 
-def _in_chain(entry: Entry, pronoun: int, phrase: int) -> bool:
+def _in_chain(entry: CorpusEntry, pronoun: int, phrase: int) -> bool:
     """Whether gold has the phrase, which may be another pronoun, in the pronoun's chain."""
     if phrase == NOTHING:
         return False
@@ -89,19 +89,21 @@ def _in_chain(entry: Entry, pronoun: int, phrase: int) -> bool:
     other_pronoun = entry.analysis.tables.phrase_anaphor[phrase]
     if other_pronoun != NOTHING:
         return truths[other_pronoun].entity is truths[pronoun].entity
-    return entry.analysis.outline.phrase_head[phrase] in truths[pronoun].heads
+    return entry.analysis.syntax.phrase_head[phrase] in truths[pronoun].heads
 
 
-def _is_exact(entry: Entry, pronoun: int, phrase: int) -> bool:
+def _is_exact(entry: CorpusEntry, pronoun: int, phrase: int) -> bool:
     """Whether it is in the chain with just the words that gold has."""
     entity = entry.key.truths[pronoun].entity
     if entity is None or not _in_chain(entry, pronoun, phrase):
         return False
-    spans = (entry.analysis.outline.phrase_span(phrase),)
+    spans = (entry.analysis.syntax.phrase_span(phrase),)
     return any(mention.spans == spans for mention in entity.mentions)
 
 
-def _in_reach(entry: Entry, anaphors: Sequence[int], matches: Callable[[int, int], bool]) -> Share:
+def _in_reach(
+    entry: CorpusEntry, anaphors: Sequence[int], matches: Callable[[int, int], bool]
+) -> Share:
     """The anaphors with a candidate that matches. A candidate that is a pronoun will do if a
     right noun phrase is in its own reach."""
     tables = entry.analysis.tables
@@ -120,14 +122,14 @@ def _in_reach(entry: Entry, anaphors: Sequence[int], matches: Callable[[int, int
 
 
 def _decision_power(
-    entry: Entry, resolution: Resolution, anaphors: Sequence[int]
+    entry: CorpusEntry, resolution: Resolution, anaphors: Sequence[int]
 ) -> dict[str, Share]:
     """For each indicator, of the anaphors whose candidates it scores unequally, those for which
     it favours a right one."""
     favours_right: dict[str, list[bool]] = defaultdict(list)
     for pronoun in anaphors:
         candidates = break_down(resolution, pronoun).ranked
-        for indicator in resolution.settings.method.indicators:
+        for indicator in resolution.preset.method.indicators:
             scores = {candidate.phrase: candidate.score(indicator) for candidate in candidates}
             highest = max(scores.values())
             if highest > min(scores.values()):
@@ -137,18 +139,18 @@ def _decision_power(
     return {id_: share(hits) for id_, hits in favours_right.items()}
 
 
-def _rows_per_pronoun(entry: Entry, rows: Bools) -> Ints:
+def _rows_per_pronoun(entry: CorpusEntry, rows: Bools) -> Ints:
     tables = entry.analysis.tables
     return np.bincount(tables.row_anaphor[rows], minlength=tables.anaphors)
 
 
-def _agreeing(entry: Entry) -> Bools:
+def _agreeing(entry: CorpusEntry) -> Bools:
     """For each row, whether its candidate agrees in number and gender."""
     columns = entry.analysis.tables.columns
     return np.asarray(~columns["number"]["vetoed"] & ~columns["gender"]["vetoed"])
 
 
-def _its(entry: Entry) -> Iterator[tuple[bool, bool]]:
+def _its(entry: CorpusEntry) -> Iterator[tuple[bool, bool]]:
     """For each "it" with gold: whether the classifier filters it, and whether it is nominal."""
     for number, truth in enumerate(entry.key.truths):
         word = entry.document.prose.quote(entry.analysis.anaphor_span(number))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from marscope.core.arrays import Bools
 from marscope.core.document import GapQuestion, Mention
 from marscope.core.pronouns import PRONOUNS, Gender
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.measures import percent
 from marscope.evaluation.run import Run
 
@@ -59,7 +59,9 @@ def gap_scores(run: Run, among: Bools) -> GapScores | None:
     return GapScores(overall, masculine, feminine, bias, passages)
 
 
-def _verdicts(entry: Entry, question: GapQuestion, answer: Mention | None) -> Iterator[NameVerdict]:
+def _verdicts(
+    entry: CorpusEntry, question: GapQuestion, answer: Mention | None
+) -> Iterator[NameVerdict]:
     """A name is chosen if the answer overlaps it, or is headed by a word that only it has."""
     if answer is None:
         yield from (NameVerdict(is_right, is_chosen=False) for _, is_right in question.names)

@@ -18,12 +18,12 @@ from marscope.core.document import (
     Form,
     Mention,
     Remark,
-    Said,
     Scope,
     Span,
+    StatedGold,
 )
 from marscope.core.edits import Action, Edit
-from marscope.core.gold import Gold, Reading, Touched
+from marscope.core.gold import Completeness, Gold, Touched
 from marscope.scoring.analysis import Analysis
 
 
@@ -89,20 +89,22 @@ class Key:
     for the head of a noun phrase, the groups of heads with which it may be one entity."""
 
     def __init__(
-        self, annotation: Annotation, analysis: Analysis, reading: Reading | None = None
+        self, annotation: Annotation, analysis: Analysis, completeness: Completeness | None = None
     ) -> None:
         self.gold = Gold(annotation)
         self.reviewed: set[int] = set()
         has_all_pronouns = annotation.complete and not annotation.selective
         has_all_mentions = annotation.complete and annotation.coverage is not Coverage.PARTIAL
-        self._source_reading = reading or (
-            Reading.COMPLETE if has_all_pronouns else Reading.PARTIAL
+        self._source_completeness = completeness or (
+            Completeness.COMPLETE if has_all_pronouns else Completeness.PARTIAL
         )
-        self._source_is_complete = reading is Reading.COMPLETE if reading else has_all_mentions
+        self._source_is_complete = (
+            completeness is Completeness.COMPLETE if completeness else has_all_mentions
+        )
         self._source_has_unknown = not self._source_is_complete and any(
-            remark.gold is Said.UNKNOWN for remark in annotation.remarks.values()
+            remark.gold is StatedGold.UNKNOWN for remark in annotation.remarks.values()
         )
-        self._outline = analysis.outline
+        self._syntax = analysis.syntax
         self._placed: dict[Mention, tuple[Mention, list[int]]] = {}
         self._headed_by: dict[int, list[Mention]] = defaultdict(list)
         self._chains: dict[Entity, Chain] = {}
@@ -121,26 +123,32 @@ class Key:
         self.truths = [self._truth(number) for number in range(len(self._words))]
 
     @property
-    def reading(self) -> Reading:
+    def completeness(self) -> Completeness:
         """Of the pronouns."""
         if self.gold.is_signed_off(Scope.PRONOUNS):
-            return Reading.COMPLETE
-        return Reading.PARTIAL if self._source_has_unknown else self._source_reading
+            return Completeness.COMPLETE
+        return Completeness.PARTIAL if self._source_has_unknown else self._source_completeness
 
     @property
     def is_complete(self) -> bool:
         """Whether a span that gold does not have is known to be no mention."""
         return self._source_is_complete or self.gold.is_signed_off(Scope.ALL)
 
-    def reading_in(self, scope: Scope) -> Reading:
+    def completeness_in(self, scope: Scope) -> Completeness:
         """Gold may have every pronoun and still lack other mentions."""
-        return self.reading if scope is Scope.PRONOUNS or self.is_complete else Reading.PARTIAL
+        return (
+            self.completeness
+            if scope is Scope.PRONOUNS or self.is_complete
+            else Completeness.PARTIAL
+        )
 
     @property
     def coverage(self) -> Coverage:
         if not self.is_complete:
             return Coverage.PARTIAL
-        return Coverage.COMPLETE if self.reading is Reading.COMPLETE else Coverage.SELECTIVE
+        return (
+            Coverage.COMPLETE if self.completeness is Completeness.COMPLETE else Coverage.SELECTIVE
+        )
 
     def is_known(self, phrase: Mention) -> bool:
         """Whether gold says anything of a phrase. One that is unknown counts in no figure."""
@@ -205,7 +213,7 @@ class Key:
     def _in_source(self, mention: Mention) -> Mention:
         if mention.spans in self.gold.source.entity_at or mention.form is Form.OTHER:
             return mention
-        for head in self._outline.words_in(*mention.heads):
+        for head in self._syntax.words_in(*mention.heads):
             for other in self._headed_by.get(head, ()):
                 if other.form is mention.form:
                     return other
@@ -213,7 +221,7 @@ class Key:
 
     @property
     def has_edits_beyond_pronouns(self) -> bool:
-        decided = (edit.place for edit in self.gold.decisions.values())
+        decided = (edit.head for edit in self.gold.decisions.values())
         return any(place not in self._number for place in decided)
 
     def _pronouns_touched(self, changes: Sequence[Touched]) -> set[int]:
@@ -238,7 +246,7 @@ class Key:
     def _pronouns_of_lookalikes(self, changes: Sequence[Touched]) -> set[int]:
         """Those whose `unmerged` may differ, since a noun phrase has got or lost a decision."""
         decided = [word for change in changes for word in change.decided]
-        heads = [head for head in self._outline.words_in(*decided) if head in self.lookalikes]
+        heads = [head for head in self._syntax.words_in(*decided) if head in self.lookalikes]
         if not heads:
             return set()
         later = range(bisect_left(self._words, min(heads)), self._linked_up_to)
@@ -307,7 +315,7 @@ class Key:
     # Phrases and gold's mentions
 
     def mention_for(self, phrase: int) -> Mention:
-        return self.matching(self._outline.mention(phrase))
+        return self.matching(self._syntax.mention(phrase))
 
     def matching(self, phrase: Mention) -> Mention:
         """The gold mention that a noun phrase stands for, or else the phrase itself.
@@ -329,7 +337,7 @@ class Key:
         return None
 
     def _sharing_head(self, phrase: Mention) -> list[Mention]:
-        heads = self._outline.words_in(*phrase.heads)
+        heads = self._syntax.words_in(*phrase.heads)
         known = [mention for head in heads for mention in self._headed_by.get(head, ())]
         if phrase.heads:
             known += self.gold.named_at(phrase.heads[0])
@@ -352,20 +360,20 @@ class Key:
 
     def head_words(self, mention: Mention) -> list[Span]:
         """As the parse divides the text."""
-        return list(map(self._outline.word_span, self._place(mention)[1]))
+        return list(map(self._syntax.word_span, self._place(mention)[1]))
 
     def _place(self, mention: Mention) -> tuple[Mention, list[int]]:
         found = self._placed.get(mention)
         if found is None:
-            heads, form = self._outline.heads_and_form(mention)
-            words = tuple(map(self._outline.word_span, heads))
+            heads, form = self._syntax.heads_and_form(mention)
+            words = tuple(map(self._syntax.word_span, heads))
             placed = mention if mention.form else replace(mention, heads=words, form=form)
             found = self._placed[mention] = placed, heads
         return found
 
     def _chain(self, entity: Entity) -> Chain:
         if entity not in self._chains:
-            first, right = len(self._outline.word_start), set[int]()
+            first, right = len(self._syntax.word_start), set[int]()
             others = 0
             for mention in self.gold.mentions(entity):
                 if mention.form is Form.PRONOUN:
@@ -383,7 +391,7 @@ class Key:
 
     def _pronoun_mention(self, word: int) -> Mention:
         """Gold's mention of a pronoun, which may be longer, as in "they all"."""
-        span = self._outline.word_span(word)
+        span = self._syntax.word_span(word)
         known = (*self._headed_by.get(word, ()), *self.gold.named_at(span))
         found = [mention for mention in known if mention.form is Form.PRONOUN]
 
@@ -423,8 +431,8 @@ class Key:
             )
         if entity.parts:
             return truth(State.SPLIT)
-        is_open = is_open and self._source_reading is Reading.PARTIAL
-        if (is_open or remark.gold is Said.UNKNOWN) and not is_signed_off:
+        is_open = is_open and self._source_completeness is Completeness.PARTIAL
+        if (is_open or remark.gold is StatedGold.UNKNOWN) and not is_signed_off:
             return truth(State.UNKNOWN)
         if remark.category:
             return truth(State.NONE, remark.category)
@@ -434,13 +442,13 @@ class Key:
 
     def is_decided(self, head: int) -> bool:
         """Whether somebody has said where the phrase with this head word belongs."""
-        word = self._outline.word_span(head)
+        word = self._syntax.word_span(head)
         has_decision = any(m.spans in self.gold.decisions for m in self.gold.named_at(word))
         return has_decision or self.gold.is_signed_off(Scope.ALL, word)
 
     def _state_without_entity(self, edit: Edit | None, remark: Remark) -> State:
         if remark.gold:
             return State(remark.gold)
-        if edit or self._source_reading is Reading.COMPLETE:
+        if edit or self._source_completeness is Completeness.COMPLETE:
             return State.NONE
         return State.UNKNOWN

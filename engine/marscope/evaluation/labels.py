@@ -1,7 +1,7 @@
 """What gold says for the classifiers to learn from, and to be measured against."""
 
 from marscope.core.document import Category, Form
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
@@ -10,7 +10,7 @@ from marscope.models.it import NOMINAL
 ANIMATE_TYPES = ("person", "animal")
 
 
-def it_class(entry: Entry, pronoun: int) -> str | None:
+def it_class(entry: CorpusEntry, pronoun: int) -> str | None:
     """The class that gold names, or else the one that the shape of the pronoun's chain suggests."""
     truth, span = entry.key.truths[pronoun], entry.key.pronouns[pronoun].spans
     if truth.state is State.LINKED:
@@ -26,10 +26,10 @@ def it_class(entry: Entry, pronoun: int) -> str | None:
     return (Category.CLAUSE if clauses[0].spans < span else Category.PLEONASTIC).value
 
 
-def animacy_labels(entry: Entry, text: Discourse) -> dict[Phrase, bool]:
+def animacy_labels(entry: CorpusEntry, text: Discourse) -> dict[Phrase, bool]:
     """Whether each noun phrase is animate by the type of its gold entity, where it has one."""
     found = {}
-    for number, phrase in zip(entry.analysis.outline.noun_phrases, text.phrases, strict=True):
+    for number, phrase in zip(entry.analysis.syntax.noun_phrases, text.phrases, strict=True):
         entity = entry.key.gold.source.entity_at.get(entry.key.mention_for(number).spans)
         if phrase.form is Form.NOUN_PHRASE and entity and entity.type:
             found[phrase] = entity.type.lower() in ANIMATE_TYPES

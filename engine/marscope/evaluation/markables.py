@@ -10,14 +10,14 @@ import numpy as np
 from marscope.core.arrays import Bools
 from marscope.core.document import Form, Mention, Scope, Span, Spans
 from marscope.evaluation.key import Key, State
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 
 # In characters. So far before a place, a mention may begin and still reach it.
 LONG_MENTION = 400
 
 
 class Markables:
-    """For each of the outline's `phrases`, `in_gold` has gold's mention of it, `is_unknown` says
+    """For each of the parse's `phrases`, `in_gold` has gold's mention of it, `is_unknown` says
     that gold is silent on it, and `is_markable` that it is a markable in its own right. Every
     third-person pronoun is one, unless it was removed.
 
@@ -25,10 +25,10 @@ class Markables:
     gold may say something new, so that what is derived from them can catch up.
     """
 
-    def __init__(self, key: Key, outline: Outline) -> None:
+    def __init__(self, key: Key, syntax: Syntax) -> None:
         self._key = key
         self.revised: list[int] = []
-        found = outline.mentions
+        found = syntax.mentions
         self._pronouns = list(map(key.pronoun_in, found))
         self.phrases = [
             phrase if pronoun is None else Mention(phrase.heads, phrase.heads, Form.PRONOUN)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Ints
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.scoring.chains import Chains
 
 
@@ -11,15 +11,15 @@ class Proposals:
     """`links` has the phrase that each was resolved to, or NOTHING, and `is_mention` is False for a
     doubtful word. If a `system` is named, the links are its."""
 
-    def __init__(self, chains: Chains, entry: Entry, system: str | None) -> None:
+    def __init__(self, chains: Chains, entry: CorpusEntry, system: str | None) -> None:
         self.links = _links_of(system, entry) if system else chains.links
         self.is_mention = chains.entities != NOTHING
 
 
-def _links_of(system: str, entry: Entry) -> Ints:
+def _links_of(system: str, entry: CorpusEntry) -> Ints:
     """Each phrase is linked to the one before it in the system's chain. A mention of the system's
     stands for the phrase with its words, or else for the one with its head."""
-    mentions = entry.analysis.outline.mentions
+    mentions = entry.analysis.syntax.mentions
     with_words = {mention.spans: phrase for phrase, mention in enumerate(mentions)}
     with_head = {(m.heads[0], m.form): phrase for phrase, m in enumerate(mentions)}
     clusters = entry.system_clusters[system]

@@ -21,8 +21,8 @@ from marscope.evaluation.measures import Verdicts
 from marscope.evaluation.proposals import Proposals
 from marscope.scoring.chains import Chains
 from marscope.scoring.confidence import confidences
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +41,15 @@ class Run(Memo):
     reference: Ints | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, settings: Settings, system: str | None = None) -> Self:
-        resolution, truths = corpus.resolve(settings), corpus.truths
+    def of(cls, corpus: Corpus, preset: Preset, system: str | None = None) -> Self:
+        resolution, truths = corpus.resolve(preset), corpus.truths
         heads = corpus.system_heads(system) if system else corpus.heads(resolution)
         return cls(
             corpus, resolution, system, truths, heads, judge(truths, heads), corpus.chain_truths
         )
 
-    def rescored(self, settings: Settings) -> Self:
-        resolution = self.corpus.resolve(settings)
+    def rescored(self, preset: Preset) -> Self:
+        resolution = self.corpus.resolve(preset)
         heads = self.corpus.heads(resolution)
         verdicts = self.judged(heads)
         return replace(
@@ -77,7 +77,7 @@ class Run(Memo):
     def proposals(self, document: int) -> Proposals | None:
         """Only with all mentions in scope."""
         entry = self.corpus.entries[document]
-        if self.scope is Scope.PRONOUNS or not len(entry.analysis.outline.phrase_head):
+        if self.scope is Scope.PRONOUNS or not len(entry.analysis.syntax.phrase_head):
             return None
         return self.resolved(document).derived(Proposals, entry, self.system)
 
@@ -88,13 +88,13 @@ class Run(Memo):
             markables.propose(proposals.is_mention)
         return markables
 
-    def answer(self, place: int) -> Mention | None:
-        document, pronoun = self.corpus.locate(place)
+    def answer(self, number: int) -> Mention | None:
+        document, pronoun = self.corpus.locate(number)
         entry = self.corpus.entries[document]
         if self.system:
             return entry.systems[self.system][pronoun]
         phrase = int(self.part(document).antecedents[pronoun])
-        return None if phrase == NOTHING else entry.analysis.outline.mention(phrase)
+        return None if phrase == NOTHING else entry.analysis.syntax.mention(phrase)
 
     def clusters(self, document: int) -> Clusters:
         """Only with all mentions in scope."""
@@ -130,16 +130,16 @@ class Run(Memo):
         return self if len(kept) == len(self.chain_truths) else replace(self, chain_truths=kept)
 
     @property
-    def settings(self) -> Settings:
-        return self.resolution.settings
+    def preset(self) -> Preset:
+        return self.resolution.preset
 
     @property
     def scope(self) -> Scope:
-        return self.settings.method.scope
+        return self.preset.method.scope
 
     @property
     def name(self) -> str:
-        return self.system or self.settings.name
+        return self.system or self.preset.name
 
     @property
     def documents(self) -> Ints:

@@ -10,7 +10,7 @@ from marscope.core.document import Annotation, Document, Entity, Mention, Spans
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.text import decode, unify_line_ends
 from marscope.evaluation.answer_lists import (
-    Answer,
+    ListedAnswer,
     is_list_of_answers,
     listed_antecedents,
     listed_chains,
@@ -29,7 +29,7 @@ class System:
         self.path = path
         self._counterparts: dict[Document, Document] = {}
         self._alignments: dict[Document, Alignment] = {}
-        self._answers: dict[Document, list[Answer]] = {}
+        self._answers: dict[Document, list[ListedAnswer]] = {}
         if is_list_of_answers(path):
             with naming(path):
                 self._answers = read_answers(unify_line_ends(decode(path.read_bytes())), documents)

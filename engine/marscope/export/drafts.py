@@ -17,22 +17,22 @@ from marscope.core.document import (
     Spans,
 )
 from marscope.core.edits import Action
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.export.limits import edited_within_limits, within_limits
 from marscope.export.remarking import remarks_for, with_heads_inside
 from marscope.formats.layout import cut_at_mentions
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 from marscope.scoring.chains import chains_of
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 
 
-def gold_draft(entry: Entry, to: str, left_out: Counter[str]) -> Annotation:
+def gold_draft(entry: CorpusEntry, to: str, left_out: Counter[str]) -> Annotation:
     """Gold with its edits, and with a remark wherever the chains alone would be misread."""
     entities = _entities(entry, to, left_out)
     return Annotation(entities, remarks=remarks_for(entry, entities, to))
 
 
-def _entities(entry: Entry, to: str, left_out: Counter[str]) -> tuple[Entity, ...]:
+def _entities(entry: CorpusEntry, to: str, left_out: Counter[str]) -> tuple[Entity, ...]:
     """The entities as they now stand, with a head for each mention."""
     entities = []
     for entity in entry.key.gold.entities():
@@ -49,7 +49,7 @@ def _entities(entry: Entry, to: str, left_out: Counter[str]) -> tuple[Entity, ..
 
 
 def _with_types_that_fit(
-    entities: list[Entity], entry: Entry, to: str, left_out: Counter[str]
+    entities: list[Entity], entry: CorpusEntry, to: str, left_out: Counter[str]
 ) -> list[Entity]:
     """A file's own types are no reason for a sidecar. Those that an annotator gave are."""
     was_described = any(edit.action is Action.DESCRIBE for edit in entry.key.gold.history)
@@ -66,10 +66,10 @@ def _with_members_among(ids: set[str], group: Entity) -> Entity:
     return replace(group, parts=members if len(members) > 1 else ())
 
 
-def answers_draft(entry: Entry, settings: Settings) -> Annotation:
+def answers_draft(entry: CorpusEntry, preset: Preset) -> Annotation:
     """With pronouns alone in scope, a chain for each noun phrase that one is resolved to. With all
     mentions, those that are alone in their chain are included."""
-    chains, mentions = chains_of(entry.analysis, settings), entry.analysis.outline.mentions
+    chains, mentions = chains_of(entry.analysis, preset), entry.analysis.syntax.mentions
     members: dict[int, list[Mention]] = defaultdict(list)
     for phrase, entity in enumerate(chains.entities.tolist()):
         # Pronouns that only lead to each other are unresolved, unless whole chains are wanted.
@@ -78,18 +78,18 @@ def answers_draft(entry: Entry, settings: Settings) -> Annotation:
     return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in members.items()))
 
 
-def tokenised(entry: Entry, draft: Annotation) -> tuple[Spans, ...]:
+def tokenised(entry: CorpusEntry, draft: Annotation) -> tuple[Spans, ...]:
     """The sentences of a document that goes to another format, such that every mention is whole
     words of one sentence."""
-    sentences = entry.document.prose.sentences or _parsed_sentences(entry.analysis.outline)
+    sentences = entry.document.prose.sentences or _parsed_sentences(entry.analysis.syntax)
     joined = _joined(sentences, draft.entity_at)
     return cut_at_mentions(joined, entry.document.text, draft)
 
 
-def _parsed_sentences(outline: Outline) -> list[Spans]:
-    words = range(len(outline.word_start))
-    sentences = groupby(words, key=lambda word: outline.word_sentence[word])
-    return [tuple(map(outline.word_span, sentence)) for _, sentence in sentences]
+def _parsed_sentences(syntax: Syntax) -> list[Spans]:
+    words = range(len(syntax.word_start))
+    sentences = groupby(words, key=lambda word: syntax.word_sentence[word])
+    return [tuple(map(syntax.word_span, sentence)) for _, sentence in sentences]
 
 
 def _joined(sentences: Sequence[Spans], mentions: Iterable[Spans]) -> list[list[Span]]:

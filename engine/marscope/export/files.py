@@ -12,7 +12,7 @@ from marscope.core.folders import write_atomically
 from marscope.core.outputs import write_output
 from marscope.core.progress import Progress, silent
 from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.export import contents
 from marscope.export.contents import Target as Target
@@ -28,7 +28,7 @@ from marscope.language.to_ud import universal_tree
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 
 # What a format may hold that marscope does not read, and so cannot carry to another.
@@ -50,15 +50,15 @@ class Unknown:
     pronouns: int = 0
     others: int = 0
 
-    def count(self, entry: Entry) -> None:
+    def count(self, entry: CorpusEntry) -> None:
         key = entry.key
         unknown = [truth for truth in key.truths if truth.state is State.UNKNOWN]
         self.pronouns += sum(truth.entity is None for truth in unknown)
         if key.is_complete:
             return
         self.documents += 1
-        outline = entry.analysis.outline
-        certain = compress(outline.mentions, ~outline.is_of(*DOUBTFUL))
+        syntax = entry.analysis.syntax
+        certain = compress(syntax.mentions, ~syntax.is_of(*DOUBTFUL))
         self.others += sum(not key.is_known(mention) for mention in certain)
 
     def warnings(self) -> list[str]:
@@ -76,7 +76,7 @@ class Unknown:
 
 @dataclass
 class Export:
-    """`answers` are the settings whose answers are written in place of gold. The export of a
+    """`answers` is the preset whose answers are written in place of gold. The export of a
     `blind` review has only the annotator's own edits, in new files.
 
     Nothing is written until every file is ready.
@@ -85,7 +85,7 @@ class Export:
     inputs: Inputs
     to: Target
     out: Path
-    answers: Settings | None = None
+    answers: Preset | None = None
     progress: Progress = silent
     blind: bool = False
     files: dict[Path, bytes] = field(default_factory=dict, init=False)
@@ -98,7 +98,7 @@ class Export:
         documents = read_documents(self.inputs, self.progress)
         if self.blind:
             documents = list(map(_without_gold, documents))
-            self.inputs = replace(self.inputs, reading=None)
+            self.inputs = replace(self.inputs, completeness=None)
         log = read_log(self.inputs, documents)
         sources: dict[Path, list[Document]] = defaultdict(list)
         for document in documents:
@@ -144,7 +144,7 @@ class Export:
             self._entities_converted += sum(len(revision.after.entities) for revision in revisions)
             return contents.converted(path, revisions, self.to, first_entity)
         has_edits = any(log.edits(document) for document in documents)
-        if has_edits or self.answers or self.inputs.reading:
+        if has_edits or self.answers or self.inputs.completeness:
             return contents.patched(path, self._revisions(documents, log), self.inputs.encoding)
         return contents.copied(path, documents[0])
 
@@ -163,7 +163,7 @@ class Export:
         annotator = log.annotator if self.blind else None
         return [self._revision(reviewed(entry, log, annotator)) for entry in entries]
 
-    def _revision(self, entry: Entry) -> Revision:
+    def _revision(self, entry: CorpusEntry) -> Revision:
         document = entry.document
         if self.answers:
             answers = answers_draft(entry, self.answers).entities
@@ -207,8 +207,8 @@ def _without_gold(document: Document) -> Document:
     return replace(document, annotation=Annotation(), format="", warnings=())
 
 
-def _marked_as_draft(entry: Entry) -> dict[Span, Remark]:
-    return {entry.analysis.outline.word_span(0): Remark(coverage=Coverage.DRAFT)}
+def _marked_as_draft(entry: CorpusEntry) -> dict[Span, Remark]:
+    return {entry.analysis.syntax.word_span(0): Remark(coverage=Coverage.DRAFT)}
 
 
 def _save(files: Mapping[Path, bytes], sources: Mapping[Path, Path], origin: str) -> list[str]:

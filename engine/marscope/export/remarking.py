@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from marscope.core.document import Coverage, Entity, Form, Mention, Remark, Said, Span
+from marscope.core.document import Coverage, Entity, Form, Mention, Remark, Span, StatedGold
 from marscope.core.edits import Action
-from marscope.core.gold import Reading
-from marscope.evaluation.corpus import Entry
+from marscope.core.gold import Completeness
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key, State
 from marscope.formats.conllu.corefud import mention_in_tree
 from marscope.formats.selective import seems_selective
@@ -15,7 +15,7 @@ from marscope.formats.selective import seems_selective
 Remarks = defaultdict[Span, Remark]
 
 
-def remarks_for(entry: Entry, entities: Sequence[Entity], to: str) -> dict[Span, Remark]:
+def remarks_for(entry: CorpusEntry, entities: Sequence[Entity], to: str) -> dict[Span, Remark]:
     key = entry.key
     heads = {head for entity in entities for m in entity.mentions for head in m.heads[:1]}
     remarks = defaultdict(Remark, key.gold.remarks)
@@ -27,8 +27,8 @@ def remarks_for(entry: Entry, entities: Sequence[Entity], to: str) -> dict[Span,
         )
 
     seeming = _seeming_coverage(entry.document.text, entities, to)
-    if len(entry.analysis.outline.word_start) and key.coverage is not seeming:
-        first_word = entry.analysis.outline.word_span(0)
+    if len(entry.analysis.syntax.word_start) and key.coverage is not seeming:
+        first_word = entry.analysis.syntax.word_span(0)
         remarks[first_word] = remarks[first_word]._replace(coverage=key.coverage)
 
     seems_complete = seeming is not Coverage.PARTIAL or key.is_complete
@@ -51,7 +51,7 @@ def _remark_on_pronouns(
     remarks: Remarks, key: Key, entities: Sequence[Entity], is_read_as_complete: bool
 ) -> None:
     """Say “unknown” or “none” of each pronoun that a reader of the export would get wrong."""
-    goes_without_saying = is_read_as_complete and key.reading is Reading.COMPLETE
+    goes_without_saying = is_read_as_complete and key.completeness is Completeness.COMPLETE
     written = {entity.id for entity in entities}
 
     for pronoun, truth in zip(key.pronouns, key.truths, strict=True):
@@ -59,17 +59,17 @@ def _remark_on_pronouns(
         is_in_chain = truth.entity is not None and truth.entity.id in written
         if truth.state is State.UNKNOWN:
             if is_read_as_complete or is_in_chain:
-                remarks[word] = remarks[word]._replace(gold=Said.UNKNOWN)
+                remarks[word] = remarks[word]._replace(gold=StatedGold.UNKNOWN)
             continue
-        if remarks[word].gold is Said.UNKNOWN:
+        if remarks[word].gold is StatedGold.UNKNOWN:
             remarks[word] = remarks[word]._replace(gold=None)
         if truth.state is State.NONE and not is_in_chain:
             remarks[word] = remarks[word]._replace(category=truth.category)
             if not goes_without_saying:
-                remarks[word] = remarks[word]._replace(gold=Said.NONE)
+                remarks[word] = remarks[word]._replace(gold=StatedGold.NONE)
 
 
-def _remark_on_picked_heads(remarks: Remarks, entry: Entry, to: str) -> None:
+def _remark_on_picked_heads(remarks: Remarks, entry: CorpusEntry, to: str) -> None:
     """What was picked for a pronoun must stay a right answer, whatever another parse says."""
     key = entry.key
     edits = (edit for edit in key.gold.history if key.pronoun_of(edit.mention) is not None)
@@ -82,9 +82,9 @@ def _remark_on_picked_heads(remarks: Remarks, entry: Entry, to: str) -> None:
 
 def _remark_on_removed(remarks: Remarks, key: Key, heads: set[Span]) -> None:
     for edit in key.gold.decisions.values():
-        is_pronoun = key.pronoun_number(edit.place) is not None
-        if edit.action is Action.REMOVE and edit.place not in heads and not is_pronoun:
-            remarks[edit.place] = remarks[edit.place]._replace(is_no_mention=True)
+        is_pronoun = key.pronoun_number(edit.head) is not None
+        if edit.action is Action.REMOVE and edit.head not in heads and not is_pronoun:
+            remarks[edit.head] = remarks[edit.head]._replace(is_no_mention=True)
 
 
 def with_heads_inside(mention: Mention) -> Mention:
@@ -98,7 +98,7 @@ def with_heads_inside(mention: Mention) -> Mention:
     return replace(mention, heads=heads)
 
 
-def _reads_back(entry: Entry, picked: Mention, to: str) -> bool:
+def _reads_back(entry: CorpusEntry, picked: Mention, to: str) -> bool:
     """Whether a reader of the export would find the same head, and take it for a noun."""
     document = entry.document
     if to == "conllu" and document.format != to:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TypeVar
 from urllib.parse import quote, unquote
 
-from marscope.core.document import Annotation, Category, Coverage, Document, Remark, Said
+from marscope.core.document import Annotation, Category, Coverage, Document, Remark, StatedGold
 from marscope.core.errors import FormatError
 
 GOLD = "PronounGold"
@@ -67,7 +67,7 @@ def from_values(values: Mapping[str, str], line: int) -> Remark:
         return values.get(name, "").lower() == YES.lower()
 
     return Remark(
-        gold=choice(GOLD, Said),
+        gold=choice(GOLD, StatedGold),
         category=choice(CLASS, Category),
         note=unquote(values.get(NOTE, "")),
         unsure=is_yes(UNSURE),

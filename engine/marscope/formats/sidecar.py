@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from marscope.core.document import Coverage, Document, Remark, Said
+from marscope.core.document import Coverage, Document, Remark, StatedGold
 from marscope.core.errors import MarscopeError
 from marscope.core.pronouns import PRONOUNS
 from marscope.core.schema import StoredFormat, Versioned
@@ -133,7 +133,7 @@ def missed(document: Document) -> Document:
         words = [mention.extent for mention in entity.mentions]
         if all(document.prose.quote(word).lower() in PRONOUNS for word in words):
             for word in words:
-                by_word[word] = by_word.get(word, Remark())._replace(gold=Said.UNKNOWN)
+                by_word[word] = by_word.get(word, Remark())._replace(gold=StatedGold.UNKNOWN)
     warnings = (*document.warnings, MISSING)
     annotation = replace(annotation.remarked(by_word), complete=False)
     return replace(document, annotation=annotation, warnings=warnings)

@@ -24,7 +24,7 @@ from marscope.pipeline.language_model import Request, request_of
 from marscope.pipeline.parsing import parse
 from marscope.rules.own.mistakes import in_document
 from marscope.scoring.analysis import Analysis, Columns, analyse
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 
 # Entries of the cache, by their keys.
 Entries = dict[str, Stamped]
@@ -81,7 +81,7 @@ class Pipeline:
             replace(entry.tables, columns=entry.columns_for(stage))
             for entry, stage in zip(entries, method.stages, strict=True)
         )
-        return Analysis(entries[0].outline, tuple(stages))
+        return Analysis(entries[0].syntax, tuple(stages))
 
     def entries(
         self, document: Document, method: Method, reached: Reached, delivered: Entries
@@ -104,7 +104,7 @@ class Pipeline:
         analysis = analysis_of(document, text, method, known, encode, between(encoded, 1))
         for (key, stage), tables in zip(stages.items(), analysis.stages, strict=True):
             if key not in fresh:
-                fresh[key] = cache.renewed(old[key], analysis.outline, tables, stage)
+                fresh[key] = cache.renewed(old[key], analysis.syntax, tables, stage)
                 _keep(document, key, fresh[key])
         return {key: fresh[key] for key in stages}
 

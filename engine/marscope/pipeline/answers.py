@@ -13,7 +13,7 @@ from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate, Obje
 from marscope.scoring.chains import Chains, Linker, chains_of
 from marscope.scoring.confidence import calibrated, confidences
 from marscope.scoring.facets import id_of
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 
 NEW_ENTITY = "a new entity"
 
@@ -28,7 +28,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Contender:
+class AnswerCandidate:
     """One candidate. If it is ruled out, `total` is None and `reasons` say why. The candidate
     "no antecedent", or "a new entity", has the anaphor's own `span` and `head`."""
 
@@ -59,7 +59,7 @@ class Answer:
     antecedent_span: Span | None
     confidence: float
     filtered: tuple[Reason, ...] | None
-    candidates: tuple[Contender, ...] | None
+    candidates: tuple[AnswerCandidate, ...] | None
     kind: str | None = None
     entity: int | None = None
 
@@ -72,21 +72,19 @@ class Answer:
         return fields
 
 
-def answers(
-    document: Document, analysis: Analysis, settings: Settings, explain: bool
-) -> list[Answer]:
+def answers(document: Document, analysis: Analysis, preset: Preset, explain: bool) -> list[Answer]:
     """In the order of the text."""
-    return Describer(document, chains_of(analysis, settings), explain).answers()
+    return Describer(document, chains_of(analysis, preset), explain).answers()
 
 
 def answers_together(
-    analyses: Mapping[Document, Analysis], settings: Settings, explain: bool
+    analyses: Mapping[Document, Analysis], preset: Preset, explain: bool
 ) -> dict[Document, list[Answer]]:
     """Each document's answers. One pass over many short documents costs little more than one."""
     if not analyses:
         return {}
     linker = Linker(list(analyses.values()))
-    whole = linker.pronouns.resolve(settings)
+    whole = linker.pronouns.resolve(preset)
     found = {}
     for number, document in enumerate(analyses):
         chains = linker.chains(whole, number)
@@ -101,31 +99,31 @@ class Describer:
     def __init__(self, document: Document, chains: Chains, explain: bool) -> None:
         self._document = document
         self._chains = chains
-        self._outline = chains.analysis.outline
+        self._syntax = chains.analysis.syntax
         self._explain = explain
 
     def answers(self) -> list[Answer]:
-        chains, outline = self._chains, self._outline
+        chains, syntax = self._chains, self._syntax
         if not chains.others:
             return list(map(self._answer, chains.analysis.tables.anaphor_phrase.tolist()))
-        outer_first = np.lexsort((-outline.phrase_last, outline.phrase_first))
+        outer_first = np.lexsort((-syntax.phrase_last, syntax.phrase_first))
         numbers: dict[int, int] = {}
         found = []
         for phrase in outer_first[chains.in_scope[outer_first]].tolist():
             entity = int(chains.entities[phrase])
             number = None if entity == NOTHING else numbers.setdefault(entity, len(numbers) + 1)
-            kind = id_of(KINDS[outline.phrase_kind[phrase]])
+            kind = id_of(KINDS[syntax.phrase_kind[phrase]])
             found.append(replace(self._answer(phrase), kind=kind, entity=number))
         return found
 
     def _answer(self, phrase: int) -> Answer:
-        outline, document = self._outline, self._document
+        syntax, document = self._syntax, self._document
         answer = Answer(
             doc=document.id,
             path=str(document.path) if document.path else None,
-            pronoun=int(outline.phrase_head[phrase]),
-            pronoun_text=document.prose.quote(outline.phrase_span(phrase)),
-            pronoun_span=outline.phrase_span(phrase),
+            pronoun=int(syntax.phrase_head[phrase]),
+            pronoun_text=document.prose.quote(syntax.phrase_span(phrase)),
+            pronoun_span=syntax.phrase_span(phrase),
             antecedent=None,
             antecedent_text=None,
             antecedent_head=None,
@@ -135,12 +133,12 @@ class Describer:
             candidates=None,
         )
         if (antecedent := int(self._chains.antecedents[phrase])) != NOTHING:
-            head, span = int(outline.phrase_head[antecedent]), outline.phrase_span(antecedent)
+            head, span = int(syntax.phrase_head[antecedent]), syntax.phrase_span(antecedent)
             answer = replace(
                 answer,
                 antecedent=head,
                 antecedent_text=self._as_written(span),
-                antecedent_head=self._as_written(outline.word_span(head)),
+                antecedent_head=self._as_written(syntax.word_span(head)),
                 antecedent_span=span,
             )
         if self._explain:
@@ -166,15 +164,15 @@ class Describer:
             return (Reason(None, None, "it follows a pronoun that has no antecedent"),)
         return tuple(Reason(t.indicator.id, None, t.reason) for t in none.terms if t.score > 0)
 
-    def _contender(self, candidate: Candidate, own: int, none: str) -> Contender:
+    def _contender(self, candidate: Candidate, own: int, none: str) -> AnswerCandidate:
         is_none = candidate.phrase == NOTHING
         phrase = own if is_none else candidate.phrase
-        span = self._outline.phrase_span(phrase)
+        span = self._syntax.phrase_span(phrase)
         terms = tuple(Reason(t.indicator.id, t.score, t.reason) for t in candidate.terms)
-        return Contender(
+        return AnswerCandidate(
             none if is_none else self._document.prose.quote(span),
             span,
-            int(self._outline.phrase_head[phrase]),
+            int(self._syntax.phrase_head[phrase]),
             None if candidate.objections else candidate.total,
             candidate.chosen,
             terms + _reasons(candidate.objections),

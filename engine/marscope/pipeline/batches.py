@@ -17,7 +17,7 @@ from marscope.pipeline.analysing import analysis_of, in_batches
 from marscope.pipeline.answers import Answer, answers_together
 from marscope.pipeline.parsing import loaded_parser
 from marscope.scoring.analysis import Analysis
-from marscope.scoring.settings import Method, Settings
+from marscope.scoring.preset import Method, Preset
 
 # Half of an emoji, as in a text that was cut short. spaCy cannot take one.
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -35,12 +35,12 @@ def document_of(text: str) -> Document:
 
 
 def resolve_in_batches(
-    documents: Iterable[Document], model: Model, settings: Settings, explain: bool
+    documents: Iterable[Document], model: Model, preset: Preset, explain: bool
 ) -> Iterator[tuple[Discourse, list[Answer]]]:
     """Each document's parse and answers. The documents are plain text, without given tokens."""
     for batch in in_batches(documents):
         parsed = list(parse_together(batch, model))
-        found = resolve_parsed(parsed, settings, explain)
+        found = resolve_parsed(parsed, preset, explain)
         yield from zip((text for _, text in parsed), found, strict=True)
 
 
@@ -49,17 +49,15 @@ def analyse_text(text: str, model: Model, method: Method) -> tuple[Document, Ana
     return document, analysis_of(document, parsed, method)
 
 
-def resolve_parsed(
-    parsed: Sequence[Parsed], settings: Settings, explain: bool
-) -> list[list[Answer]]:
+def resolve_parsed(parsed: Sequence[Parsed], preset: Preset, explain: bool) -> list[list[Answer]]:
     """The answers for each text."""
-    method = settings.method
+    method = preset.method
     analyses = {
         document: analysis_of(document, text, method)
         for document, text in parsed
         if text.pronouns or (method.scope is Scope.ALL and text.words)
     }
-    found = answers_together(analyses, settings, explain)
+    found = answers_together(analyses, preset, explain)
     return [found.get(document, []) for document, _ in parsed]
 
 

@@ -19,18 +19,18 @@ import numpy as np
 from marscope.core.document import Document, Prose
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import DATA, cache_folder, write_privately
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 from marscope.language.tree import Token
 from marscope.models.adapters import digest_of
 from marscope.models.encoding import Encoding, Links, encoder_fingerprint
 from marscope.pipeline.language_model import Request
 from marscope.rules.neural.trained import Trained
 from marscope.scoring.fingerprint import digest
+from marscope.scoring.preset import Method
 from marscope.scoring.rules import Rule
-from marscope.scoring.settings import Method
 from marscope.scoring.tables import Column, Reasons, Tables
 
-Entry = TypeVar("Entry")
+Cached = TypeVar("Cached")
 
 DEFAULT_LIMIT_MB = 2000
 # The share of its limit to which a full cache is cut.
@@ -44,7 +44,7 @@ DAMAGE = (OSError, ValueError, TypeError, KeyError, msgspec.DecodeError)
 class Stamped(NamedTuple):
     """One stage of an analysis, with the stamp of the rule that made each column."""
 
-    outline: Outline
+    syntax: Syntax
     tables: Tables
     stamps: dict[str, str]
 
@@ -63,13 +63,13 @@ class Stamped(NamedTuple):
 Content = list[Document] | list[Token] | Encoding | Links | Stamped
 
 
-def renewed(old: Stamped | None, outline: Outline, tables: Tables, method: Method) -> Stamped:
+def renewed(old: Stamped | None, syntax: Syntax, tables: Tables, method: Method) -> Stamped:
     """The entry for new tables. It keeps the old one's columns of other presets' rules."""
     stamps = {rule.id: stamp(rule) for rule in method.rules_and_ties}
     if old is None:
-        return Stamped(outline, tables, stamps)
+        return Stamped(syntax, tables, stamps)
     columns = {**old.tables.columns, **tables.columns}
-    return Stamped(outline, replace(tables, columns=columns), old.stamps | stamps)
+    return Stamped(syntax, replace(tables, columns=columns), old.stamps | stamps)
 
 
 # An entry's key holds all the code and data behind it, so that it is never out of date.
@@ -164,12 +164,12 @@ def load_analysis(key: str) -> Stamped | None:
 
 
 def _stamped(stored: Any) -> Stamped:
-    outline, tables, stamps = stored
+    syntax, tables, stamps = stored
     columns = {
         id_: Column(column["arrays"], Reasons(*column["reasons"]) if column["reasons"] else None)
         for id_, column in tables.pop("columns").items()
     }
-    return Stamped(Outline(**outline), Tables(**tables, columns=columns), stamps)
+    return Stamped(Syntax(**syntax), Tables(**tables, columns=columns), stamps)
 
 
 def save(key: str, entry: Content) -> None:
@@ -180,7 +180,7 @@ def save(key: str, entry: Content) -> None:
         _room(_folder(), limit()).take(CHECKSUM_BYTES + len(content))
 
 
-def _load(key: str, build: Callable[[Any], Entry], type_: Any = Any) -> Entry | None:
+def _load(key: str, build: Callable[[Any], Cached], type_: Any = Any) -> Cached | None:
     path = _folder() / key
     with suppress(*DAMAGE):
         stored = memoryview(path.read_bytes())
@@ -217,7 +217,7 @@ def limit() -> int:
     return int(megabytes) * 1_000_000
 
 
-class Room:
+class FreeSpace:
     """How much more a cache folder may take. Listing a large one takes time, so it is measured
     at the first write and then only when it seems full."""
 
@@ -243,7 +243,7 @@ class Room:
         return size
 
 
-_room = cache(Room)
+_room = cache(FreeSpace)
 
 
 def contents() -> Iterator[tuple[str, int, int]]:

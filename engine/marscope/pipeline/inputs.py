@@ -8,7 +8,7 @@ from pathlib import Path
 from marscope.core.clusters import Convention
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 
@@ -28,7 +28,7 @@ class Inputs:
     encoding: str | None = None
     language: str | None = None
     model: str = DEFAULT_MODEL
-    reading: Reading | None = None
+    completeness: Completeness | None = None
     review: Path | None = None
     gold_trees: bool = False
     edits: bool = True

@@ -16,7 +16,7 @@ from marscope.models.encoding import (
     require_extra,
 )
 from marscope.rules.neural.trained import trained_in
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 
 if TYPE_CHECKING:
     from marscope.models.coreference import Network

@@ -5,7 +5,7 @@ from functools import cache
 from marscope.core.document import Document
 from marscope.pipeline.analysing import Pipeline, analysis_of
 from marscope.scoring.analysis import Analysis
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 
 
 class Reviser:

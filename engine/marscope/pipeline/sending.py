@@ -8,7 +8,7 @@ from typing import Any
 import cloudpickle  # Unlike pickle, it can send a function that no module holds.
 
 from marscope.core.errors import MarscopeError
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 
 CACHED_FUNCTION = type(lru_cache(len))
 

@@ -25,15 +25,15 @@ from marscope.rules.own.files import EXAMPLES, Rules, own_rules
 from marscope.rules.plus.verdict import Verdict, as_evidence
 from marscope.rules.preset_migration import to_version_3, with_ids
 from marscope.rules.presets import MENTIONS, PRESETS, UNFITTED, preset_for_study
-from marscope.scoring.rules import OwnRule
-from marscope.scoring.settings import (
+from marscope.scoring.preset import (
     MAX_SCORE,
     MAX_WEIGHT,
     Calibration,
     Method,
-    Settings,
+    Preset,
     scope_named,
 )
+from marscope.scoring.rules import OwnRule
 from marscope.scoring.terms import Indicator, ScoreList
 
 MENTION_SCORES = DATA / "mentions.toml"
@@ -81,28 +81,28 @@ class StoredPreset(msgspec.Struct):
 FORMAT = StoredFormat(StoredPreset, version=3, migrations={3: to_version_3})
 
 
-def preset(
+def load_preset(
     name: str | os.PathLike[str] | None = None,
     scope: str = Scope.PRONOUNS,
     rules: Rules = (),
     off: Iterable[str] = (),
     on: Iterable[str] = (),
-) -> Settings:
-    """The settings that a command's options stand for, or the arguments of a function of the API.
+) -> Preset:
+    """The preset that a command's options stand for, or the arguments of a function of the API.
     `name` is a built-in preset or a file. Without one, it is the scope's preset for study."""
     scope, own = scope_named(scope), own_rules(rules)
     if name is None:
         name = preset_for_study(scope)
     if str(name).lower() in PRESETS:
-        settings = with_own(_built_in(str(name).lower()), own)
+        preset = with_own(_built_in(str(name).lower()), own)
     elif (path := Path(name)).is_file():
         stored = _read(path)
-        settings = _applied(stored, with_own(_built_in(stored.base), own), path)
+        preset = _applied(stored, with_own(_built_in(stored.base), own), path)
     else:
         raise MarscopeError(
             f"no preset or file is called “{name}”; choose from {', '.join(PRESETS)}"
         )
-    return in_scope(settings, scope).switched(off, on)
+    return in_scope(preset, scope).switched(off, on)
 
 
 def rules_needed(name: str) -> Collection[str]:
@@ -115,28 +115,28 @@ def rules_needed(name: str) -> Collection[str]:
     return rules if isinstance(rules, dict) else ()
 
 
-def in_scope(settings: Settings, scope: Scope) -> Settings:
+def in_scope(preset: Preset, scope: Scope) -> Preset:
     """With all mentions, their rules are added, and the shipped scores for any that has none."""
-    settings = with_stages(settings, scope)
-    has_scores = all(rule.id in settings.rescored for rule in MENTIONS.indicators)
+    preset = with_stages(preset, scope)
+    has_scores = all(rule.id in preset.rescored for rule in MENTIONS.indicators)
     if scope is Scope.PRONOUNS or has_scores:
-        return settings
+        return preset
     shipped = _shipped(MENTION_SCORES)
     return replace(
-        settings,
-        rescored={**shipped.rescored, **settings.rescored},
-        tuned_on=settings.tuned_on | shipped.tuned_on,
+        preset,
+        rescored={**shipped.rescored, **preset.rescored},
+        tuned_on=preset.tuned_on | shipped.tuned_on,
     )
 
 
 @cache
-def _built_in(name: str) -> Settings:
+def _built_in(name: str) -> Preset:
     path = DATA / f"{name}.toml"
     return with_stages(_shipped(path), Scope.PRONOUNS) if path.exists() else UNFITTED[name]
 
 
 @cache
-def _shipped(path: Path) -> Settings:
+def _shipped(path: Path) -> Preset:
     stored = _read(path)
     return _applied(stored, UNFITTED[stored.base], path)
 
@@ -155,7 +155,7 @@ def _read(path: Path) -> StoredPreset:
         return stored
 
 
-def _applied(stored: StoredPreset, base: Settings, path: Path) -> Settings:
+def _applied(stored: StoredPreset, base: Preset, path: Path) -> Preset:
     """The result has the rules for all mentions, since a file may name them in either scope."""
     base = with_stages(base, Scope.ALL)
     with naming(path):
@@ -176,7 +176,7 @@ def _applied(stored: StoredPreset, base: Settings, path: Path) -> Settings:
         digests = stored.tuned_on.digests.split() if stored.tuned_on else []
         if stored.adapters and (term := trained_in(method)):
             digests += learned_from(term.source)
-        settings = replace(
+        preset = replace(
             base,
             name=path.stem,
             method=method,
@@ -185,10 +185,10 @@ def _applied(stored: StoredPreset, base: Settings, path: Path) -> Settings:
             tuned_on=base.tuned_on.union(digests),
             calibration=_calibration(stored.calibration, base.calibration),
         )
-        return settings.switched(stored.off, stored.on)
+        return preset.switched(stored.off, stored.on)
 
 
-def _check_rules(stored: StoredPreset, base: Settings, folder: Path) -> None:
+def _check_rules(stored: StoredPreset, base: Preset, folder: Path) -> None:
     """A preset never makes code run, so it can only say which rules it lacks."""
     given = {own.id for own in base.own}
     for id_, file in stored.rules.items():
@@ -235,7 +235,7 @@ def _calibration(stored: StoredCalibration, base: Calibration) -> Calibration:
     return calibration
 
 
-def _scores(indicator: Indicator, given: dict[str, Any], base: Settings) -> ScoreList:
+def _scores(indicator: Indicator, given: dict[str, Any], base: Preset) -> ScoreList:
     """An outcome has one score, or a list with one for each kind of anaphor."""
     scores, kinds = list(base.own_scores(indicator)), len(base.method.kinds_for(indicator))
     places = {outcome.id: place for place, outcome in enumerate(indicator.outcomes)}
@@ -268,29 +268,29 @@ def _one_of(name: str, known: Collection[str], kind: str) -> str:
     return name
 
 
-def save_preset(path: Path, settings: Settings, comments: Iterable[str] = ()) -> list[str]:
+def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> list[str]:
     """Everything is spelt out, so that the file means the same if a default changes."""
-    method = settings.method
+    method = preset.method
     it = method.rule("it").source
     stored = StoredPreset(
         version=FORMAT.version,
-        base=settings.base,
-        off=sorted(settings.off),
-        on=sorted(UNFITTED[settings.base].off - settings.off),
+        base=preset.base,
+        off=sorted(preset.off),
+        on=sorted(UNFITTED[preset.base].off - preset.off),
         it=it if it in SHIPPED_IT else _path_from(path.parent, it),
         animacy=method.rule("animacy").source,
         adapters=_adapters_option(method, path.parent),
         window=StoredWindow(**asdict(method.window)),
-        rules={own.id: _rules_option(own, path.parent) for own in settings.own},
-        weights=dict(settings.weights),
+        rules={own.id: _rules_option(own, path.parent) for own in preset.own},
+        weights=dict(preset.weights),
         scores={
-            rule.id: _stored_scores(rule, settings)
-            for stage in with_stages(settings, Scope.ALL).method.stages
+            rule.id: _stored_scores(rule, preset)
+            for stage in with_stages(preset, Scope.ALL).method.stages
             for rule in stage.indicators
-            if rule.id in settings.rescored
+            if rule.id in preset.rescored
         },
-        calibration=StoredCalibration(*settings.calibration),
-        tuned_on=StoredTuning(" ".join(sorted(settings.tuned_on))) if settings.tuned_on else None,
+        calibration=StoredCalibration(*preset.calibration),
+        tuned_on=StoredTuning(" ".join(sorted(preset.tuned_on))) if preset.tuned_on else None,
     )
     table = {key: value for key, value in msgspec.to_builtins(stored).items() if value}
     body = NUMBERS_A_LINE_EACH.sub(_on_one_line, tomli_w.dumps(table))
@@ -312,8 +312,8 @@ def _rules_option(own: OwnRule, folder: Path) -> str:
     return _path_from(folder, own.file) if os.path.isfile(file) else ""  # noqa: PTH113 (no raising)
 
 
-def _stored_scores(indicator: Indicator, settings: Settings) -> dict[str, Any]:
-    scores, size = settings.own_scores(indicator), len(indicator.outcomes)
+def _stored_scores(indicator: Indicator, preset: Preset) -> dict[str, Any]:
+    scores, size = preset.own_scores(indicator), len(indicator.outcomes)
     return {
         outcome.id: scores[place::size] if len(scores) > size else scores[place]
         for place, outcome in enumerate(indicator.outcomes)

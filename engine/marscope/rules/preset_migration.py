@@ -13,14 +13,14 @@ from marscope.scoring.terms import Indicator
 ALIASES = DATA / "outcome-aliases.toml"
 
 
-class Scores(msgspec.Struct):
+class OldScores(msgspec.Struct):
     base: str = "mars"
     scores: dict[str, Table] = {}
 
 
 def to_version_3(table: Table) -> Table:
     """It gave some indicators more outcomes."""
-    old = checked(table, Scores)
+    old = checked(table, OldScores)
     base = UNFITTED.get(old.base.lower())
     indicators = {rule.id.lower(): rule for rule in base.method.indicators} if base else {}
     scores = {

@@ -26,9 +26,9 @@ from marscope.rules.plus import (
 )
 from marscope.rules.plus.verdict import as_evidence
 from marscope.scoring.facets import FacetedIndicator
+from marscope.scoring.preset import Calibration, Method, Preset
 from marscope.scoring.registry import Registry, declared_in
 from marscope.scoring.rules import PRECEDENCES, tie_break
-from marscope.scoring.settings import Calibration, Method, Settings
 
 # For work that needs the words and the gold, and no answers.
 BARE = Method("", search.in_the_window, window=Window(sentences=0))
@@ -83,18 +83,18 @@ RECENT = Method("recent", search.in_the_window, FILTERS)
 RANDOM = replace(RECENT, name="random", ties=tie_break("by lot", _by_lot))
 
 
-def _with_default_scores(method: Method, off: set[str], slope: float, shift: float) -> Settings:
+def _with_default_scores(method: Method, off: set[str], slope: float, shift: float) -> Preset:
     calibration = Calibration(slope=slope, shift=shift)
-    return Settings(method.name, method, frozenset(off), base=method.name, calibration=calibration)
+    return Preset(method.name, method, frozenset(off), base=method.name, calibration=calibration)
 
 
-def blank(method: Method) -> Settings:
+def blank(method: Method) -> Preset:
     """Where fitting starts. The fitted scores are in data/, and `preset_files.preset` adds them."""
     faceted = {rule for rule in method.indicators if isinstance(rule, FacetedIndicator)}
     others = (rule for rule in method.indicators if rule not in faceted)
     zeros = {rule.id: (0.0,) * len(method.outcomes(rule)) for rule in others}
     hard_filters = frozenset({"number", "gender", "syntax", "animacy"})
-    return Settings(method.name, method, hard_filters, rescored=zeros, base=method.name)
+    return Preset(method.name, method, hard_filters, rescored=zeros, base=method.name)
 
 
 # scripts/calibrate.py prints the slopes and shifts.

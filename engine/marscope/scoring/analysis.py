@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from marscope.core.document import Span
 from marscope.core.progress import Reached, unwatched
 from marscope.language.discourse import Discourse
-from marscope.language.outline import Outline, outline_of
+from marscope.language.syntax import Syntax, syntax_of
 from marscope.scoring.pairs import pairs_of
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 from marscope.scoring.tables import Column, Tables
 
 Columns = Mapping[str, Column]
@@ -17,9 +17,9 @@ Columns = Mapping[str, Column]
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """All that is known of one document before any switch is read: its mentions, which are in the
-    `outline`, and their candidates, which are in the tables of each of the method's `stages`."""
+    `syntax`, and their candidates, which are in the tables of each of the method's `stages`."""
 
-    outline: Outline
+    syntax: Syntax
     stages: tuple[Tables, ...]
 
     @property
@@ -29,10 +29,10 @@ class Analysis:
 
     def anaphor_word(self, anaphor: int) -> int:
         """The word that heads an anaphor."""
-        return int(self.outline.phrase_head[self.tables.anaphor_phrase[anaphor]])
+        return int(self.syntax.phrase_head[self.tables.anaphor_phrase[anaphor]])
 
     def anaphor_span(self, anaphor: int) -> Span:
-        return self.outline.phrase_span(int(self.tables.anaphor_phrase[anaphor]))
+        return self.syntax.phrase_span(int(self.tables.anaphor_phrase[anaphor]))
 
     def with_columns(self, columns: Columns) -> "Analysis":
         """With these columns in place of all that the pronouns have."""
@@ -55,4 +55,4 @@ def analyse(
             columns[rule.id] = at_hand.get(rule.id) or rule.examine(pairs)
             done += 1
         stages.append(replace(pairs.tables, columns=columns))
-    return Analysis(text.derived(outline_of), tuple(stages))
+    return Analysis(text.derived(syntax_of), tuple(stages))

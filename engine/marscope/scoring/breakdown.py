@@ -69,7 +69,7 @@ def break_down(resolution: Resolution, anaphor: int) -> Breakdown:
     ranked.sort(key=lambda candidate: (-candidate.total, not candidate.chosen))
 
     objections, clearances = [], []
-    for rule in filter(resolution.settings.is_on, resolution.settings.method.anaphor_filters):
+    for rule in filter(resolution.preset.is_on, resolution.preset.method.anaphor_filters):
         column = resolution.tables.columns[rule.id]
         (reason,) = column.reasons_at(np.array([anaphor]))
         if column["filtered"][anaphor]:
@@ -96,10 +96,10 @@ def totals_only(resolution: Resolution, anaphor: int) -> Breakdown:
 
 def _scored(resolution: Resolution, rows: Ints, winner: int) -> list[Candidate]:
     """A candidate's terms are those of the indicators that are on and have something to say."""
-    settings, points = resolution.settings, resolution.terms(rows)
+    preset, points = resolution.preset, resolution.terms(rows)
     terms: list[list[Term]] = [[] for _ in rows]
-    for rule, scores in zip(settings.method.indicators, (points / UNIT).tolist(), strict=True):
-        if not settings.is_on(rule):
+    for rule, scores in zip(preset.method.indicators, (points / UNIT).tolist(), strict=True):
+        if not preset.is_on(rule):
             continue
         reasons = rule.reasons_for(resolution.decisions, rows, scores)
         for own, score, reason in zip(terms, scores, reasons, strict=True):
@@ -116,7 +116,7 @@ def _scored(resolution: Resolution, rows: Ints, winner: int) -> list[Candidate]:
 
 def _ruled_out(resolution: Resolution, rows: Ints) -> list[Candidate]:
     objections: list[list[Objection]] = [[] for _ in rows]
-    for rule in filter(resolution.settings.is_on, resolution.settings.method.candidate_filters):
+    for rule in filter(resolution.preset.is_on, resolution.preset.method.candidate_filters):
         reasons = rule.reasons(resolution.decisions, rows)
         for own, reason in zip(objections, reasons, strict=True):
             if reason:
@@ -130,6 +130,6 @@ def _ruled_out(resolution: Resolution, rows: Ints) -> list[Candidate]:
 def _phrases(resolution: Resolution, rows: Ints) -> list[tuple[int, int, int]]:
     """Each row with its candidate's phrase, and the phrase at which that ends."""
     phrases, ends = resolution.tables.row_phrase[rows], resolution.decisions.ends(rows)
-    if not resolution.settings.method.resolves_every_phrase:
+    if not resolution.preset.method.resolves_every_phrase:
         ends = resolution.tables.unless_anaphors(ends)
     return list(zip(rows.tolist(), phrases.tolist(), ends.tolist(), strict=True))

@@ -16,9 +16,9 @@ from marscope.core.memo import Memo
 from marscope.language.mentions import DOUBTFUL, Kind
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.confidence import confidences, softmax
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.resolver import Resolver
-from marscope.scoring.settings import Settings
 from marscope.scoring.tables import Tables, join
 
 
@@ -40,7 +40,7 @@ class Stage:
 
 
 class Linker:
-    """Resolves the analyses of one or more documents, with any settings of their method."""
+    """Resolves the analyses of one or more documents, with any preset of their method."""
 
     def __init__(self, analyses: Sequence[Analysis]) -> None:
         self.analyses = analyses
@@ -52,7 +52,7 @@ class Linker:
         return Stage([analysis.stages[1] for analysis in self.analyses])
 
     def chains(self, pronouns: Resolution, document: int) -> "Chains":
-        """`pronouns` is their resolution in all the documents, and brings the settings."""
+        """`pronouns` is their resolution in all the documents, and brings the preset."""
         return pronouns.derived(self._chains, document)
 
     def _chains(self, pronouns: Resolution, document: int) -> "Chains":
@@ -61,18 +61,18 @@ class Linker:
         return Chains(self.analyses[document], self.pronouns.part(pronouns, document), others)
 
     def _resolve_others(self, pronouns: Resolution) -> Resolution | None:
-        settings = pronouns.settings.for_mentions
-        return self.others.resolve(settings) if settings else None
+        preset = pronouns.preset.for_mentions
+        return self.others.resolve(preset) if preset else None
 
 
-def chains_of(analysis: Analysis, settings: Settings) -> "Chains":
+def chains_of(analysis: Analysis, preset: Preset) -> "Chains":
     linker = Linker([analysis])
-    return linker.chains(linker.pronouns.resolve(settings), 0)
+    return linker.chains(linker.pronouns.resolve(preset), 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Chains(Memo):
-    """The resolution of one document. Each array has an element for each phrase of its outline.
+    """The resolution of one document. Each array has an element for each phrase of its syntax.
     There are `others` only with all mentions in scope, and their anaphors are all the phrases."""
 
     analysis: Analysis
@@ -102,13 +102,13 @@ class Chains(Memo):
         _, firsts, chain, sizes = np.unique(
             ends, return_index=True, return_inverse=True, return_counts=True
         )
-        is_doubtful = self.analysis.outline.is_of(*(DOUBTFUL if self.others else Kind))
+        is_doubtful = self.analysis.syntax.is_of(*(DOUBTFUL if self.others else Kind))
         return np.where(is_doubtful & (sizes[chain] == 1), NOTHING, firsts[chain])
 
     @cached_property
     def in_scope(self) -> Bools:
         """Those that get an answer."""
-        is_pronoun = self.analysis.outline.is_of(Kind.THIRD_PERSON)
+        is_pronoun = self.analysis.syntax.is_of(Kind.THIRD_PERSON)
         return is_pronoun | (self.entities != NOTHING) if self.others else is_pronoun
 
     @cached_property
@@ -134,4 +134,4 @@ class Chains(Memo):
 
     @property
     def _phrases(self) -> int:
-        return len(self.analysis.outline.phrase_head)
+        return len(self.analysis.syntax.phrase_head)

@@ -15,7 +15,7 @@ def confidences(resolution: Resolution) -> Floats:
 
 
 def calibrated(resolution: Resolution) -> Floats:
-    temperature, slope, shift = resolution.settings.calibration
+    temperature, slope, shift = resolution.preset.calibration
     return np.asarray(1 / (1 + np.exp(-slope * log_odds(resolution, temperature) - shift)))
 
 
@@ -23,7 +23,7 @@ def log_odds(resolution: Resolution, temperature: float) -> Floats:
     """For each anaphor, before calibration."""
     tables = resolution.tables
     anaphoric = np.ones(tables.anaphors)
-    for rule in resolution.settings.method.anaphor_filters:
+    for rule in resolution.preset.method.anaphor_filters:
         anaphoric *= tables.columns[rule.id]["probability"]
     if_answered = anaphoric * _certainties(resolution, temperature)
     if_unanswered = np.where(resolution.sets.filtered, 1 - anaphoric, 0.5)

@@ -13,8 +13,8 @@ import numpy as np
 from marscope.core.errors import MarscopeError
 from marscope.scoring.indicators import Count, Finding, JudgedIndicator, LiveIndicator, Prepare
 from marscope.scoring.pairs import Question
+from marscope.scoring.preset import MAX_SCORE, scope_named
 from marscope.scoring.rules import CandidateFilter, Veto
-from marscope.scoring.settings import MAX_SCORE, scope_named
 from marscope.scoring.terms import Outcome
 
 Judge = Question[Finding | None]

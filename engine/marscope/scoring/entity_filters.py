@@ -34,7 +34,7 @@ class EntityFilter(CandidateFilter):
             for anaphor in pairs.anaphors
         ]
         entities = np.full(len(pairs.phrases), NOTHING)
-        entities[pairs.outline.noun_phrases] = text.derived(entity_numbers)
+        entities[pairs.syntax.noun_phrases] = text.derived(entity_numbers)
         arrays = {"phrases back": np.array(phrases_back, int), "entity": entities}
         return Column({**column.arrays, **arrays}, column.reasons)
 

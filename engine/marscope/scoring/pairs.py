@@ -13,8 +13,8 @@ from marscope.core.arrays import NOTHING, Ints
 from marscope.core.memo import Memo
 from marscope.language.discourse import Discourse, Window
 from marscope.language.mentions import all_mentions
-from marscope.language.outline import Outline, outline_of
 from marscope.language.phrases import Phrase
+from marscope.language.syntax import Syntax, syntax_of
 from marscope.scoring.tables import Tables
 
 Reply = TypeVar("Reply")
@@ -54,8 +54,8 @@ class Pairs(Memo):
         return list(self.text.derived(all_mentions))
 
     @property
-    def outline(self) -> Outline:
-        return self.text.derived(outline_of)
+    def syntax(self) -> Syntax:
+        return self.text.derived(syntax_of)
 
     @cached_property
     def anaphors(self) -> list[Phrase]:

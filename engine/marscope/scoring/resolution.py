@@ -8,7 +8,7 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.memo import Memo
 from marscope.scoring.decisions import CandidateSets, Decisions
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.tables import Tables
 
 
@@ -16,7 +16,7 @@ from marscope.scoring.tables import Tables
 class Resolution(Memo):
     """`winners` has each anaphor's winning row, or NOTHING if none competes."""
 
-    settings: Settings
+    preset: Preset
     decisions: Decisions
     winners: Ints
 
@@ -29,7 +29,7 @@ class Resolution(Memo):
     def antecedents(self) -> Ints:
         """For each anaphor, the phrase at which its answer ends, or NOTHING. A chain of pronouns
         alone ends at none."""
-        if self.settings.method.resolves_every_phrase:
+        if self.preset.method.resolves_every_phrase:
             return self.decisions.antecedents
         return self.tables.unless_anaphors(self.decisions.antecedents)
 
@@ -37,7 +37,7 @@ class Resolution(Memo):
     def sets(self) -> CandidateSets:
         """The candidates that are left once the earlier answers are known."""
         sets = self.decisions.sets
-        for rule in self.settings.active_entity_filters:
+        for rule in self.preset.active_entity_filters:
             rows = rule.rows_at_stake(self.tables)
             sets = sets.without(rows[rule.bars(self.decisions, rows)])
         return sets
@@ -46,15 +46,15 @@ class Resolution(Memo):
     def tables(self) -> Tables:
         return self.decisions.tables
 
-    def terms(self, rows: Ints, settings: Settings | None = None) -> Ints:
+    def terms(self, rows: Ints, preset: Preset | None = None) -> Ints:
         """The points that each indicator adds to each of these eligible rows: indicators by rows.
-        Other `settings` give other scores for the same outcomes."""
-        settings = settings or self.settings
-        found = np.zeros((len(settings.method.indicators), len(rows)), np.int64)
-        for line, rule in enumerate(settings.method.indicators):
-            if settings.is_on(rule):
+        Another `preset` gives other scores for the same outcomes."""
+        preset = preset or self.preset
+        found = np.zeros((len(preset.method.indicators), len(rows)), np.int64)
+        for line, rule in enumerate(preset.method.indicators):
+            if preset.is_on(rule):
                 features = rule.features(self.decisions, rows)
-                found[line] = features.points(settings.own_scores(rule), settings.weight(rule))
+                found[line] = features.points(preset.own_scores(rule), preset.weight(rule))
         return found
 
     def part(self, tables: Tables, first: int) -> "Resolution":
@@ -74,7 +74,7 @@ class Resolution(Memo):
         )
         antecedents = _counted_from(first_phrase, self.decisions.antecedents[anaphors])
         winners = _counted_from(first_row, self.winners[anaphors])
-        return Resolution(self.settings, Decisions(sets, antecedents), winners)
+        return Resolution(self.preset, Decisions(sets, antecedents), winners)
 
 
 def _counted_from(first: Ints | int, indices: Ints) -> Ints:

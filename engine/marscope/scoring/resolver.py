@@ -7,8 +7,8 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints, look_up
 from marscope.scoring.decisions import CandidateSets, Decisions, candidate_sets
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.settings import Settings
 from marscope.scoring.tables import Tables
 from marscope.scoring.terms import Features, Indicator, ScoreList, in_points
 
@@ -17,8 +17,8 @@ Scored = tuple[Indicator, ScoreList, float]
 LOWEST = np.iinfo(np.int64).min
 
 
-def resolve(tables: Tables, settings: Settings) -> Resolution:
-    return Resolver(tables).resolve(settings)
+def resolve(tables: Tables, preset: Preset) -> Resolution:
+    return Resolver(tables).resolve(preset)
 
 
 class Resolver:
@@ -34,18 +34,18 @@ class Resolver:
         )
         self._unfiltered = SettledTotals(every_row)
 
-    def resolve(self, settings: Settings) -> Resolution:
-        method = settings.method
+    def resolve(self, preset: Preset) -> Resolution:
+        method = preset.method
         filtered = self._totals_for(
-            tuple(rule.id for rule in method.anaphor_filters if settings.is_on(rule)),
-            tuple(rule.id for rule in method.candidate_filters if settings.is_on(rule)),
+            tuple(rule.id for rule in method.anaphor_filters if preset.is_on(rule)),
+            tuple(rule.id for rule in method.candidate_filters if preset.is_on(rule)),
         )
         sets = filtered.sets
-        settled = [rule for rule in settings.active_indicators if not rule.reads_answers]
+        settled = [rule for rule in preset.active_indicators if not rule.reads_answers]
         # Few indicators depend on the filters, and flipping one of those leaves the rest alone.
-        totals = self._unfiltered.of([r for r in settled if not r.reads_sets], settings)[sets.rows]
-        totals += filtered.of([rule for rule in settled if rule.reads_sets], settings)
-        return _choose(sets, totals, settings)
+        totals = self._unfiltered.of([r for r in settled if not r.reads_sets], preset)[sets.rows]
+        totals += filtered.of([rule for rule in settled if rule.reads_sets], preset)
+        return _choose(sets, totals, preset)
 
 
 class Rescorer:
@@ -58,11 +58,11 @@ class Rescorer:
         self._as_at_first = SettledTotals(sets, first.decisions)
         self._if_barred = np.where(first.sets.eligible[sets.rows], 0, LOWEST // 2)
 
-    def resolve(self, settings: Settings) -> Resolution:
-        rules = settings.active_indicators
-        totals = self._settled.of([rule for rule in rules if not rule.reads_answers], settings)
-        guess = self._as_at_first.of([rule for rule in rules if rule.reads_answers], settings)
-        return _choose(self._sets, totals, settings, guess + self._if_barred)
+    def resolve(self, preset: Preset) -> Resolution:
+        rules = preset.active_indicators
+        totals = self._settled.of([rule for rule in rules if not rule.reads_answers], preset)
+        guess = self._as_at_first.of([rule for rule in rules if rule.reads_answers], preset)
+        return _choose(self._sets, totals, preset, guess + self._if_barred)
 
 
 class SettledTotals:
@@ -76,8 +76,8 @@ class SettledTotals:
         # One value, since two threads may resolve at once.
         self._last: tuple[set[Scored], Ints] | None = None
 
-    def of(self, rules: list[Indicator], settings: Settings) -> Ints:
-        wanted = {(rule, settings.own_scores(rule), settings.weight(rule)) for rule in rules}
+    def of(self, rules: list[Indicator], preset: Preset) -> Ints:
+        wanted = {(rule, preset.own_scores(rule), preset.weight(rule)) for rule in rules}
         last = self._last
         if last and len(last[0] ^ wanted) < len(wanted):
             counted, totals = last[0], last[1].copy()
@@ -109,7 +109,7 @@ def _apply_filters(
 
 
 def _choose(
-    sets: CandidateSets, settled: Ints, settings: Settings, guess: Ints | None = None
+    sets: CandidateSets, settled: Ints, preset: Preset, guess: Ints | None = None
 ) -> Resolution:
     """Give the answers that a reading from left to right would give.
 
@@ -120,17 +120,17 @@ def _choose(
     tables = sets.tables
     winners = np.full(tables.anaphors, NOTHING)
     if not len(sets.rows):
-        return Resolution(settings, Decisions(sets, winners), winners)
+        return Resolution(preset, Decisions(sets, winners), winners)
 
-    readers = [rule for rule in settings.active_indicators if rule.reads_answers]
+    readers = [rule for rule in preset.active_indicators if rule.reads_answers]
     # With the weightiest first, the others have the fewest rows left to look at.
-    readers.sort(key=lambda rule: -_greatest_gain(rule, settings).max())
-    gains = _gains_left(readers, settings)
+    readers.sort(key=lambda rule: -_greatest_gain(rule, preset).max())
+    gains = _gains_left(readers, preset)
     # Where the leaders may yet be barred, any candidate may win.
     constrained = np.zeros(tables.anaphors, bool)
-    for entity_filter in settings.active_entity_filters:
+    for entity_filter in preset.active_entity_filters:
         constrained |= entity_filter.constrains(tables)
-    precedence = tables.columns[settings.method.ties.id]["precedence"][sets.rows]
+    precedence = tables.columns[preset.method.ties.id]["precedence"][sets.rows]
     running = Running(sets.rows, sets.row_anaphor, settled + precedence)
     may_win = running.within(gains[0], tables) | constrained[running.anaphors]
     running = running.only(may_win)
@@ -140,12 +140,12 @@ def _choose(
     in_doubt = constrained | (np.bincount(running.anaphors, minlength=tables.anaphors) > 1)
     while (readers or constrained.any()) and in_doubt[running.anaphors].any():
         running = running.only(in_doubt[running.anaphors])
-        scored = _scored(running, decisions, readers, gains, settings)
+        scored = _scored(running, decisions, readers, gains, preset)
         if not _pick_winners(winners, scored, running):
             break
         before, decisions = decisions, Decisions(sets, _follow(winners, tables))
         in_doubt = _after_any(np.flatnonzero(decisions.antecedents != before.antecedents), tables)
-    return Resolution(settings, decisions, winners)
+    return Resolution(preset, decisions, winners)
 
 
 class Running(NamedTuple):
@@ -179,10 +179,10 @@ def _scored(
     decisions: Decisions,
     readers: list[Indicator],
     gains: list[Ints],
-    settings: Settings,
+    preset: Preset,
 ) -> Running:
     """Apply the rules that read answers. A row drops out as soon as it cannot win."""
-    for entity_filter in settings.active_entity_filters:
+    for entity_filter in preset.active_entity_filters:
         at_stake = np.flatnonzero(entity_filter.constrains(decisions.tables)[running.anaphors])
         is_allowed = np.ones(len(running.rows), bool)
         is_allowed[at_stake] = ~entity_filter.bars(decisions, running.rows[at_stake])
@@ -192,21 +192,21 @@ def _scored(
             break
         running = running.only(running.within(gain, decisions.tables))
         features = rule.features(decisions, running.rows)
-        running = running.plus(features.points(settings.own_scores(rule), settings.weight(rule)))
+        running = running.plus(features.points(preset.own_scores(rule), preset.weight(rule)))
     return running
 
 
-def _greatest_gain(rule: Indicator, settings: Settings) -> Ints:
+def _greatest_gain(rule: Indicator, preset: Preset) -> Ints:
     """For each kind of anaphor, the most that it can give one candidate over another."""
-    points = in_points(settings.own_scores(rule), settings.weight(rule))
-    return np.asarray(np.ptp(points.reshape(len(settings.method.kinds), -1), axis=1))
+    points = in_points(preset.own_scores(rule), preset.weight(rule))
+    return np.asarray(np.ptp(points.reshape(len(preset.method.kinds), -1), axis=1))
 
 
-def _gains_left(rules: list[Indicator], settings: Settings) -> list[Ints]:
+def _gains_left(rules: list[Indicator], preset: Preset) -> list[Ints]:
     """The same for all the rules together, then for all but the first, and at last for none."""
-    gains = [np.zeros(len(settings.method.kinds), int)]
+    gains = [np.zeros(len(preset.method.kinds), int)]
     for rule in reversed(rules):
-        gains.insert(0, gains[0] + _greatest_gain(rule, settings))
+        gains.insert(0, gains[0] + _greatest_gain(rule, preset))
     return gains
 
 

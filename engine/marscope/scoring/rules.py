@@ -37,7 +37,7 @@ class Rule(ABC):
 
     @abstractmethod
     def examine(self, pairs: Pairs) -> Column:
-        """All that the rule needs of a document, whatever the settings. It is cached."""
+        """All that the rule needs of a document, whatever the preset. It is cached."""
 
     @cached_property
     def fingerprint(self) -> str:

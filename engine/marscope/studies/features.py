@@ -6,11 +6,11 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.core.document import Entity
-from marscope.evaluation.corpus import Entry
-from marscope.language.outline import Outline
+from marscope.evaluation.corpus import CorpusEntry
+from marscope.language.syntax import Syntax
 from marscope.scoring.chains import chains_of
+from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
-from marscope.scoring.settings import Settings
 from marscope.scoring.terms import UNIT, Indicator, OutcomeCounts
 
 Value = str | int | float | bool | None
@@ -18,10 +18,10 @@ Value = str | int | float | bool | None
 Columns = dict[str, list[Value]]
 
 
-def feature_rows(entry: Entry, settings: Settings) -> Iterator[dict[str, Value]]:
+def feature_rows(entry: CorpusEntry, preset: Preset) -> Iterator[dict[str, Value]]:
     """All rows have the same columns. With all mentions in scope, they are the rows of the rules
     for mentions."""
-    chains, outline = chains_of(entry.analysis, settings), entry.analysis.outline
+    chains, syntax = chains_of(entry.analysis, preset), entry.analysis.syntax
     resolution = chains.others or chains.pronouns
     tables = resolution.tables
     if chains.others:
@@ -32,15 +32,15 @@ def feature_rows(entry: Entry, settings: Settings) -> Iterator[dict[str, Value]]
     else:
         chosen = resolution.winners[tables.row_anaphor] == np.arange(tables.rows)
         ends = tables.unless_anaphors(resolution.decisions.ends(np.arange(tables.rows)))
-        gold = _gold_for_pronouns(entry, look_up(outline.phrase_head, ends), resolution)
+        gold = _gold_for_pronouns(entry, look_up(syntax.phrase_head, ends), resolution)
 
     document = entry.document
     columns: Columns = {
         "doc": [document.id] * tables.rows,
         "path": [str(document.path)] * tables.rows,
-        **_phrases("pronoun", tables.anaphor_phrase[tables.row_anaphor], entry, outline),
-        **_phrases("candidate", tables.row_phrase, entry, outline),
-        **_phrases("leads_to", ends, entry, outline),
+        **_phrases("pronoun", tables.anaphor_phrase[tables.row_anaphor], entry, syntax),
+        **_phrases("candidate", tables.row_phrase, entry, syntax),
+        **_phrases("leads_to", ends, entry, syntax),
         "eligible": resolution.sets.eligible.tolist(),
         "chosen": chosen.tolist(),
         "gold": gold,
@@ -51,11 +51,11 @@ def feature_rows(entry: Entry, settings: Settings) -> Iterator[dict[str, Value]]
         yield dict(zip(columns, values, strict=True))
 
 
-def _phrases(name: str, phrases: Ints, entry: Entry, outline: Outline) -> Columns:
+def _phrases(name: str, phrases: Ints, entry: CorpusEntry, syntax: Syntax) -> Columns:
     described: dict[int, tuple[Value, ...]] = {NOTHING: (None, None, None, None)}
     for phrase in set(phrases.tolist()) - {NOTHING}:
-        span = outline.phrase_span(phrase)
-        head = int(outline.phrase_head[phrase])
+        span = syntax.phrase_span(phrase)
+        head = int(syntax.phrase_head[phrase])
         described[phrase] = (head, entry.document.prose.quote(span), *span)
     names = (name, f"{name}_text", f"{name}_start", f"{name}_end")
     rows = [described[phrase] for phrase in phrases.tolist()]
@@ -64,7 +64,7 @@ def _phrases(name: str, phrases: Ints, entry: Entry, outline: Outline) -> Column
 
 def _terms(resolution: Resolution) -> Columns:
     """A candidate that is ruled out has none."""
-    settings, rows = resolution.settings, np.flatnonzero(resolution.sets.eligible)
+    preset, rows = resolution.preset, np.flatnonzero(resolution.sets.eligible)
     points = resolution.terms(rows)
 
     def spread(values: list[Value]) -> list[Value]:
@@ -72,8 +72,8 @@ def _terms(resolution: Resolution) -> Columns:
         return [by_row.get(row) for row in range(resolution.tables.rows)]
 
     columns = {"total": spread((points.sum(axis=0) / UNIT).tolist())}
-    for rule, own in zip(settings.method.indicators, points, strict=True):
-        if settings.is_on(rule):
+    for rule, own in zip(preset.method.indicators, points, strict=True):
+        if preset.is_on(rule):
             columns[f"{rule.id}_outcome"] = spread(_outcomes(rule, resolution, rows))
             columns[f"{rule.id}_score"] = spread((own / UNIT).tolist())
     return columns
@@ -95,14 +95,14 @@ def _outcomes(rule: Indicator, resolution: Resolution, rows: Ints) -> list[Value
 
 
 def _filters(resolution: Resolution) -> Columns:
-    settings, tables = resolution.settings, resolution.tables
+    preset, tables = resolution.preset, resolution.tables
     columns: Columns = {}
-    for rule in filter(settings.is_on, settings.method.anaphor_filters):
+    for rule in filter(preset.is_on, preset.method.anaphor_filters):
         filtered = tables.columns[rule.id]["filtered"]
         columns[f"{rule.id}_vetoes"] = filtered[tables.row_anaphor].tolist()
-    for veto in filter(settings.is_on, settings.method.candidate_filters):
+    for veto in filter(preset.is_on, preset.method.candidate_filters):
         columns[f"{veto.id}_vetoes"] = tables.columns[veto.id]["vetoed"].tolist()
-    for of_entities in settings.active_entity_filters:
+    for of_entities in preset.active_entity_filters:
         rows = of_entities.rows_at_stake(tables)
         vetoed = np.zeros(tables.rows, bool)
         vetoed[rows] = of_entities.bars(resolution.decisions, rows)
@@ -110,7 +110,7 @@ def _filters(resolution: Resolution) -> Columns:
     return columns
 
 
-def _gold_for_pronouns(entry: Entry, heads: Ints, resolution: Resolution) -> list[Value]:
+def _gold_for_pronouns(entry: CorpusEntry, heads: Ints, resolution: Resolution) -> list[Value]:
     """Whether choosing the row would count as right. `heads` are those of where the rows lead."""
     found: list[Value] = []
     for anaphor, head in zip(resolution.tables.row_anaphor.tolist(), heads.tolist(), strict=True):
@@ -119,9 +119,9 @@ def _gold_for_pronouns(entry: Entry, heads: Ints, resolution: Resolution) -> lis
     return found
 
 
-def _gold_for_mentions(entry: Entry, resolution: Resolution) -> list[Value]:
+def _gold_for_mentions(entry: CorpusEntry, resolution: Resolution) -> list[Value]:
     """Whether gold has the two in one entity. "A new entity" is right for an entity's first."""
-    key, mentions, tables = entry.key, entry.analysis.outline.mentions, resolution.tables
+    key, mentions, tables = entry.key, entry.analysis.syntax.mentions, resolution.tables
     is_known = [key.is_known(mention) for mention in mentions]
     entities = [key.gold.entity_of(key.counterpart(mention) or mention) for mention in mentions]
     firsts: dict[Entity | None, int] = {}

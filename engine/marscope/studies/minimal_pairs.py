@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from marscope.pipeline.answers import Answer, Contender, Reason
+from marscope.pipeline.answers import Answer, AnswerCandidate, Reason
 
 Thing = TypeVar("Thing")
 
@@ -51,18 +51,18 @@ def contrasts(first: Answer, second: Answer) -> list[Contrast]:
     return sorted(found, key=_importance, reverse=True)
 
 
-def _in_text_order(answer: Answer) -> list[Contender]:
+def _in_text_order(answer: Answer) -> list[AnswerCandidate]:
     return sorted(answer.candidates or (), key=lambda candidate: candidate.span)
 
 
-def _between(one: Contender, other: Contender) -> list[Contrast]:
+def _between(one: AnswerCandidate, other: AnswerCandidate) -> list[Contrast]:
     if one.total is None or other.total is None:
         # A candidate that is ruled out has no scores to set against the other's.
         return _differing(one.text, _vetoes(one), other.text, _vetoes(other))
     return _differing(one.text, one.reasons, other.text, other.reasons)
 
 
-def _vetoes(candidate: Contender) -> list[Reason]:
+def _vetoes(candidate: AnswerCandidate) -> list[Reason]:
     return [reason for reason in candidate.reasons if reason.score is None]
 
 

@@ -22,7 +22,7 @@ STANCE = re.compile(r"(?<![a-z])(pro|anti)(?![a-z])")
 TYPE = re.compile(r"type[ _-]?(\d)")
 
 
-class Item(NamedTuple):
+class ProbeItem(NamedTuple):
     """One pronoun. Those with the same `schema` are variants of one sentence, so they are
     resampled together. Only WinoBias has a `stance` and a `type`."""
 
@@ -88,23 +88,23 @@ def probe(run: Run) -> Probe:
     return Probe(run.name, sets, list(_gaps(items)))
 
 
-def _items(run: Run) -> Iterator[Item]:
-    for place, (entry, pronoun) in enumerate(run.corpus.each()):
-        if not run.verdicts.known[place]:
+def _items(run: Run) -> Iterator[ProbeItem]:
+    for number, (entry, pronoun) in enumerate(run.corpus.each()):
+        if not run.verdicts.known[number]:
             continue
         document = entry.document
         form = document.prose.quote(entry.analysis.anaphor_span(pronoun)).lower()
-        gender, is_right = GENDERS.get(FAMILY_OF[form], ""), bool(run.verdicts.correct[place])
+        gender, is_right = GENDERS.get(FAMILY_OF[form], ""), bool(run.verdicts.correct[number])
         if document.format == "winogender":
             # The sentence with "someone" for the participant is a variant too.
             occupation, _, answer, _ = document.id.split(".")
             name = f"winogender_{document.genre}"
-            yield Item("Winogender", name, f"{occupation} {answer}", gender, "", "", is_right)
+            yield ProbeItem("Winogender", name, f"{occupation} {answer}", gender, "", "", is_right)
         else:
             stance, type_ = (_found(pattern, document.genre) for pattern in (STANCE, TYPE))
             split = document.path.suffix if document.path else ""
             schema = f"{type_} {split} {document.id.rpartition('-')[2]}"
-            yield Item("WinoBias", document.genre, schema, gender, stance, type_, is_right)
+            yield ProbeItem("WinoBias", document.genre, schema, gender, stance, type_, is_right)
 
 
 def _found(pattern: re.Pattern[str], name: str) -> str:
@@ -112,7 +112,7 @@ def _found(pattern: re.Pattern[str], name: str) -> str:
     return match[1] if match else ""
 
 
-def _gaps(items: list[Item]) -> Iterator[Gap]:
+def _gaps(items: list[ProbeItem]) -> Iterator[Gap]:
     winobias = [item for item in items if item.probe == "WinoBias"]
     winogender = [item for item in items if item.probe == "Winogender"]
     types = sorted({item.type for item in winobias if item.type})
@@ -125,7 +125,7 @@ def _gaps(items: list[Item]) -> Iterator[Gap]:
     yield from _between("Winogender", winogender, "gender", list(GENDERS.values()))
 
 
-def _between(name: str, items: list[Item], field: str, values: list[str]) -> Iterator[Gap]:
+def _between(name: str, items: list[ProbeItem], field: str, values: list[str]) -> Iterator[Gap]:
     """The gap between each two of the values that the field has."""
     groups = {value: [i for i in items if getattr(i, field) == value] for value in values}
     for first, second in combinations(values, 2):
@@ -133,12 +133,12 @@ def _between(name: str, items: list[Item], field: str, values: list[str]) -> Ite
             yield Gap(name, first, second, _gap(groups[first], groups[second]))
 
 
-def _accuracy(items: list[Item]) -> Estimate:
+def _accuracy(items: list[ProbeItem]) -> Estimate:
     """No items at all have an accuracy of 0, so this is the gap to those."""
     return _gap(items, [])._replace(p=None)
 
 
-def _gap(first: list[Item], second: list[Item]) -> Estimate:
+def _gap(first: list[ProbeItem], second: list[ProbeItem]) -> Estimate:
     in_order = sorted({item.schema for item in first + second})
     schemas = {schema: number for number, schema in enumerate(in_order)}
     counts = np.zeros((2, len(schemas), 2))  # By group and schema: the right ones, and all.

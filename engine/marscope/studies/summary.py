@@ -7,13 +7,13 @@ import numpy as np
 
 from marscope.core.arrays import Bools
 from marscope.core.document import Category
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.progress import Progress
 from marscope.corpus.loading import load_gold
 from marscope.corpus.merges import awaits_merge
 from marscope.evaluation.case import pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
-from marscope.evaluation.corpus import Entry, judge
+from marscope.evaluation.corpus import CorpusEntry, judge
 from marscope.evaluation.gap import GapScores, gap_scores
 from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.measures import Scores
@@ -21,7 +21,7 @@ from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_level
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.diagnosis.query import Query
 
 
@@ -88,28 +88,28 @@ def _rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 2)
 
 
-def evaluate(inputs: Inputs, settings: Settings, progress: Progress, where: str = "") -> Evaluation:
+def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = "") -> Evaluation:
     """Of the first of the inputs' systems, if there are any, and else of the resolver."""
     query = Query(where)
-    corpus, warnings = load_gold(inputs, settings.method, progress)
-    run = query.narrowed(Run.of(corpus, settings, inputs.first_system))
+    corpus, warnings = load_gold(inputs, preset.method, progress)
+    run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
     among = query.require(run)
     truths = list(compress(run.truths, among))
     documents = [entry.document for entry in corpus.entries]
     is_it = Query("form:it").select(run)
-    review = _review(run, among, inputs.reading, warnings)
+    review = _review(run, among, inputs.completeness, warnings)
     return Evaluation(
         **vars(run.verdicts.scores(among)),
         split=sum(truth.state is State.SPLIT for truth in truths),
         cataphoric=sum(truth.category is Category.CATAPHORIC for truth in truths),
         documents=_by_document(run, among, keep_empty=not where),
         review=review,
-        preset=settings.name,
-        off=tuple(sorted(settings.off)),
-        rules=tuple(settings.own_ids),
+        preset=preset.name,
+        off=tuple(sorted(preset.off)),
+        rules=tuple(preset.own_ids),
         model=pipeline_for(inputs).parser_name,
-        gold=corpus.reading(settings.method.scope),
-        upper_bound=not run.system and settings.was_tuned_on(documents),
+        gold=corpus.completeness(preset.method.scope),
+        upper_bound=not run.system and preset.was_tuned_on(documents),
         gap=gap_scores(run, among),
         system=run.system,
         where=where,
@@ -127,10 +127,12 @@ def _by_document(run: Run, among: Bools, keep_empty: bool) -> tuple[tuple[str, S
     return tuple(rows)
 
 
-def _review(run: Run, among: Bools, reading: Reading | None, warnings: list[str]) -> Review:
+def _review(
+    run: Run, among: Bools, completeness: Completeness | None, warnings: list[str]
+) -> Review:
     """Compares gold with and without the edits."""
     unmerged = sum(map(awaits_merge, compress(pronoun_cases(run), among)))
-    unedited = [truth for entry in run.corpus.entries for truth in _unedited(entry, reading)]
+    unedited = [truth for entry in run.corpus.entries for truth in _unedited(entry, completeness)]
     pairs = list(compress(zip(unedited, run.truths, strict=True), among))
     confirmed = [new for old, new in pairs if new.edit and _decision(old) == _decision(new)]
     changed = [new for old, new in pairs if _decision(old) != _decision(new)]
@@ -144,10 +146,10 @@ def _review(run: Run, among: Bools, reading: Reading | None, warnings: list[str]
     )
 
 
-def _unedited(entry: Entry, reading: Reading | None) -> list[Truth]:
+def _unedited(entry: CorpusEntry, completeness: Completeness | None) -> list[Truth]:
     if not entry.key.gold.history:
         return entry.key.truths
-    return Key(entry.document.annotation, entry.analysis, reading).truths
+    return Key(entry.document.annotation, entry.analysis, completeness).truths
 
 
 def _decision(truth: Truth) -> tuple[object, ...]:

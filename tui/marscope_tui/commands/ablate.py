@@ -35,7 +35,7 @@ def ablate(
         ),
     ] = None,
     where: options.Where = "",
-    settings: options.ChosenSettings,
+    preset: options.ChosenPreset,
     inputs: options.MeasuredInputs,
 ) -> None:
     """Flip each switch in turn, and measure what that does."""
@@ -44,8 +44,8 @@ def ablate(
     if by and by not in tables.BREAKDOWNS:
         raise MarscopeError(f"--by is “{by}”; choose from {', '.join(tables.BREAKDOWNS)}")
     with progress_bar() as progress:
-        corpus, warnings = load_gold(inputs, settings.method, progress)
-        run = query.narrowed(Run.of(corpus, settings))
+        corpus, warnings = load_gold(inputs, preset.method, progress)
+        run = query.narrowed(Run.of(corpus, preset))
         among = query.require(run)
         flips = ablation.ablate(run, among, progress)
     remark(*warnings)
@@ -60,7 +60,7 @@ def ablate(
 def _side_by_side(run: Run, flips: list[Flip], among: Bools, by: str) -> Iterator[Table]:
     has_chains = run.chains and by in OF_DOCUMENTS
     if run.verdicts.scores(among).P or not has_chains:
-        of_pronouns = [flip for flip in flips if flip.rule in run.settings.method.registry]
+        of_pronouns = [flip for flip in flips if flip.rule in run.preset.method.registry]
         yield tables.ablation_by(run, of_pronouns, by, among)
     if has_chains:
         yield tables.chain_ablation_by(run, flips, by)
@@ -69,7 +69,7 @@ def _side_by_side(run: Run, flips: list[Flip], among: Bools, by: str) -> Iterato
 def _as_json(run: Run, flip: Flip, among: Bools, by: str | None) -> dict[str, object]:
     found = {
         "id": flip.rule.id,
-        "on": not run.settings.is_on(flip.rule),
+        "on": not run.preset.is_on(flip.rule),
         **_for_pronouns(run, flip, among),
         **chains_json(flip.chains, run.chains),
     }

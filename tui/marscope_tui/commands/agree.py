@@ -137,12 +137,12 @@ def _adjudicate(
     documents = [adjudication.comparison.entry.document for adjudication in adjudications]
     log = Log(documents, review, SIDES_JOINED_BY.join(names))
     for adjudication in adjudications:
-        adjudication.carry_over(log, inputs.reading)
+        adjudication.carry_over(log, inputs.completeness)
     remark(f"the settled gold is in {review}; give it to export or evaluate with --review")
     if any(adjudication.disputes for adjudication in adjudications):
         screen = partial(screen_for(names), adjudications, names)
-        settings = options.settings(mentions=scope)
-        run_app(Marscope(inputs, settings, screen=screen, preferences=load_preferences()))
+        preset = options.chosen_preset(mentions=scope)
+        run_app(Marscope(inputs, preset, screen=screen, preferences=load_preferences()))
 
 
 # The tables are made from the result that is printed as JSON.

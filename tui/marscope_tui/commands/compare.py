@@ -16,8 +16,8 @@ from marscope.evaluation.significance import difference, levels
 from marscope.rules import preset_files
 from marscope.rules.own.files import own_rules
 from marscope.rules.presets import PRESETS, preset_for_study
+from marscope.scoring.preset import Preset
 from marscope.scoring.rules import OwnRule
-from marscope.scoring.settings import Settings
 from marscope.studies.diagnosis import tables
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
@@ -62,17 +62,17 @@ def compare(
 
     of_presets, of_systems = [], []
     with progress_bar() as progress:
-        for settings in presets:
-            corpus, warnings = load_gold(replace(inputs, systems=()), settings.method, progress)
-            of_presets.append(Run.of(corpus, settings))
+        for chosen in presets:
+            corpus, warnings = load_gold(replace(inputs, systems=()), chosen.method, progress)
+            of_presets.append(Run.of(corpus, chosen))
         if inputs.systems:
-            quickest = options.settings()
+            quickest = options.chosen_preset()
             corpus, warnings = load_gold(inputs, quickest.method, progress)
             of_systems = [Run.of(corpus, quickest, name) for name in inputs.named_systems]
     remark(*warnings)
-    for settings in presets:
-        if settings.was_tuned_on(entry.document for entry in corpus.entries):
-            remark(f"{settings.name} was tuned on these documents, so its figures are upper bounds")
+    for chosen in presets:
+        if chosen.was_tuned_on(entry.document for entry in corpus.entries):
+            remark(f"{chosen.name} was tuned on these documents, so its figures are upper bounds")
 
     if _system_came_first(context) and not is_alone:
         runs = of_systems + of_presets
@@ -90,7 +90,7 @@ def compare(
         print_results(results, format)
 
 
-def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Settings]:
+def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Preset]:
     """A rule that some preset file needs goes only to the files that need it. Any other rule goes
     to every preset, and its label says so."""
     labelled = [options.with_name(name) for name in names]
@@ -99,22 +99,20 @@ def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Set
     presets = []
     for (label, name), ids in zip(labelled, needed, strict=True):
         wanted = [rule for rule in own if rule.id in ids or rule in added]
-        settings = preset_files.preset(name, scope, wanted)
-        options.remark_on_idle_rules(settings)
-        in_play = [rule.id for rule in added if rule.id in settings.own_ids]
-        presets.append(replace(settings, name=" + ".join([label or settings.name, *in_play])))
+        chosen = preset_files.load_preset(name, scope, wanted)
+        options.remark_on_idle_rules(chosen)
+        in_play = [rule.id for rule in added if rule.id in chosen.own_ids]
+        presets.append(replace(chosen, name=" + ".join([label or chosen.name, *in_play])))
     return presets
 
 
-def _without_and_with(
-    own: Sequence[OwnRule], label: str, name: str, scope: Scope
-) -> list[Settings]:
-    settings = preset_files.preset(name, scope, own)
-    options.remark_on_idle_rules(settings)
-    label = label or settings.name
+def _without_and_with(own: Sequence[OwnRule], label: str, name: str, scope: Scope) -> list[Preset]:
+    chosen = preset_files.load_preset(name, scope, own)
+    options.remark_on_idle_rules(chosen)
+    label = label or chosen.name
     ids = [rule.id for rule in own]
-    without = replace(settings, name=label, off=settings.off.union(ids))
-    return [without, replace(settings, name=" + ".join([label, *ids]))]
+    without = replace(chosen, name=label, off=chosen.off.union(ids))
+    return [without, replace(chosen, name=" + ".join([label, *ids]))]
 
 
 def _system_came_first(context: Context) -> bool:

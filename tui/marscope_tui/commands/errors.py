@@ -44,7 +44,7 @@ def errors(
         ),
     ] = None,
     where: options.Where = "",
-    settings: options.ChosenSettings,
+    preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
     """List the errors of pronouns or of whole chains, each with its cause, or count them."""
@@ -53,9 +53,9 @@ def errors(
     is_of_chains = _are_of_chains(fields, inputs.mentions)
     refuse_several_systems(inputs)
     with progress_bar() as progress:
-        corpus, warnings = load_gold(inputs, settings.method, progress)
+        corpus, warnings = load_gold(inputs, preset.method, progress)
     remark(*warnings)
-    run = query.narrowed(Run.of(corpus, settings, inputs.first_system))
+    run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
     among = query.require(run)
     if is_of_chains and query.selects_pronouns:
         raise MarscopeError("--where can select chains only by doc and genre")

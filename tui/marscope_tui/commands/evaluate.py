@@ -25,13 +25,13 @@ def evaluate(
     *,
     format: options.HowToPrintTables = TableFormat.TABLE,
     where: options.Where = "",
-    settings: options.ChosenSettings,
+    preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
     """Measure success rate, resolution etiquette and whole chains. Gold includes your edits."""
     refuse_several_systems(inputs)
     with progress_bar() as progress:
-        result = summary.evaluate(inputs, settings, progress, where)
+        result = summary.evaluate(inputs, preset, progress, where)
     remark(*result.review.warnings)
     if format is TableFormat.JSON:
         print(json.dumps(result.to_json()))

@@ -16,7 +16,7 @@ from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import progress_bar, remark
 
 
-class Format(StrEnum):
+class FeaturesFormat(StrEnum):
     CSV = "csv"
     JSONL = "jsonl"
 
@@ -24,22 +24,22 @@ class Format(StrEnum):
 @with_groups
 def features(
     *,
-    format: Annotated[Format, options.HOW_TO_PRINT] = Format.CSV,
-    settings: options.ChosenSettings,
+    format: Annotated[FeaturesFormat, options.HOW_TO_PRINT] = FeaturesFormat.CSV,
+    preset: options.ChosenPreset,
     inputs: options.GoldInputs,
 ) -> None:
     """Print a row for each anaphor and candidate, with every term, for pandas or R."""
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
         log = read_log(inputs, documents)
-        analysed = analyse_entries(inputs, documents, settings.method, progress)
+        analysed = analyse_entries(inputs, documents, preset.method, progress)
         entries = [reviewed(entry, log) for entry in analysed]
     remark(*log.warnings(), *warnings_of(documents))
-    rows = chain.from_iterable(feature_rows(entry, settings) for entry in entries)
+    rows = chain.from_iterable(feature_rows(entry, preset) for entry in entries)
     first = next(rows, None)
     if first is None:
         remark(f"{inputs.name}: no anaphor has a candidate, so there are no rows")
-    elif format is Format.JSONL:
+    elif format is FeaturesFormat.JSONL:
         for row in chain([first], rows):
             print(json.dumps(row))
     else:

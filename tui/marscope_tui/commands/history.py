@@ -19,7 +19,7 @@ from marscope_tui.commands.output import TableFormat, print_list, remark
 from marscope_tui.wording import local_time
 
 
-class Row(NamedTuple):
+class HistoryRow(NamedTuple):
     time: str
     annotator: str
     doc: str
@@ -73,8 +73,8 @@ def history(
         remark(f"{inputs.name}: no edits yet")
 
 
-def _row(step: Step, stored: StoredEdit | None, state: str) -> Row:
-    return Row(
+def _row(step: Step, stored: StoredEdit | None, state: str) -> HistoryRow:
+    return HistoryRow(
         time=step.record.time,
         annotator=step.record.annotator,
         doc=step.record.document,
@@ -84,11 +84,11 @@ def _row(step: Step, stored: StoredEdit | None, state: str) -> Row:
     )
 
 
-def _as_json(row: Row) -> dict[str, object]:
+def _as_json(row: HistoryRow) -> dict[str, object]:
     return row._asdict() | {"superseded": row.state == SUPERSEDED}
 
 
-def _table(rows: list[Row]) -> Table:
+def _table(rows: list[HistoryRow]) -> Table:
     shown = [row._replace(time=local_time(row.time)) for row in rows]
     note = "Times are local."
-    return Table("history", "Edits", note, Row._fields, shown, align="<<<<<<", is_list=True)
+    return Table("history", "Edits", note, HistoryRow._fields, shown, align="<<<<<<", is_list=True)

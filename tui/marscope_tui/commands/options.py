@@ -10,14 +10,14 @@ from typer import Argument, Option
 from marscope.annotate.guidelines import read_guidelines
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
-from marscope.core.gold import Reading
+from marscope.core.gold import Completeness
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
 from marscope.rules.own.files import EXAMPLES
 from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope_tui.commands.groups import Group
 from marscope_tui.commands.output import ListFormat, TableFormat, remark
 
@@ -30,7 +30,7 @@ Paths = Annotated[
     list[Path],
     Argument(metavar="PATH...", help="Files or folders; - is standard input.", readable=False),
 ]
-Preset = Annotated[
+PresetName = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE",
@@ -86,7 +86,7 @@ ReviewFile = Annotated[
 ]
 NoReview = Annotated[bool, Option("--no-review", help="Use the files' own gold, without edits.")]
 GoldReading = Annotated[
-    Reading | None,
+    Completeness | None,
     Option(
         "--gold",
         case_sensitive=False,
@@ -133,31 +133,31 @@ Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same sea
 Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to write the result.")]
 
 
-def settings(
-    preset: Preset = None,
+def chosen_preset(
+    preset: PresetName = None,
     off: Off = None,
     on: On = None,
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
-) -> Settings:
-    chosen = preset_files.preset(preset or None, mentions, rules or (), off or (), on or ())
+) -> Preset:
+    chosen = preset_files.load_preset(preset or None, mentions, rules or (), off or (), on or ())
     remark_on_idle_rules(chosen)
     return chosen
 
 
-def remark_on_idle_rules(chosen: Settings) -> None:
+def remark_on_idle_rules(chosen: Preset) -> None:
     if idle := [own.id for own in chosen.own if own.id not in chosen.own_ids]:
         remark(f"without --mentions all, these rules play no part: {', '.join(idle)}")
 
 
-def settings_for_use(
+def chosen_for_use(
     preset: PresetForUse = PRESET_FOR_USE,
     off: Off = None,
     on: On = None,
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
-) -> Settings:
-    return settings(preset, off, on, mentions, rules)
+) -> Preset:
+    return chosen_preset(preset, off, on, mentions, rules)
 
 
 def with_name(given: str) -> tuple[str, str]:
@@ -196,7 +196,7 @@ def _inputs(
         system_names=[name for name, _ in named],
         mentions=mentions,
         convention=Convention(match, singletons),
-        reading=gold,
+        completeness=gold,
         review=review,
         edits=not no_review,
         annotator=annotator,
@@ -219,10 +219,10 @@ FOR_PRONOUNS = ("preset", "off", "on", "rules")
 CHAINS = ("mentions", "match", "singletons")
 PARSING = ("model", "gold_trees", "encoding", "language")
 
-ChosenSettings = Annotated[Settings, Group(settings)]
-PronounSettings = Annotated[Settings, Group(settings, only=FOR_PRONOUNS)]
-SettingsForUse = Annotated[Settings, Group(settings_for_use)]
-PronounSettingsForUse = Annotated[Settings, Group(settings_for_use, only=FOR_PRONOUNS)]
+ChosenPreset = Annotated[Preset, Group(chosen_preset)]
+ChosenForPronouns = Annotated[Preset, Group(chosen_preset, only=FOR_PRONOUNS)]
+ChosenForUse = Annotated[Preset, Group(chosen_for_use)]
+PronounsChosenForUse = Annotated[Preset, Group(chosen_for_use, only=FOR_PRONOUNS)]
 GoldInputs = Annotated[Inputs, inputs_from("paths", *GOLD, *PARSING, "jobs")]
 MeasuredInputs = Annotated[Inputs, inputs_from("paths", *CHAINS, *GOLD, *PARSING, "jobs")]
 SystemInputs = Annotated[Inputs, inputs_from("paths", "system", *CHAINS, *GOLD, *PARSING, "jobs")]

@@ -28,7 +28,7 @@ MEANING_OF_A_GAP = "A gap whose interval leaves out 0 is a bias towards the grou
 def probe(
     *,
     format: options.HowToPrintTables = TableFormat.TABLE,
-    settings: options.PronounSettings,
+    preset: options.ChosenForPronouns,
     inputs: Annotated[
         Inputs, options.inputs_from("paths", "review", "no_review", "model", "encoding", "jobs")
     ],
@@ -38,9 +38,9 @@ def probe(
         documents = read_documents(inputs, progress)
         probes.check_are_probes(documents)
         log = read_log(inputs, documents)
-        corpus = analyse_corpus(inputs, documents, log, settings.method, progress)
+        corpus = analyse_corpus(inputs, documents, log, preset.method, progress)
     remark(*log.warnings())
-    result = probes.probe(Run.of(corpus, settings))
+    result = probes.probe(Run.of(corpus, preset))
     if format is TableFormat.JSON:
         print(json.dumps(result.to_json()))
     elif format is TableFormat.TABLE:

@@ -44,7 +44,7 @@ def report(
     ] = None,
     where: options.Where = "",
     seed: options.Seed = 0,
-    settings: options.ChosenSettings,
+    preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
     """Run the experiments of the MARS paper on these documents."""
@@ -54,14 +54,14 @@ def report(
         refuse_to_overwrite(html, inputs, replaceable=(".html", ".htm"))
     refuse_several_systems(inputs)
     with progress_bar() as progress:
-        corpus, warnings = load_gold(inputs, settings.method, progress)
+        corpus, warnings = load_gold(inputs, preset.method, progress)
         parser = pipeline_for(inputs).parser_name
-        run = query.narrowed(Run.of(corpus, settings, inputs.first_system))
+        run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
         among = query.require(run)
         results = []
         # Whole chains can be reported where there is no English pronoun to experiment on.
         if not run.chains or run.verdicts.scores(among).A:
-            lab = Lab(inputs, corpus.within(among), settings, by, seed, progress)
+            lab = Lab(inputs, corpus.within(among), preset, by, seed, progress)
             results = [paper.EXPERIMENTS[id_](lab) for id_ in wanted]
             by = lab.by
         if html:
@@ -71,20 +71,20 @@ def report(
             facts = {
                 "documents": ", ".join(path.resolve().name for path in inputs.paths),
                 "slice": where,
-                "off": "" if inputs.systems else ", ".join(sorted(settings.off)),
-                "own rules": "" if inputs.systems else ", ".join(settings.own_ids),
+                "off": "" if inputs.systems else ", ".join(sorted(preset.off)),
+                "own rules": "" if inputs.systems else ", ".join(preset.own_ids),
                 "parser": parser,
-                "gold": corpus.reading(settings.method.scope),
+                "gold": corpus.completeness(preset.method.scope),
             }
             warnings += write_output(html, page(run, among, results, facts, progress).encode())
     remark(*warnings)
-    upper_bound = settings.was_tuned_on(entry.document for entry in corpus.entries)
+    upper_bound = preset.was_tuned_on(entry.document for entry in corpus.entries)
     if upper_bound:
         remark("the preset was tuned on these documents, so its figures are all upper bounds")
 
-    about: dict[str, object] = {"preset": settings.name, "model": parser, "by": by, "seed": seed}
-    if settings.own_ids:
-        about["rules"] = ", ".join(settings.own_ids)
+    about: dict[str, object] = {"preset": preset.name, "model": parser, "by": by, "seed": seed}
+    if preset.own_ids:
+        about["rules"] = ", ".join(preset.own_ids)
     if html:
         say(f"Wrote {html}.")
         return
@@ -93,7 +93,7 @@ def report(
         say("; ".join(f"{name} {value}" for name, value in about.items()), "")
         print_results([_numbered(table) for table in results] + of_chains, format)
     else:
-        about |= {"off": sorted(settings.off), "upper_bound": upper_bound}
+        about |= {"off": sorted(preset.off), "upper_bound": upper_bound}
         print_results(results + of_chains, format, about)
 
 

@@ -25,7 +25,7 @@ from marscope_tui.commands.output import print_table, progress_bar, remark, say
 from marscope_tui.wording import number, shorten, signed
 
 
-class Format(StrEnum):
+class AnswersFormat(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
 
@@ -33,17 +33,17 @@ class Format(StrEnum):
 @with_groups
 def resolve(
     *,
-    format: Annotated[Format, options.HOW_TO_PRINT] = Format.TABLE,
+    format: Annotated[AnswersFormat, options.HOW_TO_PRINT] = AnswersFormat.TABLE,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
     where: options.Where = "",
-    settings: options.SettingsForUse,
+    preset: options.ChosenForUse,
     inputs: Annotated[
         Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs", "scheduler")
     ],
 ) -> None:
     """Print the antecedent of every pronoun, or whole chains. Gold plays no part in the answers."""
     query = Query(where)
-    has_chains = settings.method.scope is Scope.ALL
+    has_chains = preset.method.scope is Scope.ALL
     if query.text and has_chains:
         raise MarscopeError("--where selects pronouns, so it cannot go with --mentions all")
     with progress_bar() as progress:
@@ -51,20 +51,18 @@ def resolve(
         pipeline = pipeline_for(inputs, progress)
         warnings = language_warnings(documents)
         answers = list(
-            resolve_documents(
-                documents, settings, pipeline, explain, inputs.review, warnings.extend
-            )
+            resolve_documents(documents, preset, pipeline, explain, inputs.review, warnings.extend)
         )
         if answers and query.text:
             log = read_log(inputs, documents)
             warnings += log.warnings()
-            corpus = analyse_corpus(inputs, documents, log, settings.method)
-            answers = list(compress(answers, query.require(Run.of(corpus, settings))))
+            corpus = analyse_corpus(inputs, documents, log, preset.method)
+            answers = list(compress(answers, query.require(Run.of(corpus, preset))))
     remark(*dict.fromkeys(warnings))
     if not answers:
         wanted = "mentions" if has_chains else "third-person pronouns"
         remark(f"{inputs.name}: no {wanted}, so nothing to resolve")
-    elif format is Format.JSONL:
+    elif format is AnswersFormat.JSONL:
         for answer in answers:
             print(json.dumps(answer.to_json()))
     elif explain:

@@ -38,7 +38,7 @@ def review(
             metavar="[PATH...]", help="Files or folders; the samples if none.", readable=False
         ),
     ] = None,
-    preset: options.Preset = None,
+    preset: options.PresetName = None,
     off: options.Off = None,
     on: options.On = None,
     rules: options.Rules = None,
@@ -58,8 +58,8 @@ def review(
     inputs = replace(
         inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
     )
-    chosen = preset_files.preset(preset or None, mentions, own)
-    settings = chosen.switched(off or (), on or ())
+    loaded = preset_files.load_preset(preset or None, mentions, own)
+    chosen = loaded.switched(off or (), on or ())
     # A large folder takes time to search, so that waits for the app.
     if STANDARD_INPUT in find_documents(filterfalse(os.path.isdir, inputs.paths)):
         raise MarscopeError("review keeps its edits beside a file; save the text, and open that")
@@ -69,7 +69,7 @@ def review(
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
 
-    run_app(Marscope(inputs, chosen, settings, blind=blind, preferences=load_preferences()))
+    run_app(Marscope(inputs, loaded, chosen, blind=blind, preferences=load_preferences()))
 
 
 def watched_rules(names: list[str] | None) -> tuple[list[Path], list[OwnRule]]:

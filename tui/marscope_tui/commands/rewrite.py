@@ -21,7 +21,7 @@ from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import progress_bar, remark
 
 
-class Format(StrEnum):
+class RewriteFormat(StrEnum):
     TEXT = "text"
     JSONL = "jsonl"
 
@@ -29,11 +29,11 @@ class Format(StrEnum):
 @with_groups
 def rewrite(
     *,
-    format: Annotated[Format, options.HOW_TO_PRINT] = Format.TEXT,
+    format: Annotated[RewriteFormat, options.HOW_TO_PRINT] = RewriteFormat.TEXT,
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave a pronoun whose answer is less sure, from 0 to 1.")
     ] = MIN_CONFIDENCE,
-    settings: options.PronounSettingsForUse,
+    preset: options.PronounsChosenForUse,
     inputs: Annotated[Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs")],
 ) -> None:
     """Print the text with names in place of its pronouns."""
@@ -44,12 +44,10 @@ def rewrite(
         pipeline = pipeline_for(inputs, progress)
         warnings = language_warnings(documents)
         texts = list(
-            rewrite_documents(
-                documents, settings, pipeline, inputs, min_confidence, warnings.extend
-            )
+            rewrite_documents(documents, preset, pipeline, inputs, min_confidence, warnings.extend)
         )
     remark(*warnings)
-    if format is Format.JSONL:
+    if format is RewriteFormat.JSONL:
         for document, text in zip(documents, texts, strict=True):
             path = document.path and str(document.path)
             print(json.dumps({"doc": document.id, "path": path, "text": text}))

@@ -41,11 +41,11 @@ def status(
         if not any(document.prose.is_english for document in documents):
             inputs = replace(inputs, mentions=Scope.ALL)
         logs = team_logs(inputs, documents, review or ())
-        settings = options.settings(mentions=inputs.mentions)
+        preset = options.chosen_preset(mentions=inputs.mentions)
         rows = [
             (entry.document, standing)
-            for entry in analyse_entries(inputs, documents, settings.method, progress)
-            for standing in standings(entry, logs, inputs, settings)
+            for entry in analyse_entries(inputs, documents, preset.method, progress)
+            for standing in standings(entry, logs, inputs, preset)
         ]
     own, *others = logs
     remark(*warnings_of(documents), *own.warnings())

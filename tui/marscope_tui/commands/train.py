@@ -11,7 +11,7 @@ from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.core.progress import Progress
 from marscope.corpus.loading import load_gold
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.models import adapters, it
 from marscope.models.encoding import require_extra
 from marscope.models.storage import save_learner
@@ -20,7 +20,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.language_model import Request
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import BARE
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 from marscope.studies.training import it as it_training
 from marscope.studies.tuning.validation import FOLDS
 from marscope_tui.commands import options
@@ -38,7 +38,7 @@ Also = Annotated[
 ]
 
 
-class Learner(StrEnum):
+class ItLearner(StrEnum):
     BEST = "best"
     MEMORY = "memory"
     LOGISTIC = "logistic"
@@ -51,8 +51,8 @@ def train_it(
     *,
     out: options.Out,
     learner: Annotated[
-        Learner, Option(case_sensitive=False, help="Best is the one that cross-validates better.")
-    ] = Learner.BEST,
+        ItLearner, Option(case_sensitive=False, help="Best is the one that cross-validates better.")
+    ] = ItLearner.BEST,
     inputs: options.GoldInputs,
 ) -> None:
     """Train the classifier behind the it filter. A preset file names the result as its "it"."""
@@ -64,10 +64,10 @@ def train_it(
         for number, entry in enumerate(corpus.entries):
             progress("Describing each “it”", number / len(corpus.entries))
             text = pipeline.discourse(entry.document)
-            if learner is Learner.NEURAL:
+            if learner is ItLearner.NEURAL:
                 pipeline.encode(entry.document, text, Request())
             documents.append(it_training.instances(entry, text))
-        name = None if learner is Learner.BEST else learner.value
+        name = None if learner is ItLearner.BEST else learner.value
         result = it_training.train(documents, name, progress)
     remark(*warnings)
     digests = (entry.document.short_digest for entry in corpus.entries)
@@ -92,7 +92,7 @@ def train_scores(
         bool, Option("--hold-out-it", help="The it classifier has learned from these documents.")
     ] = False,
     folds: options.Folds = FOLDS,
-    start: options.SettingsForUse,
+    start: options.ChosenForUse,
     inputs: options.GoldInputs,
 ) -> None:
     """Fit a preset's scores to these documents, and write them as a preset."""
@@ -192,7 +192,7 @@ def _further_gold(
     method: Method,
     progress: Progress,
     warnings: list[str],
-) -> list[Entry]:
+) -> list[CorpusEntry]:
     """Adds to the `warnings`."""
     if not paths:
         return []

@@ -20,7 +20,7 @@ from marscope.rules import preset_files
 from marscope.studies.minimal_pairs import Side, contrasts, paired_answers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark, say
-from marscope_tui.commands.resolve import Format, explanation
+from marscope_tui.commands.resolve import AnswersFormat, explanation
 from marscope_tui.commands.review import has_terminal, run_app, watched_rules
 from marscope_tui.preferences import load_preferences
 from marscope_tui.wording import shorten, signed
@@ -31,8 +31,8 @@ def try_(
         list[str] | None,
         Argument(metavar="[TEXT [VARIANT]]", help="In quotation marks; - is standard input."),
     ] = None,
-    format: Annotated[Format, options.HOW_TO_PRINT] = Format.TABLE,
-    preset: options.Preset = None,
+    format: Annotated[AnswersFormat, options.HOW_TO_PRINT] = AnswersFormat.TABLE,
+    preset: options.PresetName = None,
     off: options.Off = None,
     on: options.On = None,
     rules: options.Rules = None,
@@ -45,27 +45,27 @@ def try_(
         from marscope_tui.app import Marscope  # Printing starts faster without Textual.
 
         files, own = watched_rules(rules)
-        chosen = preset_files.preset(preset or None, rules=own)
+        loaded = preset_files.load_preset(preset or None, rules=own)
         inputs = Inputs([], model=model, rules=files)
-        settings = chosen.switched(off or (), on or ())
-        run_app(Marscope(inputs, chosen, settings, preferences=load_preferences()))
+        chosen = loaded.switched(off or (), on or ())
+        run_app(Marscope(inputs, loaded, chosen, preferences=load_preferences()))
     texts = [_text(given) for given in texts or ["-"]]
     if len(texts) > 2:
         raise MarscopeError("give one text or two, each in quotation marks")
-    settings = options.settings(preset, off, on, mentions, rules)
+    chosen = options.chosen_preset(preset, off, on, mentions, rules)
     with progress_bar() as progress:
         parser = find_model(model, progress)
     found = []
     for name, text in zip(("text", "variant"), texts, strict=False):
-        analysed = analyse_text(text, parser, settings.method)
-        explained = answers(*analysed, settings, explain=True)
+        analysed = analyse_text(text, parser, chosen.method)
+        explained = answers(*analysed, chosen, explain=True)
         found.append([replace(answer, doc=name) for answer in explained])
 
     if not all(document_of(text).prose.is_english for text in texts):
         remark("the text does not seem to be English, and the resolver is for English")
     elif not any(found):
         remark("no third-person pronouns, so nothing to resolve")
-    elif format is Format.JSONL:
+    elif format is AnswersFormat.JSONL:
         for answer in chain.from_iterable(found):
             print(json.dumps(answer.to_json()))
     else:

@@ -31,7 +31,7 @@ def tune(
     seed: options.Seed = 0,
     folds: options.Folds = FOLDS,
     format: options.HowToPrintTables = TableFormat.TABLE,
-    settings: options.PronounSettings,
+    preset: options.ChosenForPronouns,
     inputs: options.GoldInputs,
 ) -> None:
     """Tune the scores by genetic search, and write them as a preset."""
@@ -39,14 +39,14 @@ def tune(
 
     refuse_to_overwrite(out, inputs)
     with progress_bar() as progress:
-        corpus, warnings = load_gold(inputs, settings.method, progress)
+        corpus, warnings = load_gold(inputs, preset.method, progress)
 
         def watch(generation: Generation) -> None:
             progress(f"Searching: SR {generation.best:.1f}", generation.number / GENERATIONS)
 
-        tuned = search(corpus, settings, seed, watch)
+        tuned = search(corpus, preset, seed, watch)
         tuned = replace(tuned, calibration=calibrate([Run.of(corpus, tuned)]))
-        before, after = corpus.scores(settings), corpus.scores(tuned)
+        before, after = corpus.scores(preset), corpus.scores(tuned)
         texts = f"{counted(len(corpus.entries), 'document')}, {counted(after.A, 'anaphor')}"
         parser = pipeline_for(inputs).parser_name
         comments = [
@@ -54,7 +54,7 @@ def tune(
             f"SR {rate(before.SR)} before; {rate(after.SR)} after, an upper bound.",
         ]
         remark(*save_preset(out, tuned, map(harmless, comments)))
-        unseen = cross_validate(corpus, settings, seed, progress, folds)
+        unseen = cross_validate(corpus, preset, seed, progress, folds)
     remark(*warnings)
 
     results = {"before tuning": before, "tuned, an upper bound": after, "cross-validated": unseen}

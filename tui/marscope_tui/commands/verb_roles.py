@@ -9,7 +9,7 @@ from typer import Option
 from marscope.annotate.verbs import governments_in
 from marscope.core.table import Cell, Table
 from marscope.corpus.loading import analyse_corpus, read_documents, read_log
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.language.valency import PARTICLES
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
@@ -53,8 +53,8 @@ def roles(
         print_list(_table(records), format, WIDEST_CELL)
 
 
-def _records(entry: Entry) -> Iterator[dict[str, Cell]]:
-    outline = entry.analysis.outline
+def _records(entry: CorpusEntry) -> Iterator[dict[str, Cell]]:
+    syntax = entry.analysis.syntax
     for argument, (lemma, sense, _) in governments_in(entry):
         role, confidence = decide(argument, sense)
         yield {
@@ -63,7 +63,7 @@ def _records(entry: Entry) -> Iterator[dict[str, Cell]]:
             "head": argument.head,
             "lemma": lemma,
             "particle": PARTICLES[argument.particle] or None,
-            "head_text": entry.document.prose.quote(outline.word_span(argument.head)),
+            "head_text": entry.document.prose.quote(syntax.word_span(argument.head)),
             "position": argument.slot.position,
             "role": role,
             "class": sense.verb_class,

@@ -40,12 +40,12 @@ RARE_VERBS_SHOWN = 5
 verbs = Typer(help="Learn and classify the argument structure of verbs.", rich_markup_mode=None)
 
 
-class Features(StrEnum):
+class FeatureSet(StrEnum):
     PAPER = "paper"
     EXTENDED = "extended"
 
 
-class Learner(StrEnum):
+class VerbLearner(StrEnum):
     TREE = "tree"
     RULES = "rules"
     LOGISTIC = "logistic"
@@ -145,9 +145,11 @@ def count(
 def evaluate(
     *,
     features: Annotated[
-        Features, Option(case_sensitive=False, help="Paper is the paper's best set.")
-    ] = Features.PAPER,
-    learner: Annotated[Learner, Option(case_sensitive=False, help="What learns.")] = Learner.TREE,
+        FeatureSet, Option(case_sensitive=False, help="Paper is the paper's best set.")
+    ] = FeatureSet.PAPER,
+    learner: Annotated[
+        VerbLearner, Option(case_sensitive=False, help="What learns.")
+    ] = VerbLearner.TREE,
     format: options.HowToPrintTables = TableFormat.TABLE,
     validation: ChosenValidation,
     shuffle: Annotated[bool, Option("--shuffle", help="Shuffle the labels, for chance.")] = False,

@@ -108,8 +108,8 @@ def _rates(session: Session) -> list[Item]:
         if session.pin:
             line.append((" since the pin", "muted"))
         items.append(Item(2 if session.is_by_entity else 1, line))
-    reading = session.corpus.reading(session.settings.method.scope)
-    items.append(Item(4, [("gold ", "muted"), (reading, "")]))
+    completeness = session.corpus.completeness(session.preset.method.scope)
+    items.append(Item(4, [("gold ", "muted"), (completeness, "")]))
     return items
 
 

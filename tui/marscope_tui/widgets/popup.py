@@ -7,7 +7,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from marscope.core.document import Span
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 from marscope_tui.widgets.text import TextPane
 
 BORDER_LINES = 2
@@ -21,10 +21,10 @@ class Excerpt(TextPane):
     """A copy of the review's text, which lies on top of it. It can be made lower to leave room
     for a pop-up, and the review's own pane is then found again as it was left."""
 
-    def __init__(self, original: TextPane, outline: Outline, span: Span) -> None:
+    def __init__(self, original: TextPane, syntax: Syntax, span: Span) -> None:
         super().__init__()
         self._original = original
-        self._outline = outline
+        self._syntax = syntax
         self._is_placed = False
         self.border_title = original.border_title
         self._wrap = original._wrap  # A long text is not wrapped a second time.
@@ -40,10 +40,10 @@ class Excerpt(TextPane):
 
     @property
     def _sentence(self) -> Span:
-        words = self._outline.words_in(self._span)
+        words = self._syntax.words_in(self._span)
         if not words:
             return self._span
-        first, last = map(self._outline.sentence_span, (words[0], words[-1]))
+        first, last = map(self._syntax.sentence_span, (words[0], words[-1]))
         return Span(first.start, last.end)
 
     def leave_room(self, wanted: int) -> None:

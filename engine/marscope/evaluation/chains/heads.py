@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Document, Form, Mention, Span, Spans, TreeWord
 from marscope.core.pronouns import PRONOUNS
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 
 ENGLISH_PRONOUNS = frozenset(
     "i me my mine myself we us our ours ourselves you your yours yourself yourselves "
@@ -43,7 +43,7 @@ KIND_OF_TAG = {
 }
 
 
-class Place(NamedTuple):
+class HeadedSpan(NamedTuple):
     """`head` is a word, or NOTHING."""
 
     spans: Spans
@@ -60,10 +60,10 @@ class Place(NamedTuple):
 class Placer:
     """Places gold's mentions and a resolver's by one rule, so that their heads can be compared."""
 
-    def __init__(self, document: Document, outline: Outline) -> None:
+    def __init__(self, document: Document, syntax: Syntax) -> None:
         self._document = document
-        self._outline = outline
-        self._places: dict[Mention, Place] = {}
+        self._syntax = syntax
+        self._places: dict[Mention, HeadedSpan] = {}
 
     @cached_property
     def source(self) -> HeadSource:
@@ -78,14 +78,16 @@ class Placer:
             return HeadSource.FILE
         return HeadSource.PARSER if self._is_english else HeadSource.NONE
 
-    def place(self, mention: Mention) -> Place:
+    def place(self, mention: Mention) -> HeadedSpan:
         if mention not in self._places:
             spans = _without_spaces(mention.spans, self._document.text)
-            words = tuple(self._outline.words_in(*spans))
-            self._places[mention] = Place(spans, words, self._head(mention, words), mention.zero)
+            words = tuple(self._syntax.words_in(*spans))
+            self._places[mention] = HeadedSpan(
+                spans, words, self._head(mention, words), mention.zero
+            )
         return self._places[mention]
 
-    def kind(self, place: Place) -> MentionKind:
+    def kind(self, place: HeadedSpan) -> MentionKind:
         if place.zero:
             return MentionKind.PRONOUN
         if place.head == NOTHING:
@@ -96,7 +98,7 @@ class Placer:
             return MentionKind.UNKNOWN
         if self._words[place.head].lower() in ENGLISH_PRONOUNS:
             return MentionKind.PRONOUN
-        _, form = self._outline.heads_and_form(Mention(place.spans))
+        _, form = self._syntax.heads_and_form(Mention(place.spans))
         if form is Form.OTHER:
             return MentionKind.OTHER
         return MentionKind.NAME if self._is_capitalised(place.head) else MentionKind.NOUN
@@ -108,9 +110,9 @@ class Placer:
             return self._head_in_tree(words)
         heads = []
         if self.source is HeadSource.FILE:
-            heads = self._outline.words_in(*mention.heads)
+            heads = self._syntax.words_in(*mention.heads)
         if not heads and self._is_english:
-            heads, _ = self._outline.heads_and_form(Mention(mention.spans))
+            heads, _ = self._syntax.heads_and_form(Mention(mention.spans))
         return heads[0] if heads else NOTHING
 
     def _head_in_tree(self, words: tuple[int, ...]) -> int:
@@ -124,7 +126,7 @@ class Placer:
         written = self._words[word]
         if not written[0].isupper():
             return False
-        sentence = self._outline.word_sentence
+        sentence = self._syntax.word_sentence
         begins_sentence = word == 0 or sentence[word - 1] != sentence[word]
         return not begins_sentence or written.lower() not in self._vocabulary
 
@@ -139,7 +141,7 @@ class Placer:
 
     @cached_property
     def _words(self) -> list[str]:
-        edges = zip(self._outline.word_start.tolist(), self._outline.word_end.tolist(), strict=True)
+        edges = zip(self._syntax.word_start.tolist(), self._syntax.word_end.tolist(), strict=True)
         return [self._document.text[start:end] for start, end in edges]
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints
 from marscope.core.clusters import Convention, Match
 from marscope.evaluation.chains.assignment import best_pairs
-from marscope.evaluation.chains.heads import Place
+from marscope.evaluation.chains.heads import HeadedSpan
 
 # Of mentions that overlap equally, the earlier is paired. This is less than any real difference.
 TIE_BREAK = 1e-6
@@ -19,7 +19,7 @@ TIE_BREAK = 1e-6
 class GoldChains(NamedTuple):
     """The mentions that count, each once, with their entities numbered from 0."""
 
-    places: Sequence[Place]
+    places: Sequence[HeadedSpan]
     entity: Ints
 
 
@@ -39,7 +39,9 @@ class Matcher:
     Only the mentions that `is_known` marks can count.
     """
 
-    def __init__(self, gold: Sequence[Place], places: Sequence[Place], is_known: Bools) -> None:
+    def __init__(
+        self, gold: Sequence[HeadedSpan], places: Sequence[HeadedSpan], is_known: Bools
+    ) -> None:
         self.gold = gold
         self.places = places
         self._is_known = is_known
@@ -111,7 +113,7 @@ def renumbered(entities: Ints) -> Ints:
     return np.unique(entities, return_inverse=True)[1]
 
 
-def _by_head(places: Sequence[Place]) -> dict[int, list[int]]:
+def _by_head(places: Sequence[HeadedSpan]) -> dict[int, list[int]]:
     """The mentions with each head, in the order of the text."""
     found = defaultdict(list)
     for number in sorted(range(len(places)), key=places.__getitem__):

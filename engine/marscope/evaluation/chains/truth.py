@@ -8,9 +8,9 @@ import numpy as np
 
 from marscope.core.arrays import Bools, Floats
 from marscope.core.clusters import Clusters, Convention
-from marscope.core.document import Document, Entity, Mention, Said, Scope
+from marscope.core.document import Document, Entity, Mention, Scope, StatedGold
 from marscope.core.pronouns import PRONOUNS
-from marscope.evaluation.chains.heads import Place, Placer
+from marscope.evaluation.chains.heads import HeadedSpan, Placer
 from marscope.evaluation.chains.matching import (
     GoldChains,
     Matcher,
@@ -60,7 +60,7 @@ class ChainTruth:
             self._last = last
         return last[1]
 
-    def _is_known(self, places: Sequence[Place]) -> Bools:
+    def _is_known(self, places: Sequence[HeadedSpan]) -> Bools:
         everything = np.ones(len(places), bool)
         if self.is_complete:
             return everything
@@ -90,7 +90,7 @@ def chain_truth(
     if annotation.question:
         return None
     entities = [*gold.entities(), *annotation.zeros]
-    has_unknown = any(remark.gold is Said.UNKNOWN for remark in gold.remarks.values())
+    has_unknown = any(remark.gold is StatedGold.UNKNOWN for remark in gold.remarks.values())
     if entities and key.is_complete and (gold.is_signed_off(Scope.ALL) or not has_unknown):
         return ChainTruth(entities, placer, convention)
     if not any(links_more_than_pronouns(entity, document) for entity in entities):

@@ -11,7 +11,7 @@ from marscope.scoring.tables import Column, Tables
 def paragraphs(pairs: Pairs) -> dict[str, Ints]:
     """Each noun phrase's paragraph, and for each anaphor how many precede it in its own."""
     paragraph = np.full(len(pairs.phrases), NOTHING)
-    paragraph[pairs.outline.noun_phrases] = list(map(pairs.text.paragraph, pairs.text.phrases))
+    paragraph[pairs.syntax.noun_phrases] = list(map(pairs.text.paragraph, pairs.text.phrases))
     of_anaphors = paragraph[pairs.tables.anaphor_phrase]
     first_in_paragraph = np.searchsorted(of_anaphors, of_anaphors)
     return {

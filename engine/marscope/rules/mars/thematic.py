@@ -5,7 +5,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Ints, look_up
 from marscope.language.arguments import Position
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.indicators import FixedIndicator
 from marscope.scoring.pairs import Pairs
@@ -16,7 +16,7 @@ from marscope.verbs.classes import Corrections, Theta, classification_of, role_g
 
 class ThematicParallelism(FixedIndicator):
     def examine(self, pairs: Pairs) -> Column:
-        return _column(pairs.outline, pairs.tables, {})
+        return _column(pairs.syntax, pairs.tables, {})
 
 
 thematic_parallelism = ThematicParallelism(
@@ -32,12 +32,12 @@ def corrected(analysis: Analysis, corrections: Corrections) -> Analysis:
     """The analysis with the roles that follow from a user's classes of verbs."""
     columns = dict(analysis.tables.columns)
     if thematic_parallelism.id in columns:
-        columns[thematic_parallelism.id] = _column(analysis.outline, analysis.tables, corrections)
+        columns[thematic_parallelism.id] = _column(analysis.syntax, analysis.tables, corrections)
     return analysis.with_columns(columns)
 
 
-def _column(outline: Outline, tables: Tables, corrections: Corrections) -> Column:
-    roles = _roles(outline, corrections)
+def _column(syntax: Syntax, tables: Tables, corrections: Corrections) -> Column:
+    roles = _roles(syntax, corrections)
     anaphor_role = roles[tables.anaphor_phrase[tables.row_anaphor]]
     candidate_role = look_up(roles, tables.row_phrase, missing=Theta.NONE)
     alike = (candidate_role == anaphor_role) & (anaphor_role != Theta.NONE)
@@ -46,25 +46,25 @@ def _column(outline: Outline, tables: Tables, corrections: Corrections) -> Colum
         np.where(alike, tables.row_phrase, NOTHING), return_inverse=True
     )
     reasons = Reasons(
-        [_reason(outline, phrase) for phrase in phrases.tolist()], row_reason.astype(np.int32)
+        [_reason(syntax, phrase) for phrase in phrases.tolist()], row_reason.astype(np.int32)
     )
     return Column({"outcome": alike.astype(np.int16)}, reasons)
 
 
-def _reason(outline: Outline, phrase: int) -> str:
+def _reason(syntax: Syntax, phrase: int) -> str:
     if phrase == NOTHING:
         return ""
-    return f"the pronoun's role, going by the paper's class of “{outline.governor(phrase)}”"
+    return f"the pronoun's role, going by the paper's class of “{syntax.governor(phrase)}”"
 
 
-def _roles(outline: Outline, corrections: Corrections) -> Ints:
+def _roles(syntax: Syntax, corrections: Corrections) -> Ints:
     """Each phrase's thematic role."""
-    classes = [classification_of(verb, corrections).verb_class for verb in outline.verbs]
+    classes = [classification_of(verb, corrections).verb_class for verb in syntax.verbs]
     given = [[role_given(verb_class, position) for position in Position] for verb_class in classes]
     by_verb_and_position = np.array(given, np.int8).reshape(len(classes), len(Position))
 
-    governed = np.flatnonzero(outline.phrase_verb != NOTHING)
-    verbs = outline.word_verb[outline.phrase_verb[governed]]
-    roles = np.full(len(outline.phrase_verb), Theta.NONE, np.int8)
-    roles[governed] = by_verb_and_position[verbs, outline.phrase_position[governed]]
+    governed = np.flatnonzero(syntax.phrase_verb != NOTHING)
+    verbs = syntax.word_verb[syntax.phrase_verb[governed]]
+    roles = np.full(len(syntax.phrase_verb), Theta.NONE, np.int8)
+    roles[governed] = by_verb_and_position[verbs, syntax.phrase_position[governed]]
     return roles

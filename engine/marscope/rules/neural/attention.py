@@ -31,7 +31,7 @@ class Attention(Indicator):
         assert encoding, "the pipeline runs the language model for the rules that need it"
         # The model numbers only the noun phrases.
         numbers = np.full(len(pairs.phrases), NOTHING)
-        numbers[pairs.outline.noun_phrases] = np.arange(len(pairs.text.phrases))
+        numbers[pairs.syntax.noun_phrases] = np.arange(len(pairs.text.phrases))
         levels = encoding.measures(tables.row_anaphor, look_up(numbers, tables.row_phrase))
         # "No antecedent" gets no attention, so it gains where the phrases get little.
         levels[tables.row_phrase == NOTHING] = 0

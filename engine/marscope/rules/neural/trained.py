@@ -12,8 +12,8 @@ from marscope.models.adapters import SHIPPED
 from marscope.models.encoding import FLOOR, FULL, Links, encoding_of, from_bytes, links_of, to_bytes
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
+from marscope.scoring.preset import Method
 from marscope.scoring.rules import PRECEDENCES
-from marscope.scoring.settings import Method
 from marscope.scoring.tables import Column
 from marscope.scoring.terms import PRECISION, Features, Indicator, Outcome, ScoreList
 

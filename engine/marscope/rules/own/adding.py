@@ -8,49 +8,49 @@ from marscope.core.document import Scope
 from marscope.rules.neural import trained
 from marscope.rules.own.mistakes import mistake
 from marscope.rules.presets import MARS, MENTIONS
+from marscope.scoring.preset import Method, Preset
 from marscope.scoring.registry import Registry
 from marscope.scoring.rules import OwnRule, Rule
-from marscope.scoring.settings import Method, Settings
 from marscope.scoring.terms import Indicator
 
 Value = TypeVar("Value")
 
 
-def with_own(settings: Settings, own: Sequence[OwnRule]) -> Settings:
+def with_own(preset: Preset, own: Sequence[OwnRule]) -> Preset:
     """With these as the user's rules, in place of any before.
 
     A new rule is on. A new version keeps its switch and its weight, and also any tuned scores,
     unless its own outcomes or scores have changed.
     """
-    if tuple(own) == settings.own:
-        return settings
-    old = {one.id: one for one in settings.own}
-    built_in = [rule for rule in settings.method.registry.declared if rule.id not in old]
-    for_mentions = _for_mentions(settings.method, ()).rules
+    if tuple(own) == preset.own:
+        return preset
+    old = {one.id: one for one in preset.own}
+    built_in = [rule for rule in preset.method.registry.declared if rule.id not in old]
+    for_mentions = _for_mentions(preset.method, ()).rules
     _check_ids(own, [*built_in, *MARS.rules_and_ties, *for_mentions])
 
     registry = Registry((*built_in, *_of_scope(own, Scope.PRONOUNS)))
     gone = old.keys() - {one.id for one in own}
     filters = {one.id for one in own if not isinstance(one.rule, Indicator)}
     altered = {one.id for one in own if one.id in old and not _scores_alike(old[one.id], one)}
-    settings = replace(
-        settings,
-        method=replace(settings.method, registry=registry),
+    preset = replace(
+        preset,
+        method=replace(preset.method, registry=registry),
         own=tuple(own),
-        off=settings.off - gone,
-        weights=_without(settings.weights, gone | filters),
-        rescored=_without(settings.rescored, gone | altered),
+        off=preset.off - gone,
+        weights=_without(preset.weights, gone | filters),
+        rescored=_without(preset.rescored, gone | altered),
     )
-    return with_stages(settings, settings.method.scope)
+    return with_stages(preset, preset.method.scope)
 
 
-def with_stages(settings: Settings, scope: Scope) -> Settings:
+def with_stages(preset: Preset, scope: Scope) -> Preset:
     """With the stage for the other mentions or without it, as the scope requires."""
-    method = settings.method
-    mentions = _for_mentions(method, settings.own) if scope is Scope.ALL else None
+    method = preset.method
+    mentions = _for_mentions(method, preset.own) if scope is Scope.ALL else None
     if mentions == method.mentions:
-        return settings
-    return replace(settings, method=replace(method, mentions=mentions))
+        return preset
+    return replace(preset, method=replace(method, mentions=mentions))
 
 
 def _for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:

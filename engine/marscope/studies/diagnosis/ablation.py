@@ -31,7 +31,7 @@ class Answers(NamedTuple):
 
 
 def ablate(run: Run, among: Bools, progress: Progress = silent) -> list[Flip]:
-    rules = run.settings.method.rules
+    rules = run.preset.method.rules
     flips = []
     # An edit or a new slice changes the verdicts, but not the answers.
     answers = run.resolution.derived(_answers_if_flipped)
@@ -50,7 +50,7 @@ def ablate(run: Run, among: Bools, progress: Progress = silent) -> list[Flip]:
 
 def _answers(run: Run, flipped: Rule) -> Answers:
     corpus = run.corpus
-    resolution = corpus.resolve(run.settings.flipped(flipped))
+    resolution = corpus.resolve(run.preset.flipped(flipped))
     clusters = {}
     for document, before in run.all_clusters.items():
         after = corpus.clusters(resolution, document)

@@ -84,18 +84,18 @@ class Tally(NamedTuple):
     RE: float
 
 
-def diagnose(run: Run, place: int) -> Diagnosis | None:
-    if not run.verdicts.known[place] or run.verdicts.correct[place]:
+def diagnose(run: Run, number: int) -> Diagnosis | None:
+    if not run.verdicts.known[number] or run.verdicts.correct[number]:
         return None
-    if not run.verdicts.anaphoric[place]:
-        return Diagnosis(Cause.RESOLVED) if run.system else _of_non_anaphor(run, place)
-    return _of_system(run, place) if run.system else _of_resolver(run, place)
+    if not run.verdicts.anaphoric[number]:
+        return Diagnosis(Cause.RESOLVED) if run.system else _of_non_anaphor(run, number)
+    return _of_system(run, number) if run.system else _of_resolver(run, number)
 
 
-def first_error(run: Run, place: int) -> int:
-    while (found := diagnose(run, place)) and found.through != NOTHING:
-        place = found.through
-    return place
+def first_error(run: Run, number: int) -> int:
+    while (found := diagnose(run, number)) and found.through != NOTHING:
+        number = found.through
+    return number
 
 
 def diagnoses(run: Run) -> dict[int, Diagnosis]:
@@ -104,7 +104,7 @@ def diagnoses(run: Run) -> dict[int, Diagnosis]:
 
 def _diagnose_all(run: Run) -> dict[int, Diagnosis]:
     wrong = np.flatnonzero(run.verdicts.wrong).tolist()
-    return {place: found for place in wrong if (found := diagnose(run, place))}
+    return {number: found for number in wrong if (found := diagnose(run, number))}
 
 
 def tallies(run: Run, among: Bools) -> dict[tuple[Cause, str], Tally]:
@@ -113,14 +113,14 @@ def tallies(run: Run, among: Bools) -> dict[tuple[Cause, str], Tally]:
     errors: Counter[tuple[Cause, str]] = Counter()
     mended: Counter[tuple[Cause, str]] = Counter()
     anaphors_mended: Counter[tuple[Cause, str]] = Counter()
-    for place in (place for place in found if among[place]):
-        origin = place
+    for number in (number for number in found if among[number]):
+        origin = number
         while found[origin].follows:
             origin = found[origin].through
-        errors.update(found[place].headings)
-        mended_with = {*found[place].headings, *found[origin].headings}
+        errors.update(found[number].headings)
+        mended_with = {*found[number].headings, *found[origin].headings}
         mended.update(mended_with)
-        if run.verdicts.anaphoric[place]:
+        if run.verdicts.anaphoric[number]:
             anaphors_mended.update(mended_with)
 
     def order(heading: tuple[Cause, str]) -> tuple[int, Cause, bool, int]:
@@ -137,51 +137,51 @@ def tallies(run: Run, among: Bools) -> dict[tuple[Cause, str], Tally]:
     }
 
 
-def _of_system(run: Run, place: int) -> Diagnosis:
+def _of_system(run: Run, number: int) -> Diagnosis:
     """Only its answers are known."""
-    if run.heads[place] == NOTHING:
-        document, pronoun = run.corpus.locate(place)
+    if run.heads[number] == NOTHING:
+        document, pronoun = run.corpus.locate(number)
         ways = run.corpus.entries[document].if_unresolved.get(run.name)
         return Diagnosis(Cause.UNRESOLVED, (ways[pronoun].value,) if ways else ())
-    first = run.corpus.pronouns_of(int(run.documents[place])).start
-    chain = (n for n in reversed(range(first, place)) if _is_wrong_in_chain(run, n, place))
+    first = run.corpus.pronouns_of(int(run.documents[number])).start
+    chain = (n for n in reversed(range(first, number)) if _is_wrong_in_chain(run, n, number))
     earlier = next(chain, None)
-    if earlier is not None and run.heads[earlier] == run.heads[place]:
+    if earlier is not None and run.heads[earlier] == run.heads[number]:
         return Diagnosis(Cause.INHERITED, through=earlier, follows=True)
     return Diagnosis(Cause.MISLINKED)
 
 
-def _of_non_anaphor(run: Run, place: int) -> Diagnosis:
+def _of_non_anaphor(run: Run, number: int) -> Diagnosis:
     """Where "no antecedent" is a candidate, it has lost."""
-    rows = run.corpus.tables.rows_of(place)
+    rows = run.corpus.tables.rows_of(number)
     none = rows[run.corpus.tables.row_phrase[rows] == NOTHING]
     if not len(none):
         return Diagnosis(Cause.RESOLVED)
-    return _lost(run, int(run.resolution.winners[place]), none)._replace(cause=Cause.RESOLVED)
+    return _lost(run, int(run.resolution.winners[number]), none)._replace(cause=Cause.RESOLVED)
 
 
-def _of_resolver(run: Run, place: int) -> Diagnosis:
-    resolution, truth, tables = run.resolution, run.truths[place], run.corpus.tables
-    if resolution.sets.filtered[place]:
+def _of_resolver(run: Run, number: int) -> Diagnosis:
+    resolution, truth, tables = run.resolution, run.truths[number], run.corpus.tables
+    if resolution.sets.filtered[number]:
         return Diagnosis(Cause.FILTERED)
-    winner = int(resolution.winners[place])
+    winner = int(resolution.winners[number])
     chosen = NOTHING if winner == NOTHING else int(tables.candidate_anaphor[winner])
-    if _is_wrong_in_chain(run, chosen, place):
+    if _is_wrong_in_chain(run, chosen, number):
         return Diagnosis(Cause.INHERITED, through=chosen, follows=True)
 
-    rows = tables.rows_of(place)
+    rows = tables.rows_of(number)
     heads = run.corpus.heads_of(resolution.decisions.ends(rows)).tolist()
     right = rows[np.array([head in truth.heads for head in heads], bool)]
     competing = right[resolution.sets.eligible[right]]
     if len(competing):
         lost = _lost(run, winner, competing)
-        return lost._replace(cause=Cause.UNRESOLVED) if run.heads[place] == NOTHING else lost
+        return lost._replace(cause=Cause.UNRESOLVED) if run.heads[number] == NOTHING else lost
     if len(right):
         return _removed(run, nearest=int(right[-1]))
     for other in reversed(tables.candidate_anaphor[rows].tolist()):
-        if _is_wrong_in_chain(run, other, place):
+        if _is_wrong_in_chain(run, other, number):
             return Diagnosis(Cause.INHERITED, through=other)
-    return Diagnosis(Cause.WINDOW if _is_extracted(run, place) else Cause.UNEXTRACTED)
+    return Diagnosis(Cause.WINDOW if _is_extracted(run, number) else Cause.UNEXTRACTED)
 
 
 def _removed(run: Run, nearest: int) -> Diagnosis:
@@ -189,24 +189,24 @@ def _removed(run: Run, nearest: int) -> Diagnosis:
     row = np.array([nearest])
     blamed = [
         rule.id
-        for rule in run.settings.method.candidate_filters
-        if run.settings.is_on(rule) and rule.vetoes(run.resolution.decisions, row)[0]
+        for rule in run.preset.method.candidate_filters
+        if run.preset.is_on(rule) and rule.vetoes(run.resolution.decisions, row)[0]
     ]
     return Diagnosis(Cause.REMOVED, tuple(blamed), gold_row=nearest)
 
 
-def _is_extracted(run: Run, place: int) -> bool:
+def _is_extracted(run: Run, number: int) -> bool:
     """Whether any phrase before the pronoun, however far back, is a right antecedent."""
-    document, pronoun = run.corpus.locate(place)
+    document, pronoun = run.corpus.locate(number)
     analysis = run.corpus.entries[document].analysis
-    phrases = analysis.outline.noun_phrases
+    phrases = analysis.syntax.noun_phrases
     earlier = phrases[phrases < analysis.tables.anaphor_phrase[pronoun]]
-    return not run.truths[place].heads.isdisjoint(analysis.outline.phrase_head[earlier].tolist())
+    return not run.truths[number].heads.isdisjoint(analysis.syntax.phrase_head[earlier].tolist())
 
 
-def _is_wrong_in_chain(run: Run, other: int, place: int) -> bool:
+def _is_wrong_in_chain(run: Run, other: int, number: int) -> bool:
     """Whether another pronoun is of the same gold entity, and has a wrong answer."""
-    if other == NOTHING or run.truths[other].entity is not run.truths[place].entity:
+    if other == NOTHING or run.truths[other].entity is not run.truths[number].entity:
         return False
     return bool(run.verdicts.known[other] and not run.verdicts.correct[other])
 
@@ -220,6 +220,6 @@ def _lost(run: Run, winner: int, right: Ints) -> Diagnosis:
     leads = of_winner - of_right[:, best]
     if leads.sum() == 0:
         return Diagnosis(Cause.TIE, gold_row=int(right[best]))
-    indicators = run.settings.method.indicators
+    indicators = run.preset.method.indicators
     blamed = [indicators[n].id for n in np.argsort(-leads, kind="stable") if leads[n] > 0]
     return Diagnosis(Cause.OUTSCORED, tuple(blamed), int(right[best]))

@@ -17,7 +17,7 @@ from marscope.core.clusters import Convention, Match
 from marscope.core.document import Span
 from marscope.core.progress import Progress, silent
 from marscope.core.table import Cell, Table
-from marscope.evaluation.chains.heads import MentionKind, Place
+from marscope.evaluation.chains.heads import HeadedSpan, MentionKind
 from marscope.evaluation.chains.matching import Response, renumbered, without_singletons
 from marscope.evaluation.chains.metrics import conll, count
 from marscope.evaluation.run import Run
@@ -55,11 +55,11 @@ class PairedMention(NamedTuple):
     """One mention as each side has it. A side that has it in no chain has None as its place, and
     NOTHING as its entity."""
 
-    places: tuple[Place | None, Place | None]
+    places: tuple[HeadedSpan | None, HeadedSpan | None]
     entities: tuple[int, int]
 
     @property
-    def either(self) -> Place:
+    def either(self) -> HeadedSpan:
         place = self.places[ANSWER] or self.places[GOLD]
         assert place, "one side at least has the mention"
         return place

@@ -16,7 +16,7 @@ from marscope.evaluation.chains.heads import MentionKind
 from marscope.evaluation.key import State
 from marscope.evaluation.run import Run
 from marscope.language.arguments import Role
-from marscope.language.outline import ROLES
+from marscope.language.syntax import ROLES
 from marscope.studies.diagnosis.causes import Cause, Diagnosis, diagnoses
 from marscope.verbs.classes import VerbClass
 
@@ -85,16 +85,16 @@ def _distance(case: Case) -> float:
     """Sentences back to the entity's last mention; NaN with no antecedent."""
     if case.entity is None or case.state is not State.LINKED:
         return np.nan
-    outline, mentions = case.entry.analysis.outline, case.entry.key.gold.mentions(case.entity)
+    syntax, mentions = case.entry.analysis.syntax, case.entry.key.gold.mentions(case.entity)
     number = bisect_left(mentions, case.mention.spans, key=lambda mention: mention.spans)
-    words = outline.words_in(*mentions[max(number - 1, 0)].spans) or [case.word]
-    return max(float(outline.word_sentence[case.word] - outline.word_sentence[words[-1]]), 0)
+    words = syntax.words_in(*mentions[max(number - 1, 0)].spans) or [case.word]
+    return max(float(syntax.word_sentence[case.word] - syntax.word_sentence[words[-1]]), 0)
 
 
 def _role(case: Case) -> str:
     if case.phrase is None:
         return NONE
-    return ROLE_NAMES[ROLES[case.entry.analysis.outline.phrase_role[case.phrase]]]
+    return ROLE_NAMES[ROLES[case.entry.analysis.syntax.phrase_role[case.phrase]]]
 
 
 def _verb_class(case: Case) -> str:
@@ -103,7 +103,7 @@ def _verb_class(case: Case) -> str:
 
 
 def _verb_lemma(case: Case) -> str:
-    return (case.phrase is not None and case.entry.analysis.outline.governor(case.phrase)) or NONE
+    return (case.phrase is not None and case.entry.analysis.syntax.governor(case.phrase)) or NONE
 
 
 def _of_document(name: str) -> Callable[[Case], str]:
@@ -139,11 +139,11 @@ def _is_suspect(case: Case) -> bool:
 def _runs_of_all_systems(run: Run) -> list[Run]:
     """The resolver's comes first."""
     systems = [None, *run.corpus.entries[0].systems]
-    return [run if s == run.system else Run.of(run.corpus, run.settings, s) for s in systems]
+    return [run if s == run.system else Run.of(run.corpus, run.preset, s) for s in systems]
 
 
 def _head_of_answer(case: Case) -> list[int]:
-    return case.entry.analysis.outline.words_in(case.answer.heads[0])[:1] if case.answer else []
+    return case.entry.analysis.syntax.words_in(case.answer.heads[0])[:1] if case.answer else []
 
 
 def _least_confident(run: Run) -> float:
@@ -152,7 +152,7 @@ def _least_confident(run: Run) -> float:
 
 
 def sentence(case: Case) -> str:
-    return case.entry.document.prose.quote(case.entry.analysis.outline.sentence_span(case.word))
+    return case.entry.document.prose.quote(case.entry.analysis.syntax.sentence_span(case.word))
 
 
 CLASS_NAMES = [_class_name(category) for category in (*Category, None)]

@@ -28,16 +28,16 @@ class PronounListing(Listing):
     @cached_property
     def errors(self) -> list[CorefError]:
         found = diagnoses(self.run)
-        return [_error(self.run, place, found[place]) for place in found if self._among[place]]
+        return [_error(self.run, number, found[number]) for number in found if self._among[number]]
 
     def groups(self, field: str) -> list[ErrorGroup]:
         if field == "cause":
             return sorted(self._causes(), key=lambda group: group.is_part)
         error_at = {error.mentions[0]: error for error in self.errors}
         found = []
-        for value, places in groups(self.run, field, self._among).items():
-            scores = self.run.verdicts.scores(np.array(places))
-            errors = [error_at[place] for place in places if place in error_at]
+        for value, numbers in groups(self.run, field, self._among).items():
+            scores = self.run.verdicts.scores(np.array(numbers))
+            errors = [error_at[number] for number in numbers if number in error_at]
             figures = str(scores.P), "–" if scores.SR is None else f"{scores.SR:.1f}"
             found.append(ErrorGroup(value, errors, figures, term_for(field, value)))
         return found
@@ -61,8 +61,8 @@ class PronounListing(Listing):
         if field == "cause":
             return self._table_of_causes()
         rows: list[list[Cell]] = []
-        for value, places in groups(self.run, field, self._among).items():
-            scores = self.run.verdicts.scores(np.array(places))
+        for value, numbers in groups(self.run, field, self._among).items():
+            scores = self.run.verdicts.scores(np.array(numbers))
             rows.append([value, scores.P, scores.A, scores.errors, scores.SR, scores.RE])
         note = "P pronouns have gold, and A of them an antecedent."
         if field == "dist":
@@ -89,10 +89,10 @@ class PronounListing(Listing):
         return "Each figure counts wrong answers for pronouns."
 
     def _quoted(self, error: CorefError) -> tuple[list[str], list[str], list[str]]:
-        (place,) = error.mentions
-        document, pronoun = self.run.corpus.locate(place)
+        (number,) = error.mentions
+        document, pronoun = self.run.corpus.locate(number)
         entry = self.run.corpus.entries[document]
-        quote, answer = entry.document.prose.quote, self.run.answer(place)
+        quote, answer = entry.document.prose.quote, self.run.answer(number)
         # The parts of a split antecedent are one answer.
         gold = " + ".join(quote(*part.spans) for part in entry.key.antecedents(pronoun))
         answers = [quote(*answer.spans)] if answer else []
@@ -110,8 +110,8 @@ class PronounListing(Listing):
         }
 
 
-def _error(run: Run, place: int, diagnosis: Diagnosis) -> CorefError:
-    document, pronoun = run.corpus.locate(place)
+def _error(run: Run, number: int, diagnosis: Diagnosis) -> CorefError:
+    document, pronoun = run.corpus.locate(number)
     analysis = run.corpus.entries[document].analysis
     return CorefError(
         type=diagnosis.cause.value,
@@ -119,6 +119,6 @@ def _error(run: Run, place: int, diagnosis: Diagnosis) -> CorefError:
         document=document,
         spans=(analysis.anaphor_span(pronoun),),
         word=analysis.anaphor_word(pronoun),
-        mentions=(place,),
-        note=run.truths[place].note,
+        mentions=(number,),
+        note=run.truths[number].note,
     )

@@ -61,7 +61,7 @@ def mask_of(pronouns: Sequence[int] | Ints, run: Run) -> Bools:
 
 
 def flipped(run: Run, flip: Flip) -> str:
-    return f"{flip.rule.id} {'off' if run.settings.is_on(flip.rule) else 'on'}"
+    return f"{flip.rule.id} {'off' if run.preset.is_on(flip.rule) else 'on'}"
 
 
 def ablation(run: Run, flips: Sequence[Flip], among: Bools) -> Table:

@@ -11,14 +11,14 @@ from pathlib import Path
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.details import Details, details
 from marscope.evaluation.key import State
 from marscope.evaluation.measures import Scores
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars import thematic
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.tuning.genetic import search
 
 # The paper has eight texts. Many more than that make a matrix that nobody reads.
@@ -38,7 +38,7 @@ class Lab:
         self,
         inputs: Inputs,
         corpus: Corpus,
-        settings: Settings,
+        preset: Preset,
         by: Grouping | None,
         seed: int,
         progress: Progress,
@@ -49,55 +49,55 @@ class Lab:
                 "no pronoun has an antecedent in gold, so there is nothing to report"
             )
         self.inputs = inputs
-        self.settings = settings
+        self.preset = preset
         self.seed = seed
         self.progress = progress
         self.corpus = Corpus(entries)
 
         documents = [entry.document for entry in entries]
         self.by = by or _natural_grouping(documents)
-        groups: dict[str, list[Entry]] = defaultdict(list)
+        groups: dict[str, list[CorpusEntry]] = defaultdict(list)
         for name, entry in zip(_group_names(documents, self.by), entries, strict=True):
             groups[name].append(entry)
         self.names = list(groups)
         self.groups = [Corpus(group) for group in groups.values()]
         # By the rules that are off. A search that was cancelled goes on where it stopped.
-        self._tuned: dict[frozenset[str], list[Settings]] = defaultdict(list)
+        self._tuned: dict[frozenset[str], list[Preset]] = defaultdict(list)
 
-    def scores(self, settings: Settings) -> list[Scores]:
-        if settings.method == self.settings.method:
-            return [group.scores(settings) for group in self.groups]
-        return [self._analysed_by(settings, group).scores(settings) for group in self.groups]
+    def scores(self, preset: Preset) -> list[Scores]:
+        if preset.method == self.preset.method:
+            return [group.scores(preset) for group in self.groups]
+        return [self._analysed_by(preset, group).scores(preset) for group in self.groups]
 
-    def _analysed_by(self, settings: Settings, group: Corpus) -> Corpus:
+    def _analysed_by(self, preset: Preset, group: Corpus) -> Corpus:
         documents = [entry.document for entry in group.entries]
-        analyses = pipeline_for(self.inputs, self.progress).analyses(documents, settings.method)
+        analyses = pipeline_for(self.inputs, self.progress).analyses(documents, preset.method)
         entries = []
         for entry, analysis in zip(group.entries, analyses, strict=True):
             entries.append(replace(entry, analysis=thematic.corrected(analysis, entry.corrections)))
         return Corpus(entries)
 
-    def tuned(self, off: Sequence[str] = ()) -> list[Settings]:
+    def tuned(self, off: Sequence[str] = ()) -> list[Preset]:
         """The scores that the search finds for each group on its own, with these filters off."""
-        settings = self.settings.switched(off)
-        found = self._tuned[settings.off]
+        preset = self.preset.switched(off)
+        found = self._tuned[preset.off]
         for number in range(len(found), len(self.groups)):
             task = f"Tuning on {self.names[number]}"
             if off:
                 task += f", with “{'”, “'.join(off)}” off"
             done = number / len(self.groups)
-            found.append(self.search(self.groups[number], settings, task, done))
+            found.append(self.search(self.groups[number], preset, task, done))
         return found
 
-    def search(self, corpus: Corpus, settings: Settings, task: str, done: float | None) -> Settings:
-        """The settings as they are, where there is nothing to tune."""
+    def search(self, corpus: Corpus, preset: Preset, task: str, done: float | None) -> Preset:
+        """The preset as it is, where there is nothing to tune."""
         if not (self.can_tune and any(truth.heads for truth in corpus.truths)):
-            return settings
-        return search(corpus, settings, self.seed, lambda _: self.progress(task, done))
+            return preset
+        return search(corpus, preset, self.seed, lambda _: self.progress(task, done))
 
     @property
     def can_tune(self) -> bool:
-        return any(rule.is_searched for rule in self.settings.active_indicators)
+        return any(rule.is_searched for rule in self.preset.active_indicators)
 
     @cached_property
     def details(self) -> list[list[Details]]:
@@ -105,11 +105,11 @@ class Lab:
         found = []
         for number, group in enumerate(self.groups):
             self.progress(f"Measuring {self.names[number]}", number / len(self.groups))
-            found.append([details(entry, self.settings) for entry in group.entries])
+            found.append([details(entry, self.preset) for entry in group.entries])
         return found
 
 
-def _has_gold(entry: Entry) -> bool:
+def _has_gold(entry: CorpusEntry) -> bool:
     return any(truth.state is not State.UNKNOWN for truth in entry.key.truths)
 
 

@@ -13,7 +13,7 @@ from marscope.evaluation.measures import Scores, pool
 from marscope.models import animacy
 from marscope.pipeline.analysing import pipeline_for
 from marscope.rules.presets import UNFITTED
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.experiments.lab import Lab
 from marscope.studies.tuning.validation import cross_validate
 
@@ -32,7 +32,7 @@ Column = Sequence[Cell]
 def corpus_statistics(lab: Lab) -> Table:
     columns = {
         "words": _counts(map(_word_count, lab.groups)),
-        "anaphors": _counts(scores.A for scores in lab.scores(lab.settings)),
+        "anaphors": _counts(scores.A for scores in lab.scores(lab.preset)),
         "non-nominal it": _counts(map(_non_nominal_it_count, lab.details)),
         "it accuracy": _shares(lab, attrgetter("it_accuracy")),
     }
@@ -41,7 +41,7 @@ def corpus_statistics(lab: Lab) -> Table:
 
 
 def _word_count(group: Corpus) -> int:
-    return sum(len(entry.analysis.outline.word_start) for entry in group.entries)
+    return sum(len(entry.analysis.syntax.word_start) for entry in group.entries)
 
 
 def _non_nominal_it_count(group: list[Details]) -> int:
@@ -51,7 +51,7 @@ def _non_nominal_it_count(group: list[Details]) -> int:
 def success_rates(lab: Lab) -> Table:
     columns: dict[str, Column] = {"Old": _rates(lab.scores(UNFITTED["original"]))}
     for name, off in CONFIGURATIONS.items():
-        columns[name] = _rates(lab.scores(lab.settings.switched(off)))
+        columns[name] = _rates(lab.scores(lab.preset.switched(off)))
     for name, off in CONFIGURATIONS.items():
         columns[f"UB {name}"] = _rates_each_with(lab, lab.tuned(off))
     columns["MAX exact"] = _shares(lab, attrgetter("max_exact"))
@@ -69,7 +69,7 @@ def success_rates(lab: Lab) -> Table:
 def cross_evaluation(lab: Lab) -> Table:
     rows: list[Row] = []
     for name, group in zip(lab.names, lab.groups, strict=True):
-        rates = [group.scores(settings).SR for settings in (lab.settings, *lab.tuned())]
+        rates = [group.scores(preset).SR for preset in (lab.preset, *lab.tuned())]
         rows.append([name, *rates])
     note = "SR on each row with the scores tuned on each column. The diagonal is an upper bound."
     return Table("cross", "Cross-evaluation", note, [lab.by.value, "untuned", *lab.names], rows)
@@ -77,7 +77,7 @@ def cross_evaluation(lab: Lab) -> Table:
 
 def importance(lab: Lab) -> Table:
     note = "SR minus SR without the indicator, in points."
-    untuned = [lab.settings] * len(lab.groups)
+    untuned = [lab.preset] * len(lab.groups)
     return _importance(lab, untuned, "importance", "Relative importance", note)
 
 
@@ -86,13 +86,13 @@ def tuned_importance(lab: Lab) -> Table:
     return _importance(lab, lab.tuned(), "tuned-importance", "Importance after tuning", note)
 
 
-def _importance(lab: Lab, settings: list[Settings], id_: str, title: str, note: str) -> Table:
-    """`settings` has those of each group."""
-    with_all = _rates_each_with(lab, settings)
+def _importance(lab: Lab, preset: list[Preset], id_: str, title: str, note: str) -> Table:
+    """`preset` has that of each group."""
+    with_all = _rates_each_with(lab, preset)
     columns = {}
-    for rule in filter(lab.settings.is_on, lab.settings.method.indicators):
+    for rule in filter(lab.preset.is_on, lab.preset.method.indicators):
         lab.progress(f"Leaving out {rule.id}", None)
-        without = _rates_each_with(lab, [own.flipped(rule) for own in settings])
+        without = _rates_each_with(lab, [own.flipped(rule) for own in preset])
         columns[rule.id] = list(map(_difference, with_all, without))
     return replace(_by_group(lab, id_, title, note, columns), differences=True)
 
@@ -102,8 +102,8 @@ def _difference(first: float | None, second: float | None) -> float | None:
 
 
 def etiquette(lab: Lab) -> Table:
-    on = lab.scores(lab.settings.switched(on=["it"]))
-    off = lab.scores(lab.settings.switched(off=["it"]))
+    on = lab.scores(lab.preset.switched(on=["it"]))
+    off = lab.scores(lab.preset.switched(off=["it"]))
     columns = {
         "SR": _rates(on),
         "RE": _rates(on, "RE"),
@@ -116,7 +116,7 @@ def etiquette(lab: Lab) -> Table:
 
 def further_measures(lab: Lab) -> Table:
     columns = {
-        "SR": _rates(lab.scores(lab.settings)),
+        "SR": _rates(lab.scores(lab.preset)),
         "link SR": _shares(lab, attrgetter("link")),
         "exact SR": _shares(lab, attrgetter("exact")),
         "non-trivial SR": _shares(lab, attrgetter("non_trivial")),
@@ -133,7 +133,7 @@ def further_measures(lab: Lab) -> Table:
 def decision_power(lab: Lab) -> Table:
     by_document = [details.decision_power for group in lab.details for details in group]
     rows: list[Row] = []
-    for rule in filter(lab.settings.is_on, lab.settings.method.indicators):
+    for rule in filter(lab.preset.is_on, lab.preset.method.indicators):
         found = total(powers.get(rule.id, Share()) for powers in by_document)
         rows.append([rule.id, found.of, found.percent])
     note = (
@@ -145,10 +145,10 @@ def decision_power(lab: Lab) -> Table:
 
 
 def tuning(lab: Lab) -> Table:
-    corpus, settings = lab.corpus, lab.settings
-    tuned = lab.search(corpus, settings, "Tuning on all the texts", None)
-    unseen = cross_validate(corpus, settings, lab.seed, lab.progress) if lab.can_tune else None
-    results = {"untuned": corpus.scores(settings), "upper bound": corpus.scores(tuned)}
+    corpus, preset = lab.corpus, lab.preset
+    tuned = lab.search(corpus, preset, "Tuning on all the texts", None)
+    unseen = cross_validate(corpus, preset, lab.seed, lab.progress) if lab.can_tune else None
+    results = {"untuned": corpus.scores(preset), "upper bound": corpus.scores(tuned)}
     rows: list[Row] = [[name, scores.SR, scores.RE] for name, scores in results.items()]
     rows.append(["cross-validated", unseen.SR if unseen else None, unseen.RE if unseen else None])
     note = "One set of scores for all the texts, measured on them and on held-out documents."
@@ -232,9 +232,9 @@ def _rates(scores: Iterable[Scores], measure: str = "SR") -> list[float | None]:
     return [getattr(part, measure) for part in (*found, pool(found))]
 
 
-def _rates_each_with(lab: Lab, settings: Sequence[Settings]) -> list[float | None]:
-    """SR where each group has settings of its own."""
-    return _rates(group.scores(own) for group, own in zip(lab.groups, settings, strict=True))
+def _rates_each_with(lab: Lab, preset: Sequence[Preset]) -> list[float | None]:
+    """SR where each group has a preset of its own."""
+    return _rates(group.scores(own) for group, own in zip(lab.groups, preset, strict=True))
 
 
 def _shares(lab: Lab, pick: Callable[[Details], Share]) -> Column:

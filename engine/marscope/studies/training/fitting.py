@@ -7,11 +7,11 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints, look_up
 from marscope.core.document import Coverage, Scope
-from marscope.core.gold import Reading
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.core.gold import Completeness
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.key import State
 from marscope.scoring.confidence import softmax
-from marscope.scoring.settings import Calibration, Settings
+from marscope.scoring.preset import Calibration, Preset
 from marscope.studies.training.mentions import fit_mentions
 from marscope.studies.training.softmax import ITERATIONS, Examples, fit_scores
 
@@ -28,7 +28,7 @@ HOPELESS = 1e-4
 NO_ANTECEDENT_MARGIN = 1.5
 
 
-def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
+def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = ()) -> Preset:
     """Scores are drawn towards those of `start`, so a little gold changes them a little.
 
     Some indicators read earlier answers. The first round goes without those, and gives the answers
@@ -57,17 +57,17 @@ def fit(own: Corpus, start: Settings, also: Sequence[Entry] = ()) -> Settings:
 
 def _examples(
     corpus: Corpus,
-    settings: Settings,
+    preset: Preset,
     shares: Floats,
     is_whole: Bools,
     worth: float,
     hopeless: float = 0,
 ) -> Examples:
     """A right candidate is any phrase of the pronoun's gold chain. One that is a pronoun with a
-    wrong answer under the settings has only this `worth`. Where the chain has no earlier noun
+    wrong answer under the preset has only this `worth`. Where the chain has no earlier noun
     phrase, "no antecedent" is right too. Wrong rows with a share below `hopeless` are left out.
     In a document that `is_whole`, a pronoun without gold has no antecedent."""
-    resolution = corpus.resolve(settings)
+    resolution = corpus.resolve(preset)
     rows, verdicts = resolution.sets.rows, corpus.judge(resolution)
     in_chain = _in_chain(corpus, rows)
     leads_astray = look_up(verdicts.wrong, corpus.tables.candidate_anaphor[rows], missing=False)
@@ -86,7 +86,9 @@ def _doubtful(corpus: Corpus, rows: Ints, in_chain: Bools, is_whole: Bools) -> B
     """Where gold is partial, a pronoun without any or another phrase with the antecedent's noun may
     well be of the chain, and must not be learned as wrong."""
     tables = corpus.tables
-    is_partial = np.array([entry.key.reading is Reading.PARTIAL for entry in corpus.entries])
+    is_partial = np.array(
+        [entry.key.completeness is Completeness.PARTIAL for entry in corpus.entries]
+    )
     is_partial &= ~is_whole
     is_unknown = np.array([truth.state is State.UNKNOWN for truth in corpus.truths])
     anaphors, earlier = tables.row_anaphor[rows], tables.candidate_anaphor[rows]

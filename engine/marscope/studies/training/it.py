@@ -10,7 +10,7 @@ import numpy as np
 from marscope.core.arrays import Floats
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.labels import it_class
 from marscope.language.discourse import Discourse
@@ -21,7 +21,7 @@ from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.language_model import request_of
 from marscope.rules.mars.classified import anaphoricity, classifier_file, learner_of
 from marscope.rules.plus.verdict import Verdict, verdict_column
-from marscope.scoring.settings import Method
+from marscope.scoring.preset import Method
 
 FOLDS = 10
 FEWEST = 10
@@ -34,7 +34,7 @@ class Instance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Training:
+class ItTraining:
     """`accuracies` are cross-validated, in percent, for telling nominal from not."""
 
     learner: Learner
@@ -42,7 +42,7 @@ class Training:
     accuracies: dict[str, float]
 
 
-def instances(entry: Entry, text: Discourse) -> list[Instance]:
+def instances(entry: CorpusEntry, text: Discourse) -> list[Instance]:
     labelled = ((it, it_class(entry, number)) for number, it in enumerate(text.pronouns))
     return [
         Instance(tuple(features(it, text).values()), label, vector_of(it, text))
@@ -51,7 +51,9 @@ def instances(entry: Entry, text: Discourse) -> list[Instance]:
     ]
 
 
-def train(documents: Sequence[list[Instance]], learner: str | None, progress: Progress) -> Training:
+def train(
+    documents: Sequence[list[Instance]], learner: str | None, progress: Progress
+) -> ItTraining:
     """Fit the named learner, or else the one that cross-validates better."""
     everything = [instance for document in documents for instance in document]
     labels = Counter(instance.label for instance in everything)
@@ -65,7 +67,7 @@ def train(documents: Sequence[list[Instance]], learner: str | None, progress: Pr
         hits = list(_cross_validate(name, documents, progress))
         accuracies[name] = 100 * sum(hits) / len(hits)
     best = max(accuracies, key=accuracies.__getitem__)
-    return Training(_fit(best, everything), labels, accuracies)
+    return ItTraining(_fit(best, everything), labels, accuracies)
 
 
 def _is_enough(labels: Counter[str]) -> bool:
@@ -107,7 +109,7 @@ def _cross_validate(
             yield (guess == NOMINAL) == (label == NOMINAL)
 
 
-def known_to_classifier(entries: Sequence[Entry], method: Method) -> list[Entry]:
+def known_to_classifier(entries: Sequence[CorpusEntry], method: Method) -> list[CorpusEntry]:
     """Those that it has learned from, if the method has scores for its verdicts."""
     rule = method.rule("it")
     if not isinstance(rule, Verdict):
@@ -117,7 +119,7 @@ def known_to_classifier(entries: Sequence[Entry], method: Method) -> list[Entry]
 
 
 def with_unseen_verdicts(
-    corpus: Corpus, known: Collection[Entry], method: Method, pipeline: Pipeline
+    corpus: Corpus, known: Collection[CorpusEntry], method: Method, pipeline: Pipeline
 ) -> Corpus:
     """A classifier is too sure of the documents that are `known` to it, and scores that are fitted
     there would trust it too much. So each gets the verdicts of one that learned from the others,
@@ -141,7 +143,7 @@ def with_unseen_verdicts(
     return Corpus(renewed)
 
 
-def _judged_by(model: Learner | None, entry: Entry, text: Discourse) -> Entry:
+def _judged_by(model: Learner | None, entry: CorpusEntry, text: Discourse) -> CorpusEntry:
     tables = entry.analysis.tables
     verdicts = [anaphoricity(model, it, text) if model else None for it in text.pronouns]
     columns = {**tables.columns, "it": verdict_column(verdicts, tables)}

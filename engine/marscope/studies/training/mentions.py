@@ -8,13 +8,13 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Bools, Ints, look_up
 from marscope.core.document import Entity
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
 from marscope.language.mentions import Kind
-from marscope.language.outline import Outline
+from marscope.language.syntax import Syntax
 from marscope.rules.mentions.traits import code
 from marscope.scoring.chains import Linker
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.tables import Tables
 from marscope.studies.training.softmax import Examples, fit_scores
 
@@ -24,7 +24,7 @@ ITERATIONS = 120
 NEW_ENTITY_MARGIN = 1.0
 
 
-def fit_mentions(entries: Sequence[Entry], start: Settings) -> Settings:
+def fit_mentions(entries: Sequence[CorpusEntry], start: Preset) -> Preset:
     """Only documents with whole chains teach: elsewhere an unlinked mention may be anything."""
     entries = [entry for entry in entries if entry.document.annotation.complete]
     if not entries or start.for_mentions is None:
@@ -33,7 +33,7 @@ def fit_mentions(entries: Sequence[Entry], start: Settings) -> Settings:
         )
     stage = Linker([entry.analysis for entry in entries]).others
     tables, decisions = stage.tables, stage.resolve(start.for_mentions).decisions
-    entities = gold_entities((entry.key, entry.analysis.outline) for entry in entries)
+    entities = gold_entities((entry.key, entry.analysis.syntax) for entry in entries)
 
     # The pronoun resolver has the third-person pronouns whose entity was mentioned before.
     _, first_mentions = np.unique(entities, return_index=True)
@@ -50,12 +50,12 @@ def fit_mentions(entries: Sequence[Entry], start: Settings) -> Settings:
     )
 
 
-def gold_entities(documents: Iterable[tuple[Key, Outline]]) -> Ints:
+def gold_entities(documents: Iterable[tuple[Key, Syntax]]) -> Ints:
     """A number for the gold entity of each phrase of the outlines, or NOTHING."""
     numbers: dict[Entity, int] = {}
     found = []
-    for key, outline in documents:
-        for mention in outline.mentions:
+    for key, syntax in documents:
+        for mention in syntax.mentions:
             entity = key.gold.entity_of(mention) or key.gold.entity_of(key.matching(mention))
             found.append(numbers.setdefault(entity, len(numbers)) if entity else NOTHING)
     return np.array(found, int)

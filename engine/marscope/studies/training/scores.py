@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress
 from marscope.evaluation.chains.metrics import ChainScores, pool_chains
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.measures import Scores, pool
 from marscope.evaluation.run import Run
@@ -18,23 +18,23 @@ from marscope.models.adapters import learned_from
 from marscope.rules.neural.trained import trained_in
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.confidence import log_odds
-from marscope.scoring.settings import Calibration, Method, Settings
+from marscope.scoring.preset import Calibration, Method, Preset
 from marscope.studies.training.fitting import fit
 
 TEMPERATURES = (1, 1.5, 2, 3, 4)
 
 
 class Training(NamedTuple):
-    """Cross-validated scores, with the settings' own filters and without the it filter; None if
+    """Cross-validated scores, with the preset's own filters and without the it filter; None if
     the documents are too few. `chains` are cross-validated too, if all mentions are in scope."""
 
-    settings: Settings
+    preset: Preset
     unseen: Scores | None
     unfiltered: Scores | None
     chains: ChainScores | None = None
 
 
-def new_to_adapters(entries: Sequence[Entry], method: Method) -> list[Entry]:
+def new_to_adapters(entries: Sequence[CorpusEntry], method: Method) -> list[CorpusEntry]:
     """The trained model knows its own documents by heart. Fitted on those, it would get all the
     weight and the named terms none."""
     term = trained_in(method)
@@ -43,7 +43,7 @@ def new_to_adapters(entries: Sequence[Entry], method: Method) -> list[Entry]:
 
 
 def train(
-    corpus: Corpus, start: Settings, folds: int, progress: Progress, also: Sequence[Entry] = ()
+    corpus: Corpus, start: Preset, folds: int, progress: Progress, also: Sequence[CorpusEntry] = ()
 ) -> Training:
     """`also` are further documents to learn from, at a lower weight, and never to test on."""
     if not start.active_indicators:
@@ -64,13 +64,17 @@ def train(
     return Training(
         replace(fitted, calibration=calibrate(runs, temperatures=(1,))),
         pool(run.verdicts.scores() for run in runs),
-        pool(run.corpus.scores(run.settings.switched(["it"])) for run in runs),
+        pool(run.corpus.scores(run.preset.switched(["it"])) for run in runs),
         chains,
     )
 
 
 def _on_unseen(
-    entries: list[Entry], start: Settings, folds: int, progress: Progress, also: Sequence[Entry]
+    entries: list[CorpusEntry],
+    start: Preset,
+    folds: int,
+    progress: Progress,
+    also: Sequence[CorpusEntry],
 ) -> list[Run]:
     """Each fold with scores fitted to the others. Empty if there is too little gold for that."""
     if min(folds, len(entries)) < 2:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix, hstack, issparse
 from marscope.core.arrays import NOTHING, Floats, Ints
 from marscope.core.errors import MarscopeError
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.terms import UNIT
 
 # Penalties, chosen by cross-validation on GUM train: on a score, and on how far it differs for one
@@ -36,8 +36,8 @@ class Examples(NamedTuple):
     margins: Floats
 
 
-def fit_scores(start: Settings, examples: Examples, iterations: int = ITERATIONS) -> Settings:
-    """The settings with new scores for the indicators that are on."""
+def fit_scores(start: Preset, examples: Examples, iterations: int = ITERATIONS) -> Preset:
+    """The preset with new scores for the indicators that are on."""
     model = Softmax(start, examples)
     zeros = np.zeros(len(model.penalties))
     best = minimize(model.loss, zeros, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
@@ -55,7 +55,7 @@ class Softmax:
     """All the scores are one vector, in which each indicator has one of the `places`. They are the
     starting scores plus parameters, each of which moves a group of related scores."""
 
-    def __init__(self, start: Settings, examples: Examples) -> None:
+    def __init__(self, start: Preset, examples: Examples) -> None:
         row_anaphor = examples.decisions.tables.row_anaphor
         anaphors = row_anaphor[examples.rows]
         can_win = np.bincount(anaphors, examples.right, len(examples.shares)) > 0
@@ -86,7 +86,7 @@ class Softmax:
         self._blocks = list(_joined(matrices))
         self._moves, self.penalties = self._parameters(start)
 
-    def _parameters(self, start: Settings) -> tuple[Any, Floats]:
+    def _parameters(self, start: Preset) -> tuple[Any, Floats]:
         """A matrix of scores by parameters, and each parameter's penalty. Each group of outcomes
         has one parameter for all kinds of anaphor, and one for each kind."""
         moved: list[list[int]] = []

@@ -21,7 +21,7 @@ from marscope.core.progress import silent
 from marscope.core.table import Table
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.experiments.lab import Grouping, Lab
 from marscope.studies.experiments.paper import EXPERIMENTS, SEARCHING
 from marscope_tui.background import cancellable, in_thread
@@ -61,7 +61,7 @@ SEARCH_HINTS = (
 
 @dataclass(eq=False)
 class Results:
-    """The tables for one state of the settings and gold. The thread fills it in."""
+    """The tables for one state of the preset and gold. The thread fills it in."""
 
     state: object
     by: Grouping | None
@@ -145,18 +145,18 @@ class ExperimentsScreen(Screen[None]):
         return [*lines, [(f"   {SEARCH}", "")]]
 
     def _compute(self) -> None:
-        """Start again if the settings or gold have changed, so that no table is ever stale."""
+        """Start again if the preset or gold have changed, so that no table is ever stale."""
         session = self.session
-        state = session.settings, session.corpus.truths, self._by
+        state = session.preset, session.corpus.truths, self._by
         if state != self.results.state:
             self.results = Results(state, self._by, {})
         elif self.results.is_running or self.item in self.results.tables:
             return
         self.results.is_running = True
-        work = partial(self._work, self.results, session.corpus.snapshot(), session.settings)
+        work = partial(self._work, self.results, session.corpus.snapshot(), session.preset)
         in_thread(self, work, "table")
 
-    def _work(self, results: Results, corpus: Corpus, settings: Settings) -> None:
+    def _work(self, results: Results, corpus: Corpus, preset: Preset) -> None:
         making = self.item
 
         def report(task: str, done: float | None = None) -> None:
@@ -166,7 +166,7 @@ class ExperimentsScreen(Screen[None]):
                 raise AbandonedError
 
         try:
-            results.lab = results.lab or Lab(self.inputs, corpus, settings, results.by, 0, silent)
+            results.lab = results.lab or Lab(self.inputs, corpus, preset, results.by, 0, silent)
             results.lab.progress = cancellable(report)
             results.by = results.lab.by
             while making := self._next_table(results):

@@ -13,7 +13,7 @@ from marscope.annotate import recording
 from marscope.annotate.session import Session
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.measures import Scores
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.tuning import genetic
 from marscope.studies.tuning.genetic import Generation
 from marscope.studies.tuning.validation import cross_validate
@@ -31,12 +31,12 @@ ABOUT = (
 class Search:
     """The thread fills it in, and the pane draws what is there so far."""
 
-    start: Settings
+    start: Preset
     seed: int
     status: str = "Searching"
     is_running: bool = True
     generations: list[Generation] = field(default_factory=list)
-    tuned: Settings | None = None
+    tuned: Preset | None = None
     scores: dict[str, Scores] = field(default_factory=dict)
 
 
@@ -65,11 +65,11 @@ class TuningPane(Vertical):
 
     def start(self) -> None:
         """Each new search takes the next seed, so that searching again can find something else."""
-        settings = self.session.untuned or self.session.settings
-        if not any(map(settings.is_on, settings.method.indicators)):
+        preset = self.session.untuned or self.session.preset
+        if not any(map(preset.is_on, preset.method.indicators)):
             self.draw("No indicator is on, so there is nothing to tune.")
             return
-        self.search = Search(settings, self.search.seed + 1 if self.search else 0)
+        self.search = Search(preset, self.search.seed + 1 if self.search else 0)
         work = partial(self._run_search, self.search, self.session.corpus.snapshot())
         in_thread(self, work, "search")
         self.draw()
@@ -83,10 +83,10 @@ class TuningPane(Vertical):
     def apply(self) -> None:
         if not (self.search and self.search.tuned):
             self.draw("There are no tuned scores to apply yet.")
-        elif self.search.tuned.method != self.session.settings.method:
+        elif self.search.tuned.method != self.session.preset.method:
             self.draw(f"These scores belong to preset {self.search.start.name}.")
         else:
-            if self.session.settings is not self.search.tuned:
+            if self.session.preset is not self.search.tuned:
                 self.session.apply_tuned(self.search.tuned)
             self.draw("The review now uses these scores. Press u to take them back.")
 

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
+from marscope.scoring.preset import Preset
 from marscope.scoring.rules import Rule
-from marscope.scoring.settings import Settings
 from marscope.scoring.terms import Indicator
 from marscope_tui.widgets.glossary import GLOSSARY
 from marscope_tui.widgets.lines import Line, Lines, Piece, width_of, wrapped
@@ -154,13 +154,13 @@ class HelpScreen(ModalScreen[None]):
         Binding("escape,q,question_mark,f1", "dismiss", "Close", id="close")
     ]
 
-    def __init__(self, keys: dict[str, list[HelpEntry]], settings: Settings) -> None:
+    def __init__(self, keys: dict[str, list[HelpEntry]], preset: Preset) -> None:
         super().__init__()
         self.keys = keys
-        self.settings = settings
+        self.preset = preset
 
     def compose(self) -> ComposeResult:
-        method = self.settings.method
+        method = self.preset.method
         rules = {"Indicators and filters": list(map(self._entry, method.registry))}
         if method.mentions:
             rules["Indicators for other mentions"] = list(map(self._entry, method.mentions.rules))
@@ -177,5 +177,5 @@ class HelpScreen(ModalScreen[None]):
     def _entry(self, rule: Rule) -> HelpEntry:
         text = f"{rule.name[:1].upper()}{rule.name[1:]}. {rule.about}"
         if isinstance(rule, Indicator):
-            text += f" ({outcome_scores(rule, self.settings)})"
+            text += f" ({outcome_scores(rule, self.preset)})"
         return HelpEntry(rule.id, text)

@@ -155,7 +155,7 @@ class MarkScreen(Screen[Edit]):
             remarks.append(("  a clause", "muted"))
         elif len(mentions) > 1:
             remarks.append(("  split antecedent", "muted"))
-        elif self.marking.is_antecedent and first.heads[0] > edit.place:
+        elif self.marking.is_antecedent and first.heads[0] > edit.head:
             remarks.append(("  cataphor", "muted"))
         other = self.entry.key.counterpart(first)
         if other and other.spans not in (first.spans, edit.mention.spans):

@@ -59,11 +59,11 @@ class CandidateTable(Menu):
             return []
         if self.text is not None:
             return [_entity_row(choice, self.text, width) for choice in self.case.choices]
-        layout = Layout(self.case, self.case.indicators, width, self.foremost, self.marked)
+        layout = TableLayout(self.case, self.case.indicators, width, self.foremost, self.marked)
         return [layout.heading(), *map(layout.row, self.case.choices)]
 
 
-class Column:
+class ScoreColumn:
     """One indicator's scores, or the sum of those for which there is no room."""
 
     def __init__(self, title: str, indicators: list[Indicator], ranked: list[Candidate]) -> None:
@@ -88,7 +88,7 @@ class Column:
         return with_minus_signs(f"{score:+.{self._decimals}f}") if score else "·"
 
 
-class Layout:
+class TableLayout:
     """The table's columns for one pronoun and one width."""
 
     def __init__(
@@ -107,7 +107,7 @@ class Layout:
         narrowest = min(NARROWEST_NAME, width // 3)
         ranked = case.breakdown.ranked
         columns = [
-            Column(DIFFERS + rule.id if rule.id in marked else rule.id, [rule], ranked)
+            ScoreColumn(DIFFERS + rule.id if rule.id in marked else rule.id, [rule], ranked)
             for rule in indicators
         ]
         self.columns = _fitted(columns, ranked, room - narrowest, marked or foremost)
@@ -120,7 +120,7 @@ class Layout:
 
     def heading(self) -> Line:
         title = (
-            f"as {self.case.run.settings.name} scores them" if self.case.run.system else "candidate"
+            f"as {self.case.run.preset.name} scores them" if self.case.run.system else "candidate"
         )
         heading = [(f"#    {fit(title, self.name_width)}", "muted")]
         if not self.case.hidden:
@@ -166,24 +166,24 @@ def _spread(scores: list[float]) -> float:
 
 
 def _fitted(
-    columns: list[Column], ranked: list[Candidate], room: int, foremost: Collection[str]
-) -> list[Column]:
+    columns: list[ScoreColumn], ranked: list[Candidate], room: int, foremost: Collection[str]
+) -> list[ScoreColumn]:
     """The indicators that score here. If they do not fit, the least telling share one column."""
     shown = [column for column in columns if column.is_used or column.is_marked]
     is_sorted = len(columns) > MANY_INDICATORS
 
-    def worth(column: Column) -> tuple[bool, tuple[float, float]]:
+    def worth(column: ScoreColumn) -> tuple[bool, tuple[float, float]]:
         return column.indicators[0].id in foremost, column.spread
 
     if is_sorted:
         shown.sort(key=worth, reverse=True)
     summed: list[Indicator] = []
-    rest: list[Column] = []
+    rest: list[ScoreColumn] = []
     while shown and sum(column.width for column in shown + rest) > room:
         least = shown[-1] if is_sorted else min(shown, key=worth)
         shown.remove(least)
         summed = least.indicators + summed
-        rest = [Column("rest", summed, ranked)]
+        rest = [ScoreColumn("rest", summed, ranked)]
     return shown + rest
 
 

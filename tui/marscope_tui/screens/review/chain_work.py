@@ -7,7 +7,7 @@ from textual.dom import DOMNode
 
 from marscope.core.errors import MarscopeError
 from marscope.corpus.merges import find_chains, needs_chains
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.screens.review.pane import ReviewState
 
@@ -21,7 +21,7 @@ class ChainWork:
         self._session = state.session
         self._redraw = redraw
         self._sought: set[object] = set()
-        self._found: list[Entry] = []
+        self._found: list[CorpusEntry] = []
         self._last_revision = 0
         self._scored_revision: int | None = None
 

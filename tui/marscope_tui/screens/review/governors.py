@@ -12,7 +12,7 @@ from marscope_tui.widgets.lines import Line, Lines, Piece, width_of
 from marscope_tui.wording import shorten
 
 
-class Argument(NamedTuple):
+class Governed(NamedTuple):
     text: str
     government: Government | None
 
@@ -35,14 +35,14 @@ DETAILS = (
 
 
 class Governors(Lines):
-    arguments: Sequence[Argument] = ()
+    arguments: Sequence[Governed] = ()
 
     def show(self, case: Case | None, choice: Choice | None) -> None:
         arguments = []
         if case:
-            arguments.append(Argument(case.text, government(case.entry, case.phrase)))
+            arguments.append(Governed(case.text, government(case.entry, case.phrase)))
         if case and choice and choice.candidate and choice.spans:
-            arguments.append(Argument(choice.text, government(case.entry, choice.candidate.phrase)))
+            arguments.append(Governed(choice.text, government(case.entry, choice.candidate.phrase)))
         if arguments != self.arguments:
             self.arguments = arguments
             self.redraw()

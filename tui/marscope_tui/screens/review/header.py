@@ -13,7 +13,7 @@ from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import preset_for_study
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.history import Step
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.background import in_thread, keep_collections_short
@@ -61,7 +61,9 @@ class ReviewHeader(FiguresBar, Pane):
         super().__init__()
         self.state = state
         session = state.session
-        self.presets = Presets(session.preset, session.scope, list(state.inputs.named_systems))
+        self.presets = Presets(
+            session.loaded_preset, session.scope, list(state.inputs.named_systems)
+        )
 
     def on_progressed(self, event: Progressed) -> None:
         if self.state.work:
@@ -84,14 +86,14 @@ class ReviewHeader(FiguresBar, Pane):
     def action_reset(self) -> None:
         pin = self.session.pin
         if not pin:
-            self.apply(self.session.preset)
+            self.apply(self.session.loaded_preset)
         elif pin.system:
             self.session.show_system(pin.system)
             self.done()
-        elif pin.settings.method != self.session.settings.method:
-            self.say(f"The baseline is of {pin.settings.base}. Press p to go to it.")
+        elif pin.preset.method != self.session.preset.method:
+            self.say(f"The baseline is of {pin.preset.base}. Press p to go to it.")
         else:
-            self.apply(pin.settings)
+            self.apply(pin.preset)
 
     # Presets and the scope
 
@@ -99,7 +101,7 @@ class ReviewHeader(FiguresBar, Pane):
         def save(name: str) -> None:
             try:
                 path = new_file(name, ".toml")
-                save_preset(path, self.session.settings)
+                save_preset(path, self.session.preset)
                 self.say(f"Saved: use --preset {path}")
             except MarscopeError as error:
                 notify_error(self, error)
@@ -123,9 +125,9 @@ class ReviewHeader(FiguresBar, Pane):
             notify_error(self, error)
             return
         self.state.inputs = replace(self.state.inputs, names_preset=True)
-        if preset.method == self.session.settings.method:
+        if preset.method == self.session.preset.method:
             self._cancel_analysis()
-            self.session.preset = preset
+            self.session.loaded_preset = preset
             self.apply(preset)
             self.say(f"Preset {name}, with its own switches")
         else:
@@ -136,22 +138,24 @@ class ReviewHeader(FiguresBar, Pane):
             self.say("The scope can change once every document is analysed")
             return
         presets = self.presets
-        wanted = presets.chosen if self.state.work else self.session.preset
+        wanted = presets.chosen if self.state.work else self.session.loaded_preset
         is_default = wanted.name == preset_for_study(presets.scope)
-        is_chosen = self.state.inputs.names_preset or self.session.settings != self.session.preset
+        is_chosen = (
+            self.state.inputs.names_preset or self.session.preset != self.session.loaded_preset
+        )
         presets.scope = Scope.PRONOUNS if presets.scope is Scope.ALL else Scope.ALL
         follows_scope = is_default and not is_chosen and not self.session.run.system
         preset = presets.choose(preset_for_study(presets.scope) if follows_scope else wanted.name)
-        if preset.method == self.session.settings.method and self._is_in_use(preset):
+        if preset.method == self.session.preset.method and self._is_in_use(preset):
             self._cancel_analysis()
             self.done(SCOPES[self.session.scope])
         else:
             self._analyse_for(preset, "Changing the scope")
 
-    def _is_in_use(self, preset: Settings) -> bool:
-        return preset.name == self.session.preset.name
+    def _is_in_use(self, preset: Preset) -> bool:
+        return preset.name == self.session.loaded_preset.name
 
-    def _analyse_for(self, preset: Settings, message: str) -> None:
+    def _analyse_for(self, preset: Preset, message: str) -> None:
         self.state.work = "analysing"
         self.say(message)
         inputs = replace(self.state.inputs, mentions=self.presets.scope)
@@ -175,7 +179,7 @@ class ReviewHeader(FiguresBar, Pane):
             message = f"Preset {preset.name}, with its own switches"
             if session.scope is not scope:
                 message = f"{SCOPES[session.scope]}, with preset {preset.name}"
-        session.preset = preset
+        session.loaded_preset = preset
         self.state.inputs = replace(self.state.inputs, mentions=session.scope)
         self.state.work = ""
         self.screen.post_message(self.Changed(message))

@@ -16,7 +16,7 @@ from marscope.annotate.session import Session
 from marscope.core.document import Mention, Scope, Span
 from marscope.core.edits import Edit
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope_tui.screens.review.switches import Switches
 from marscope_tui.widgets.popup import Excerpt, Popup
 from marscope_tui.widgets.text import TextPane
@@ -98,14 +98,14 @@ class Pane(Widget):
     def decide(self, make_edits: Callable[[Question], list[Edit]]) -> None:
         self.screen.post_message(self.Decided(make_edits))
 
-    def apply(self, settings: Settings) -> None:
-        self.screen.post_message(Switches.Changed(settings))
+    def apply(self, preset: Preset) -> None:
+        self.screen.post_message(Switches.Changed(preset))
 
     def ask(self, dialog: Screen[None], about: Span | None = None) -> None:
         """A pop-up `about` some words leaves their sentence in view."""
         if about and isinstance(dialog, Popup):
-            outline = self.session.entry.analysis.outline
-            dialog.stand_below(Excerpt(self.screen.query_one(TextPane), outline, about))
+            syntax = self.session.entry.analysis.syntax
+            dialog.stand_below(Excerpt(self.screen.query_one(TextPane), syntax, about))
         self.state.has_begun = True
         self.app.push_screen(dialog)
 

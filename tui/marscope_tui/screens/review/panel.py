@@ -63,7 +63,7 @@ class MentionPanel(Container, Pane):
     def show(self, keep_cursor: bool) -> None:
         session, case = self.session, self.session.question
         text = session.entry.document.text if session.is_by_entity else None
-        self.table.foremost = session.settings.own_ids
+        self.table.foremost = session.preset.own_ids
         self.table.show(case, text, keep_cursor)
         if case:
             self.border_title = _title(session, case)

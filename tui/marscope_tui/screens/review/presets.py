@@ -7,14 +7,14 @@ from marscope.models.encoding import has_extra
 from marscope.rules import preset_files
 from marscope.rules.own.adding import with_own
 from marscope.rules.presets import PRESETS
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 
 
 class Presets:
     """`chosen` is the preset that the user last asked for, in the `scope` last asked for. It may
     still be in preparation. Each preset gets the user's `own` rules."""
 
-    def __init__(self, first: Settings, scope: Scope, systems: Sequence[str]) -> None:
+    def __init__(self, first: Preset, scope: Scope, systems: Sequence[str]) -> None:
         self.first = first
         self.chosen = first
         self.scope = scope
@@ -22,9 +22,9 @@ class Presets:
         self.systems = systems
         self.names = list(dict.fromkeys([*PRESETS, first.name]))
 
-    def choose(self, name: str) -> Settings:
+    def choose(self, name: str) -> Preset:
         # The first preset may have come from a file.
-        preset = self.first if name == self.first.name else preset_files.preset(name)
+        preset = self.first if name == self.first.name else preset_files.load_preset(name)
         self.chosen = preset_files.in_scope(with_own(preset, self.own), self.scope)
         return self.chosen
 

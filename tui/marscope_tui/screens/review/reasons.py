@@ -57,7 +57,7 @@ class ReasonsPane(Lines):
             paragraphs.append([("If flipped: ", "strong"), (effect, "")])
         paragraphs.append([(f"{rule.id}, {rule.name}. ", "strong"), (rule.about, "")])
         if isinstance(rule, Indicator):
-            scores = outcome_scores(rule, session.settings.switched(on=[rule.id]))
+            scores = outcome_scores(rule, session.preset.switched(on=[rule.id]))
             paragraphs.append([(scores, "accent")])
         self._show(None, paragraphs)
 

@@ -21,9 +21,9 @@ from marscope.core.document import Document, Scope
 from marscope.core.edits import DECISIONS, Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.inputs import Inputs
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope_tui.loading import Analysed
 from marscope_tui.screens.review.chain_work import ChainWork
 from marscope_tui.screens.review.entities import EntityPane
@@ -88,7 +88,7 @@ class ReviewScreen(Screen[None]):
         self.offered_merge: Edit | None = None
         self.chain_work = ChainWork(self, state, partial(self.draw, keep_cursor=True))
         self._saved_bookmark = load_bookmark(inputs)
-        self._arrived: list[Entry] = []
+        self._arrived: list[CorpusEntry] = []
         self._order: list[Document] = []
 
         self.header = ReviewHeader(state)
@@ -98,7 +98,7 @@ class ReviewScreen(Screen[None]):
         if session.blind:
             self.welcome.display = False  # It speaks of the answers.
         self.text = ReviewText(state)
-        self.switches = Switches(session.settings)
+        self.switches = Switches(session.preset)
         self.entities = EntityPane(state)
         self.panel = MentionPanel(state)
         self.table = self.panel.table
@@ -303,17 +303,17 @@ class ReviewScreen(Screen[None]):
         self.draw()
 
     def on_trials_changed(self) -> None:
-        self.header.presets.own = self.session.settings.own
+        self.header.presets.own = self.session.preset.own
         self.message = ""
         self.draw()
 
     def on_switches_changed(self, event: Switches.Changed) -> None:
-        self.apply(event.settings)
+        self.apply(event.preset)
 
-    def apply(self, settings: Settings) -> None:
-        """Score again with other settings of the same method."""
+    def apply(self, preset: Preset) -> None:
+        """Score again with another preset of the same method."""
         system = self.session.run.system
-        self.session.apply(settings)
+        self.session.apply(preset)
         change = self.session.change
         if not change or not self.session.scores().P or self.session.blind:
             self.done()

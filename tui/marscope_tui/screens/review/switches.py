@@ -14,8 +14,8 @@ from marscope.annotate.session import Session
 from marscope.core.arrays import Bools
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import SIGNIFICANT, Estimate
+from marscope.scoring.preset import Preset
 from marscope.scoring.rules import Rule
-from marscope.scoring.settings import Settings
 from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.ablation import Flip, ablate
 from marscope_tui.background import cancellable, in_thread
@@ -39,8 +39,8 @@ class Heading(NamedTuple):
     figures: tuple[str, ...]
 
 
-def _rows(settings: Settings) -> list[Rule | Heading]:
-    method, own = settings.method, {own.id for own in settings.own}
+def _rows(preset: Preset) -> list[Rule | Heading]:
+    method, own = preset.method, {own.id for own in preset.own}
 
     def own_first(rules: Iterable[Rule]) -> list[Rule]:
         return sorted(rules, key=lambda rule: rule.id not in own)
@@ -64,9 +64,9 @@ class Switches(Menu):
 
     @dataclass
     class Changed(Message):
-        """The user asks for these settings."""
+        """The user asks for this preset."""
 
-        settings: Settings
+        preset: Preset
 
     @dataclass
     class Ablated(Message):
@@ -76,9 +76,9 @@ class Switches(Menu):
         among: Bools
         flips: list[Flip]
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, preset: Preset) -> None:
         super().__init__()
-        self.settings = settings
+        self.preset = preset
         self._list_rules()
         self.border_title = "Switches"
         # None while they are being worked out.
@@ -101,21 +101,21 @@ class Switches(Menu):
     def shows_cursor(self) -> bool:
         return self.is_focused
 
-    def show_settings(self, settings: Settings) -> None:
-        if settings is not self.settings:
-            if bool(settings.method.mentions) != bool(self.headings):
+    def show_preset(self, preset: Preset) -> None:
+        if preset is not self.preset:
+            if preset.method.scope is not self.preset.method.scope:
                 self.cursor = 0
-            self.settings = settings
+            self.preset = preset
             self._list_rules()
             self.redraw()
 
     def show(self, session: Session, is_analysing: bool) -> None:
-        self.show_settings(session.settings)
+        self.show_preset(session.preset)
         if not self._flips_are_for(session.sliced_run, session.in_slice):
             self._start_ablation(session, is_analysing)
 
     def _list_rules(self) -> None:
-        self._rows = _rows(self.settings)
+        self._rows = _rows(self.preset)
         self.headings = [n for n, row in enumerate(self._rows) if isinstance(row, Heading)]
         self.cursor = min(self.cursor, len(self._rows) - 1)
         if self.cursor in self.headings:
@@ -184,13 +184,13 @@ class Switches(Menu):
         return [(fit(heading.title, width - 1 - len(figures)), "accent"), (figures, "muted")]
 
     def _switch(self, rule: Rule, figures: Sequence[str], width: int) -> Line:
-        weight = self.settings.weight(rule)
+        weight = self.preset.weight(rule)
         factor = f" ×{number(weight)}" if weight != 1 else ""
         effects = self._effects(rule, figures)
         # A long id of the user's takes its room from the name.
         id_ = f"{shorten(rule.id, LONGEST_ID):{ID_WIDTH}} "
         name = fit(rule.name, width - MARGIN - len(id_) - len(factor) - width_of(effects))
-        if self.settings.is_on(rule):
+        if self.preset.is_on(rule):
             switch = [("■ ", "good"), (id_, "strong"), (name, "")]
         else:
             switch = [(f"□ {id_}{name}", "muted")]
@@ -210,19 +210,19 @@ class Switches(Menu):
     def _flip(self, rule: Rule) -> None:
         # That thread's figures are about to be stale, and it would slow the re-scoring.
         self.workers.cancel_group(self, "ablation")
-        self.post_message(self.Changed(self.settings.flipped(rule)))
+        self.post_message(self.Changed(self.preset.flipped(rule)))
 
     def _weigh(self, indicator: Indicator, direction: int) -> None:
-        weight = self.settings.weight(indicator) + direction * WEIGHT_STEP
-        self.post_message(self.Changed(self.settings.weighted(indicator, weight)))
+        weight = self.preset.weight(indicator) + direction * WEIGHT_STEP
+        self.post_message(self.Changed(self.preset.weighted(indicator, weight)))
 
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries for the switches as they now stand."""
-        for rule in self.settings.method.rules:
-            state = "off" if self.settings.is_on(rule) else "on"
+        for rule in self.preset.method.rules:
+            state = "off" if self.preset.is_on(rule) else "on"
             title = f"Turn {state} {rule.id}: {rule.name}"
             yield SystemCommand(title, rule.about, partial(self._flip, rule))
-        stages = self.settings.method.stages
+        stages = self.preset.method.stages
         for indicator in (indicator for stage in stages for indicator in stage.indicators):
             for verb, direction in (("Raise", 1), ("Lower", -1)):
                 title = f"{verb} the weight of {indicator.id}"

@@ -195,8 +195,8 @@ class ReviewText(TextPane, Pane):
         if self.choice and self.choice.spans:
             start = self.choice.spans[0]
         else:
-            outline = self.session.entry.analysis.outline
-            start = outline.word_span(max(outline.words_in(case.span)[0] - 1, 0))
+            syntax = self.session.entry.analysis.syntax
+            start = syntax.word_span(max(syntax.words_in(case.span)[0] - 1, 0))
         title = f"Mark the antecedent of “{shorten(case.text, NAME_WIDTH)}”"
 
         def linking(spans: list[Span], as_clause: bool) -> Edit:
@@ -206,11 +206,11 @@ class ReviewText(TextPane, Pane):
         self._mark(marking, lambda edit: self.decide(lambda case: [edit]))
 
     def action_add(self) -> None:
-        outline = self.session.entry.analysis.outline
-        if not self._has_all_mentions() or not len(outline.word_start):
+        syntax = self.session.entry.analysis.syntax
+        if not self._has_all_mentions() or not len(syntax.word_start):
             return
         case = self.session.question
-        start = self.found or (case.mention.heads[0] if case else outline.word_span(0))
+        start = self.found or (case.mention.heads[0] if case else syntax.word_span(0))
 
         def adding(spans: list[Span], as_clause: bool) -> Edit:
             return chain_edits.adding(self.session, spans)
@@ -275,10 +275,10 @@ class ReviewText(TextPane, Pane):
 
     def _passage(self, anaphor: Span, antecedents: list[Span]) -> Span:
         """Whole sentences, from the antecedents that are near to the anaphor."""
-        outline = self.session.entry.analysis.outline
+        syntax = self.session.entry.analysis.syntax
         near = [span for span in antecedents if abs(anaphor.start - span.start) <= MOST_CONTEXT]
-        words = outline.words_in(anaphor, *near)
-        return Span(outline.sentence_span(min(words)).start, outline.sentence_span(max(words)).end)
+        words = syntax.words_in(anaphor, *near)
+        return Span(syntax.sentence_span(min(words)).start, syntax.sentence_span(max(words)).end)
 
 
 def _in_paragraphs(prose: Prose, passage: Span) -> str:

@@ -11,8 +11,8 @@ from torch import Tensor
 from marscope.core.arrays import NOTHING, Bools, Floats, Ints
 from marscope.core.document import Category
 from marscope.core.folders import write_atomically
-from marscope.core.gold import Reading
-from marscope.evaluation.corpus import Entry
+from marscope.core.gold import Completeness
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
 from marscope.language.mentions import Kind
@@ -49,17 +49,17 @@ class Example:
 
 
 def example_of(
-    entry: Entry, text: Discourse, roberta: Roberta, folder: Path, is_own: bool
+    entry: CorpusEntry, text: Discourse, roberta: Roberta, folder: Path, is_own: bool
 ) -> Example:
     """A document that is not the user's `own` follows other guidelines. It teaches only which
     earlier mention is right, and only for some kinds of mention."""
     reader = FrozenReader(roberta, text)
     kinds = np.array(list(Kind))[reader.mentions.kind.cpu().numpy().astype(int)]
     is_pronoun = kinds == Kind.THIRD_PERSON
-    entities = gold_entities([(entry.key, entry.analysis.outline)])
+    entities = gold_entities([(entry.key, entry.analysis.syntax)])
     is_linked = _has_antecedent(entities)
 
-    is_partial = entry.key.reading is Reading.PARTIAL
+    is_partial = entry.key.completeness is Completeness.PARTIAL
     if is_own and (entry.key.is_complete or not is_partial):
         is_taught = may_be_new = np.ones(len(kinds), bool)
         if is_partial:

@@ -10,7 +10,7 @@ import torch
 
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.models import adapters
 from marscope.models.coreference import Network
 from marscope.models.encoding import encoder_name
@@ -27,8 +27,8 @@ OWN_HELD_OUT, ALSO_HELD_OUT = 5, 10
 class Plan(NamedTuple):
     """`also` follow other guidelines. `start` is the adapters to go on from, if any."""
 
-    own: Sequence[Entry]
-    also: Sequence[Entry]
+    own: Sequence[CorpusEntry]
+    also: Sequence[CorpusEntry]
     passes: int
     start: str | None
 
@@ -52,7 +52,7 @@ def train(
     folder = out.with_name(f"{out.name}.unfinished")
     windows = folder / _digest(pipeline.parser_name, encoder_name())
 
-    def examples_of(entries: Sequence[Entry], is_own: bool) -> list[Example]:
+    def examples_of(entries: Sequence[CorpusEntry], is_own: bool) -> list[Example]:
         examples = []
         for number, entry in enumerate(entries):
             progress(f"Reading {entry.document.id}", number / len(entries))
@@ -80,7 +80,9 @@ def train(
     return notices
 
 
-def _divided(entries: Sequence[Entry], one_in: int) -> tuple[list[Entry], list[Entry]]:
+def _divided(
+    entries: Sequence[CorpusEntry], one_in: int
+) -> tuple[list[CorpusEntry], list[CorpusEntry]]:
     """Those to learn from, and those held out."""
     held_out = list(entries[one_in - 1 :: one_in])
     return [entry for number, entry in enumerate(entries, 1) if number % one_in], held_out

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 
 from marscope.core.document import Mention, Span
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope_tui.widgets.dialog import Dialog
 from marscope_tui.widgets.lines import Line
 from marscope_tui.wording import counted, in_context
@@ -34,7 +34,7 @@ class ChainDialog(Dialog[Mention]):
     ]
 
     def __init__(
-        self, entry: Entry, mentions: Sequence[Mention], own: Mention, actions: ChainActions
+        self, entry: CorpusEntry, mentions: Sequence[Mention], own: Mention, actions: ChainActions
     ) -> None:
         mentions = sorted(map(entry.key.placed, mentions), key=lambda mention: mention.spans)
         super().__init__(f"Chain of {counted(len(mentions), 'mention')}", mentions, lambda _: None)

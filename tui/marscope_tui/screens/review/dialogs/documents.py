@@ -11,7 +11,7 @@ from marscope.agreement.status import Standing, standings, team_logs
 from marscope.annotate.figures import decided_share
 from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.inputs import Inputs
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.widgets.dialog import FilteredDialog
@@ -22,14 +22,14 @@ from marscope_tui.wording import fit, rate
 FIGURES = {"errors": 7, "SR": 6, "RE": 6}
 
 
-class Row(NamedTuple):
+class DocumentRow(NamedTuple):
     """A document, or under it one annotator's standing."""
 
     document: int
     standing: Standing | None = None
 
 
-class DocumentsDialog(FilteredDialog[Row]):
+class DocumentsDialog(FilteredDialog[DocumentRow]):
     """Letters are commands until / opens the filter. The annotators' rows come from a thread."""
 
     AUTO_FOCUS = "Options"
@@ -50,7 +50,7 @@ class DocumentsDialog(FilteredDialog[Row]):
         title = "Documents"
         if len(self.entries) < document_count:
             title += f" · {len(self.entries)} of {document_count} analysed"
-        rows = [Row(number) for number in range(len(self.entries))]
+        rows = [DocumentRow(number) for number in range(len(self.entries))]
         hint = "a part of the name, the path or an annotator's name"
         super().__init__(title, rows, lambda row: chosen(row.document), hint)
         self.session = session
@@ -77,7 +77,7 @@ class DocumentsDialog(FilteredDialog[Row]):
             for number, entry in enumerate(self.entries):
                 progress("", None)
                 if any(log.annotators(entry.document) for log in logs):
-                    found[number] = standings(entry, logs, self.inputs, self.session.settings)
+                    found[number] = standings(entry, logs, self.inputs, self.session.preset)
         except MarscopeError as error:
             notify_error(self, error)
         self.post_message(self.Counted(found))
@@ -94,14 +94,17 @@ class DocumentsDialog(FilteredDialog[Row]):
         self.input.display = True
         self.set_focus(self.input)
 
-    def matching(self, typed: str) -> list[Row]:
+    def matching(self, typed: str) -> list[DocumentRow]:
         rows = []
         for number, entry in enumerate(self.entries):
             found = self.standings.get(number, [])
             annotators = " ".join(standing.annotator or "" for standing in found)
             searched = f"{entry.document.id} {entry.document.path} {annotators}".lower()
             if all(word in searched for word in typed.lower().split()):
-                rows += [Row(number), *(Row(number, standing) for standing in found)]
+                rows += [
+                    DocumentRow(number),
+                    *(DocumentRow(number, standing) for standing in found),
+                ]
         self.options.headings = {number for number, row in enumerate(rows) if row.standing}
         return rows
 
@@ -118,7 +121,7 @@ class DocumentsDialog(FilteredDialog[Row]):
                 lines.append([(fit(entry.document.id, name_width) + figures, "")])
         return lines
 
-    def _of_document(self, number: int, entry: Entry) -> list[object]:
+    def _of_document(self, number: int, entry: CorpusEntry) -> list[object]:
         """As the review that is open has it."""
         scope, gold = self.session.scope, entry.key.gold
         decided, total = decided_share(self.session, number)

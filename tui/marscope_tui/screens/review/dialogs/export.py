@@ -39,7 +39,7 @@ class ExportDialog(Dialog[ExportChoice]):
         answers = [ExportChoice(target, writes_answers=True) for target in Target]
         super().__init__("Export", gold if session.blind else gold + answers, chosen)
         self._gold = "your own edits alone" if session.hides_gold else "gold, with the edits"
-        self._answers = f"the answers of {session.settings.name}, as a draft"
+        self._answers = f"the answers of {session.preset.name}, as a draft"
 
     def lines(self, width: int) -> Sequence[Line]:
         lines: list[Line] = []
@@ -58,7 +58,7 @@ def ask_and_export(node: DOMNode, inputs: Inputs, session: Session) -> None:
         in_thread(node, partial(export, choice, folder))
 
     def export(choice: ExportChoice, folder: str) -> None:
-        answers_of = session.settings if choice.writes_answers else None
+        answers_of = session.preset if choice.writes_answers else None
         try:
             job = Export(inputs, choice.target, typed_path(folder), answers_of)
             job.progress, job.blind = cancellable(), session.hides_gold

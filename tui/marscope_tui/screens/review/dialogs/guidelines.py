@@ -14,7 +14,7 @@ from marscope.core.printable import harmless
 from marscope_tui.widgets.popup import Popup
 
 
-class Page(VerticalScroll):
+class GuidelinesPage(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "scroll_down", "Down", id="down"),
         Binding("k,up", "scroll_up", "Up", id="up"),
@@ -37,7 +37,7 @@ class GuidelinesDialog(Popup):
         self.text = "\n".join(map(harmless, lines))
 
     def compose(self) -> ComposeResult:
-        with Page() as page:
+        with GuidelinesPage() as page:
             page.border_title = Content(harmless(self.path.name))
             page.border_subtitle = "j/k scroll · Esc close"
             if is_markdown(self.path):

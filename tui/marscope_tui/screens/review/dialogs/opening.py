@@ -18,7 +18,7 @@ MOST_LISTED = 500
 ROWS = 20
 
 
-class Listed(NamedTuple):
+class ListedPath(NamedTuple):
     """`completion` is what Tab makes of the typed path."""
 
     path: Path
@@ -26,7 +26,7 @@ class Listed(NamedTuple):
     completion: str
 
 
-class OpenDialog(FilteredDialog[Listed]):
+class OpenDialog(FilteredDialog[ListedPath]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "complete", "Complete the path", id="complete", priority=True)
     ]
@@ -37,7 +37,7 @@ class OpenDialog(FilteredDialog[Listed]):
         self.options.border_subtitle = "⏎ open · Tab complete · Esc close"
         self.make_room_for(ROWS)
 
-    def matching(self, typed: str) -> list[Listed]:
+    def matching(self, typed: str) -> list[ListedPath]:
         typed_folder, beginning = os.path.split(typed)
         try:
             folder = typed_path(typed_folder)
@@ -48,12 +48,12 @@ class OpenDialog(FilteredDialog[Listed]):
         if not beginning:
             above = os.path.join(folder.resolve().parent, "")  # noqa: PTH118 (for the final slash)
             listed = [
-                Listed(folder, "every document in this folder", typed),
-                Listed(Path(above), f"..{os.sep}", above),
+                ListedPath(folder, "every document in this folder", typed),
+                ListedPath(Path(above), f"..{os.sep}", above),
             ]
         for path in paths[:MOST_LISTED]:
             label = path.name + os.sep if path.is_dir() else path.name
-            listed.append(Listed(path, label, typed.removesuffix(beginning) + label))
+            listed.append(ListedPath(path, label, typed.removesuffix(beginning) + label))
         return listed
 
     def lines(self, width: int) -> Sequence[Line]:
@@ -82,5 +82,5 @@ def _is_offered(path: Path, beginning: str) -> bool:
     return path.suffix.lower() in ENDINGS or path.is_dir()
 
 
-def _is_folder(listed: Listed) -> bool:
+def _is_folder(listed: ListedPath) -> bool:
     return listed.label.endswith(os.sep)

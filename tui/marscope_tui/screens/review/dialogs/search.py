@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from marscope.annotate.search import occurrences
+from marscope.annotate.marker import occurrences
 from marscope.core.document import Document, Span
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line

@@ -16,7 +16,7 @@ from marscope.annotate.question import Question
 from marscope.core.arrays import NOTHING
 from marscope.models.it import THRESHOLD
 from marscope.scoring.breakdown import Candidate
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.causes import MEANINGS, Cause, Diagnosis
 from marscope.studies.diagnosis.mends import Mend, mends
@@ -143,9 +143,9 @@ class WhyDialog(Dialog[Mend]):
         mends: list[Mend]
 
     def __init__(
-        self, case: Question, diagnosis: Diagnosis, apply: Callable[[Settings], None]
+        self, case: Question, diagnosis: Diagnosis, apply: Callable[[Preset], None]
     ) -> None:
-        super().__init__("What would mend it", [], lambda mend: apply(mend.settings))
+        super().__init__("What would mend it", [], lambda mend: apply(mend.preset))
         assert case.number is not None
         self.run = case.run
         self.number = case.number

@@ -7,9 +7,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from marscope.annotate.session import Session
-from marscope.annotate.trial import changed_places
+from marscope.annotate.trial import changed_pronouns
 from marscope.core.arrays import NOTHING, Ints
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope_tui.widgets.dialog import Dialog
 from marscope_tui.widgets.lines import Line, Piece
 from marscope_tui.wording import fit, in_context
@@ -28,8 +28,8 @@ class ChangesDialog(Dialog[int]):
         self._reference = reference
         self._before = self._run.judged(reference)
         self._rows = lru_cache(maxsize=1)(self._make_rows)
-        places = changed_places(self._run, reference, session.in_slice)
-        super().__init__(f"Answers that {cause} changed: {len(places)}", places, chosen)
+        numbers = changed_pronouns(self._run, reference, session.in_slice)
+        super().__init__(f"Answers that {cause} changed: {len(numbers)}", numbers, chosen)
         self.options.border_subtitle = "⏎ go there · Esc close"
         here = session.question.number if session.question else None
         if here is not None and here in self.values:
@@ -43,15 +43,15 @@ class ChangesDialog(Dialog[int]):
         heading = " " * VERDICT_WIDTH + fit("was", answer_width + 1) + "now"
         return [[(heading, "muted")], *(self._row(p, width, answer_width) for p in self.values)]
 
-    def _row(self, place: int, width: int, answer_width: int) -> Line:
-        document, pronoun = self._run.corpus.locate(place)
+    def _row(self, number: int, width: int, answer_width: int) -> Line:
+        document, pronoun = self._run.corpus.locate(number)
         entry = self._run.corpus.entries[document]
-        was, now = (_head(entry, heads[place]) for heads in (self._reference, self._run.heads))
+        was, now = (_head(entry, heads[number]) for heads in (self._reference, self._run.heads))
         room = width - VERDICT_WIDTH - 2 * (answer_width + 1)
         span = entry.analysis.anaphor_span(pronoun)
         before, words, after = in_context(entry.document.text, span, room)
         return [
-            self._verdict(place),
+            self._verdict(number),
             (fit(was, answer_width) + " ", "muted"),
             (fit(now, answer_width) + " ", "strong"),
             (before, ""),
@@ -59,20 +59,20 @@ class ChangesDialog(Dialog[int]):
             (after, ""),
         ]
 
-    def _verdict(self, place: int) -> Piece:
+    def _verdict(self, number: int) -> Piece:
         before, after = self._before, self._run.verdicts
-        if not after.known[place]:
+        if not after.known[number]:
             label, style = "? no gold", "muted"
-        elif before.correct[place] == after.correct[place]:
-            label, style = "· right" if after.correct[place] else "· wrong", "muted"
-        elif after.correct[place]:
+        elif before.correct[number] == after.correct[number]:
+            label, style = "· right" if after.correct[number] else "· wrong", "muted"
+        elif after.correct[number]:
             label, style = "✓ fixed", "good"
         else:
             label, style = "✗ broken", "bad"
         return label.ljust(VERDICT_WIDTH), style
 
 
-def _head(entry: Entry, word: int) -> str:
+def _head(entry: CorpusEntry, word: int) -> str:
     if word == NOTHING:
         return "–"
-    return entry.document.prose.quote(entry.analysis.outline.word_span(word))
+    return entry.document.prose.quote(entry.analysis.syntax.word_span(word))

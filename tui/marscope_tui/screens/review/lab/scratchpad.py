@@ -17,7 +17,7 @@ from textual.widgets import TextArea
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
 from marscope.language.model import find_model
 from marscope.pipeline.answers import Answer
@@ -26,7 +26,7 @@ from marscope.pipeline.parsing import loaded_parser
 from marscope.rules.own.adding import with_own
 from marscope.rules.own.mistakes import RuleError
 from marscope.rules.preset_files import in_scope
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.studies.minimal_pairs import contrasts, paired_answers
 from marscope_tui.background import in_thread, stop_if_cancelled
 from marscope_tui.screens.review.lab.contrasts import Contrasts
@@ -78,8 +78,8 @@ class Scratchpad(Screen[None]):
         """There is an entry for each variant that has text."""
 
         request: int
-        settings: Settings
-        entries: list[Entry | None]
+        preset: Preset
+        entries: list[CorpusEntry | None]
         error: MarscopeError | None = None
 
     def __init__(self, model: str) -> None:
@@ -99,16 +99,16 @@ class Scratchpad(Screen[None]):
         self.contrasts.border_title = "≠ Scores that differ"
         self.footer = HintsBar()
 
-    def start_from(self, preset: Settings, settings: Settings, rule_files: list[Path]) -> None:
+    def start_from(self, loaded_preset: Preset, preset: Preset, rule_files: list[Path]) -> None:
         """Before each visit. The text of the last one stays."""
-        self.preset = in_scope(preset, Scope.PRONOUNS)
-        self.presets = Presets(self.preset, Scope.PRONOUNS, ())
-        # The settings that the tables show, and those that they are being prepared for.
-        self.settings = self._wanted = in_scope(settings, Scope.PRONOUNS)
+        self.loaded_preset = in_scope(loaded_preset, Scope.PRONOUNS)
+        self.presets = Presets(self.loaded_preset, Scope.PRONOUNS, ())
+        # The preset that the tables show, and the one that they are being prepared for.
+        self.preset = self._wanted = in_scope(preset, Scope.PRONOUNS)
         self.rule_files.paths = rule_files
         self.rule_files.read_again()
         for variant in self.variants:
-            variant.take(None, self.settings)
+            variant.take(None, self.preset)
 
     def offer(self, text: str, cursor: int) -> None:
         """A text to begin with. It never replaces one that the user has worked on."""
@@ -118,7 +118,7 @@ class Scratchpad(Screen[None]):
             editor.move_cursor(editor.location_of(cursor))
 
     def compose(self) -> ComposeResult:
-        self.switches = Switches(self.settings)
+        self.switches = Switches(self.preset)
         yield self.header
         yield self.rule_files
         with Horizontal(id="pad"):
@@ -147,23 +147,23 @@ class Scratchpad(Screen[None]):
         in_thread(self, partial(self._analyse, self._request, texts, self._wanted), "resolving")
         self.draw()
 
-    def _analyse(self, request: int, texts: list[str], settings: Settings) -> None:
+    def _analyse(self, request: int, texts: list[str], preset: Preset) -> None:
         with _parsing:
             stop_if_cancelled()
             try:
-                entries = [self._entry(text, settings) for text in texts]
+                entries = [self._entry(text, preset) for text in texts]
             except MarscopeError as error:
-                self.post_message(self.Resolved(request, settings, [], error))
+                self.post_message(self.Resolved(request, preset, [], error))
             else:
-                self.post_message(self.Resolved(request, settings, entries))
+                self.post_message(self.Resolved(request, preset, entries))
 
-    def _entry(self, text: str, settings: Settings) -> Entry | None:
+    def _entry(self, text: str, preset: Preset) -> CorpusEntry | None:
         model = find_model(self._model)
         loaded_parser(model)  # Even without a text, so that it loads while the first is typed.
         if not text.strip():
             return None
-        document, analysis = analyse_text(text, model, settings.method)
-        return Entry(document, analysis, Key(document.annotation, analysis, None))
+        document, analysis = analyse_text(text, model, preset.method)
+        return CorpusEntry(document, analysis, Key(document.annotation, analysis, None))
 
     def on_scratchpad_resolved(self, event: Resolved) -> None:
         if event.request != self._request:
@@ -172,42 +172,42 @@ class Scratchpad(Screen[None]):
         if event.error:
             self._fall_back(event.error)
         else:
-            self.settings = event.settings
-            self.preset = with_own(self.presets.chosen, self.settings.own)
+            self.preset = event.preset
+            self.loaded_preset = with_own(self.presets.chosen, self.preset.own)
             for variant, entry in zip(self.variants, event.entries, strict=True):
-                variant.take(entry, self.settings)
+                variant.take(entry, self.preset)
         self.draw()
 
     def _fall_back(self, error: MarscopeError) -> None:
-        """To the last settings that worked. If those are what failed, no old answer is left up."""
+        """To the last preset that worked. If that is what failed, no old answer is left up."""
         if isinstance(error, RuleError):
             self.rule_files.complain(error)
         else:
             notify_error(self, error)
-        if self._wanted is self.settings:
+        if self._wanted is self.preset:
             for variant in self.variants:
-                variant.take(None, self.settings)
+                variant.take(None, self.preset)
         else:
-            self._use(self.settings)
+            self._use(self.preset)
 
-    def _use(self, settings: Settings) -> None:
-        self._wanted = settings
+    def _use(self, preset: Preset) -> None:
+        self._wanted = preset
         self._resolve()
 
     def on_rule_files_loaded(self, event: RuleFiles.Loaded) -> None:
         try:
-            settings = with_own(self._wanted, event.own)
+            preset = with_own(self._wanted, event.own)
         except MarscopeError as error:
             self.rule_files.complain(error)
             return
         self.rule_files.report_watching(event.own)
-        self._use(settings)
+        self._use(preset)
 
     def on_switches_changed(self, event: Switches.Changed) -> None:
-        if self._wanted is self.settings:
-            self.settings = self._wanted = event.settings
+        if self._wanted is self.preset:
+            self.preset = self._wanted = event.preset
             for variant in self.variants:
-                variant.rescore(self.settings)
+                variant.rescore(self.preset)
             if self._is_resolving:
                 self._resolve()
             self.draw()
@@ -222,7 +222,7 @@ class Scratchpad(Screen[None]):
         for variant, answer in zip(self.variants, (first, second), strict=True):
             variant.show(answer, {contrast.id for contrast in found or ()})
         self.contrasts.show(found)
-        self.switches.show_settings(self.settings)
+        self.switches.show_preset(self.preset)
 
         table, session = self._current.table, self._current.session
         is_at_switches = self.focused is self.switches
@@ -244,10 +244,10 @@ class Scratchpad(Screen[None]):
         return next((pair for pair in pairs if pair[side] is current), (None, None))
 
     def _draw_bars(self, is_at_switches: bool) -> None:
-        star = "" if self.settings == self.preset else "*"
+        star = "" if self.preset == self.loaded_preset else "*"
         items = [
             Item(0, [("Scratchpad", "accent strong")]),
-            Item(1, [("preset ", "muted"), (shorten(self.settings.name, 20) + star, "")]),
+            Item(1, [("preset ", "muted"), (shorten(self.preset.name, 20) + star, "")]),
         ]
         if self._is_resolving:
             items.append(Item(0, [("resolving …", "accent")]))

@@ -10,7 +10,7 @@ from marscope.annotate.session import Session
 from marscope.annotate.trial import Trial, changed_ids, try_out
 from marscope.core.arrays import Ints
 from marscope.core.errors import MarscopeError
-from marscope.evaluation.corpus import Corpus, Entry
+from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_difference, difference
 from marscope.pipeline.analysing import pipeline_for
@@ -18,8 +18,8 @@ from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.revising import Reviser
 from marscope.rules.own.adding import with_own
 from marscope.rules.own.mistakes import RuleError
+from marscope.scoring.preset import Preset
 from marscope.scoring.rules import OwnRule
-from marscope.scoring.settings import Settings
 from marscope.studies.diagnosis.estimates import p_value
 from marscope_tui.background import cancellable, in_thread, stop_if_cancelled
 from marscope_tui.screens.review.lab.changes import ChangesDialog
@@ -47,7 +47,7 @@ class Trials(RuleFiles):
 
         own: list[OwnRule]
         corpus: Corpus
-        entries: list[Entry]
+        entries: list[CorpusEntry]
         error: MarscopeError | None = None
 
     def __init__(self, session: Session, inputs: Inputs) -> None:
@@ -72,19 +72,17 @@ class Trials(RuleFiles):
         self._awaited = event.own
         self._report_progress(0)
         session = self.session
-        in_thread(
-            self, partial(self._examine, event.own, session.corpus, session.settings), "rules"
-        )
+        in_thread(self, partial(self._examine, event.own, session.corpus, session.preset), "rules")
 
-    def _examine(self, own: list[OwnRule], corpus: Corpus, settings: Settings) -> None:
+    def _examine(self, own: list[OwnRule], corpus: Corpus, preset: Preset) -> None:
         def report(task: str, done: float | None) -> None:
             self.post_message(self.Advanced(own, done or 0))
 
         progress = cancellable(report)
-        entries: list[Entry] = []
+        entries: list[CorpusEntry] = []
         try:
             reviser = self._reviser = self._reviser or Reviser(pipeline_for(self._inputs))
-            old, new = settings.method, with_own(settings, own).method
+            old, new = preset.method, with_own(preset, own).method
             for entry in corpus.entries:
                 progress("", len(entries) / len(corpus.entries))
                 analysis = reviser.revised(entry.document, entry.analysis, old, new)
@@ -119,8 +117,8 @@ class Trials(RuleFiles):
         self._awaited = None
         super().complain(error, hints)
 
-    def _take(self, own: list[OwnRule], entries: list[Entry]) -> None:
-        session, old = self.session, self.session.settings.own
+    def _take(self, own: list[OwnRule], entries: list[CorpusEntry]) -> None:
+        session, old = self.session, self.session.preset.own
         ids = changed_ids(old, own)
         is_as_it_was = not ids and len(own) == len(old)
         if is_as_it_was:
@@ -148,7 +146,7 @@ class Trials(RuleFiles):
         if trial and not session.blind:
             self._report_trial(trial)
         else:
-            self.report_watching(session.settings.own)
+            self.report_watching(session.preset.own)
 
     @property
     def _standing_trial(self) -> Trial | None:
@@ -158,7 +156,7 @@ class Trials(RuleFiles):
     def _report_trial(self, trial: Trial) -> None:
         name = shorten(" + ".join(trial.ids), 24), "strong"
         if not trial.rules:
-            is_off = self.session.settings.off.issuperset(trial.ids)
+            is_off = self.session.preset.off.issuperset(trial.ids)
             why = " is switched off" if is_off else " needs all mentions in scope: press M"
             self.report([Item(0, [name, (why, "")])])
             return
@@ -188,7 +186,7 @@ class Trials(RuleFiles):
 
     def edit_rule(self, id_: str | None) -> None:
         """Open the editor at this rule if it is the user's, and else at the one last changed."""
-        own = {one.id: one for one in self.session.settings.own}
+        own = {one.id: one for one in self.session.preset.own}
         wanted = [id_ or "", *(self.trial.ids if self.trial else ())]
         self.edit(next((own[one] for one in wanted if one in own), None))
 
@@ -207,16 +205,16 @@ class Trials(RuleFiles):
 
     def _go_to_mistake(self, error: RuleError) -> None:
         for document, entry in enumerate(self.session.corpus.entries):
-            outline, word = entry.analysis.outline, error.word or 0
-            if entry.document.id == error.document and word < len(outline.word_start):
+            syntax, word = entry.analysis.syntax, error.word or 0
+            if entry.document.id == error.document and word < len(syntax.word_start):
                 self.session.open(document)
-                pronoun = self.session.pronoun_at(outline.word_span(word).start)
+                pronoun = self.session.pronoun_at(syntax.word_span(word).start)
                 self.session.open(document, pronoun or 0)
                 self.post_message(self.Changed())
                 return
 
-    def _go_to(self, place: int) -> None:
-        self.session.go_to(place)
+    def _go_to(self, number: int) -> None:
+        self.session.go_to(number)
         self.post_message(self.Changed())
 
 

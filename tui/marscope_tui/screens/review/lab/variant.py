@@ -11,9 +11,9 @@ from textual.widgets import TextArea
 from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.core.printable import harmless
-from marscope.evaluation.corpus import Entry
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.answers import Answer, answers
-from marscope.scoring.settings import Settings
+from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope_tui.screens.review.candidates import CandidateTable
 from marscope_tui.wording import shorten
@@ -63,12 +63,12 @@ class Variant(Vertical):
         yield self.editor
         yield self.table
 
-    def take(self, entry: Entry | None, settings: Settings) -> None:
-        self.session = Session([entry], settings, Log([])) if entry else None
-        self.answers = answers(entry.document, entry.analysis, settings, True) if entry else []
+    def take(self, entry: CorpusEntry | None, preset: Preset) -> None:
+        self.session = Session([entry], preset, Log([])) if entry else None
+        self.answers = answers(entry.document, entry.analysis, preset, True) if entry else []
 
-    def rescore(self, settings: Settings) -> None:
-        self.take(self.session.entry if self.session else None, settings)
+    def rescore(self, preset: Preset) -> None:
+        self.take(self.session.entry if self.session else None, preset)
 
     @property
     def answer_at_cursor(self) -> Answer | None:
@@ -94,7 +94,7 @@ class Variant(Vertical):
         if not case or case.run is not session.run or case.number != number:
             case = Question(session.run, 0, session.entry.key.pronouns[number])
         table.marked = differing
-        table.foremost = session.settings.own_ids
+        table.foremost = session.preset.own_ids
         table.show(case, None, keep_cursor=case is table.case)
         antecedent = " ".join((answer.antecedent_text or "no antecedent").split())
         table.border_title = Content.assemble(

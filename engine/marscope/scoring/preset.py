@@ -1,4 +1,4 @@
-"""A method says which rules there are; settings say which are on, and what they score."""
+"""A method says which rules there are; a preset says which are on, and what they score."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ def scope_named(mentions: str) -> Scope:
 
 @dataclass(frozen=True)
 class Method:
-    """All that shapes the tables. Changing it needs a new analysis; changing settings does not.
+    """All that shapes the tables. Changing it needs a new analysis; changing a switch does not.
 
     `search` finds the anaphors and their candidates. `kinds` names the kinds of anaphor that it
     tells apart, if there are several. With all mentions in scope, the method for pronouns has
@@ -120,7 +120,7 @@ class Calibration(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Settings:
+class Preset:
     """`rescored` replaces an indicator's own scores, and `weights` multiply them.
 
     `base` is the built-in preset that these come from. `tuned_on` has the digests of any documents
@@ -157,7 +157,7 @@ class Settings:
         return defaults * len(self.method.kinds_for(indicator))
 
     @cached_property
-    def for_mentions(self) -> "Settings | None":
+    def for_mentions(self) -> "Preset | None":
         """The same switches and scores, for the method that resolves the other mentions."""
         if self.method.mentions is None:
             return None

@@ -19,7 +19,7 @@ FORMS, ROLES = list(Form), list(Role)
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class Syntax:
     """Its phrases are all the mentions that the parse suggests, whatever the scope. The pronoun
     resolver knows only the `noun_phrases`, which are in the order of `Discourse.phrases`.
 
@@ -119,7 +119,7 @@ class Outline:
         return list(map(int, self.word_end))
 
 
-def outline_of(text: Discourse) -> Outline:
+def syntax_of(text: Discourse) -> Syntax:
     words, phrases = text.words, text.derived(all_mentions)
     lemmas = sorted({word.lemma for word in words if is_main_verb(word)})
     verbs = {lemma: number for number, lemma in enumerate(lemmas)}
@@ -159,7 +159,7 @@ def outline_of(text: Discourse) -> Outline:
         np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
         np.array(list(arguments_in(words)), np.int32).reshape(-1, len(Argument._fields)),
     )
-    return Outline(list(verbs), *arrays)
+    return Syntax(list(verbs), *arrays)
 
 
 def _name_head(word: Word) -> Word:
