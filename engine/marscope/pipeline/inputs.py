@@ -9,6 +9,7 @@ from marscope.core.clusters import Convention
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.gold import Completeness
+from marscope.core.project import Project, Scheme
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 
@@ -38,11 +39,16 @@ class Inputs:
     system_names: Sequence[str] = ()
     rules: Sequence[Path] = ()
     names_preset: bool = False
+    project: Project | None = None
     workers: Workers = field(default_factory=Workers)
 
     def __post_init__(self) -> None:
         if self.mentions is Scope.PRONOUNS and self.convention != Convention():
             raise MarscopeError("--match and --singletons are for whole chains; add --mentions all")
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.project.file.scheme if self.project else Scheme()
 
     @property
     def name(self) -> str:

@@ -11,6 +11,7 @@ from marscope.annotate.guidelines import read_guidelines
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
 from marscope.core.gold import Completeness
+from marscope.core.project import find_project
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
@@ -205,6 +206,7 @@ def _inputs(
         encoding=encoding,
         language=language,
         guidelines=guidelines,
+        project=find_project(paths),
         workers=Workers(jobs, scheduler, warn=remark),
     )
 

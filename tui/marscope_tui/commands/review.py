@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
+from marscope.core.project import find_project
 from marscope.core.samples import SAMPLES
 from marscope.corpus.loading import read_documents
 from marscope.formats.finding import STANDARD_INPUT
@@ -58,6 +59,7 @@ def review(
     inputs = replace(
         inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
     )
+    inputs = replace(inputs, project=find_project(inputs.paths))
     loaded = preset_files.load_preset(preset or None, mentions, own)
     chosen = loaded.switched(off or (), on or ())
     # A large folder takes time to search, so that waits for the app.
