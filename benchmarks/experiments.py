@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from marscope.core.progress import silent, unwatched
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.language.model import find_model
 from marscope.language.parser import Parser
 from marscope.pipeline.inputs import Inputs

@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import MENTION_SCORES, save_preset

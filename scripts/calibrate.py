@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import UNFITTED

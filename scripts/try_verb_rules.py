@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from marscope.core.arrays import Bools
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.folds import held_out
 from marscope.language.discourse import Discourse

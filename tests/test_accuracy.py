@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import marscope
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.models.encoding import has_extra
 from marscope.pipeline.inputs import Inputs

@@ -34,7 +34,7 @@ Place = str | PathLike[str]
 @checked
 def read(*paths: Place, encoding: str | None = None) -> list[Document]:
     """The documents in these files and folders."""
-    return read_documents(Inputs(_paths(paths), encoding=encoding))
+    return read_documents(Inputs(_paths(paths), encoding=encoding).in_project())
 
 
 @checked
@@ -55,7 +55,7 @@ def resolve(
     chosen = preset_files.load_preset(preset, mentions, rules, off, on)
     inputs = Inputs(
         _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
-    )
+    ).in_project()
     return list(resolve_documents(read_documents(inputs), chosen, pipeline_for(inputs), explain))
 
 
@@ -124,7 +124,7 @@ def evaluate(
     on: Iterable[str] = (),
     rules: Rules = (),
     gold: str | None = None,
-    review: Place | bool = True,
+    review: Place | Sequence[Place] | bool = True,
     model: str = DEFAULT_MODEL,
     encoding: str | None = None,
     language: str | None = None,
@@ -135,13 +135,14 @@ def evaluate(
     match: str = "head",
     singletons: bool = False,
 ) -> summary.Evaluation:
-    """Measure against gold. `review` is whether to apply edits, or the file that holds them."""
+    """Measure against final gold. `review` is whether to apply edits, or the files with them."""
     if gold not in (None, *Completeness):
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     if match not in list(Match):
         raise MarscopeError(f"match is “head” or “exact”, not “{match}”")
     chosen = preset_files.load_preset(preset, mentions, rules, off, on)
-    file = None if isinstance(review, bool) else Path(review)
+    named = [review] if isinstance(review, str | PathLike) else review
+    files = [] if isinstance(named, bool) else list(map(Path, named))
     inputs = Inputs(
         _paths(paths),
         encoding=encoding,
@@ -150,12 +151,13 @@ def evaluate(
         mentions=chosen.method.scope,
         convention=Convention(Match(match), singletons),
         completeness=Completeness(gold) if gold else None,
-        review=file,
+        review=files[0] if files else None,
+        more_reviews=files[1:],
         gold_trees=gold_trees,
         edits=bool(review),
         systems=[Path(system)] if system else [],
     )
-    return summary.evaluate(inputs, chosen, silent, where)
+    return summary.evaluate(inputs.in_project(), chosen, silent, where)
 
 
 def resolve_documents(

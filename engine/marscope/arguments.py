@@ -93,6 +93,12 @@ def _paths(name: str, values: Iterable[object]) -> tuple[object, ...]:
     return tuple(_place(name, value) for value in values)
 
 
+def _reviews(name: str, value: object) -> object:
+    if isinstance(value, list | tuple):
+        return _paths(name, value)
+    return value if isinstance(value, bool) else _place(name, value)
+
+
 def _ids(name: str, value: object) -> list[str]:
     if isinstance(value, str):
         return [value]
@@ -131,7 +137,7 @@ CHECKS: dict[str, Callable[[str, Any], object]] = {
     "language": _string,
     "gold": _string,
     "system": _place,
-    "review": lambda name, value: value if isinstance(value, bool) else _place(name, value),
+    "review": _reviews,
     "explain": _flag,
     "gold_trees": _flag,
     "cache": _flag,

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from marscope.core.document import Scope
-from support.reviews import begin, do
+from support.reviews import begin, do, final_gold
 from support.screens import shown, until
 
 TEXT = "Ann met Eve. She smiled. The bus passed a van, and it left. "
@@ -43,7 +43,7 @@ class Project:
 
     @property
     def gold(self):
-        return begin(self.path, review=self.settled).entry.key.gold
+        return final_gold(self.path, review=self.settled).key.gold
 
     def chains(self, shortest=2):
         chains = [[TEXT[slice(*m.extent)] for m in e.mentions] for e in self.gold.entities()]
@@ -143,12 +143,11 @@ async def test_a_mention_gets_the_boundaries_of_the_side_taken(project, key, wor
     assert project.chains(shortest=1) == [[words, "it"]]
 
 
-async def test_noun_phrases_are_no_dispute_for_a_judge_of_pronouns(project):
-    project.annotator("ann", {"She": "Ann", "it": "The bus"}, signs_off=Scope.ALL)
-    project.annotator("bob", {"She": "Eve", "it": "bus"}, nouns=(), signs_off=Scope.ALL)
+async def test_the_judge_meets_every_dispute_whatever_the_scope(project):
+    project.annotator("ann", {"She": "Ann"}, nouns=["Ann", "Eve", "Tom"], signs_off=Scope.ALL)
+    project.annotator("bob", {"She": "Eve"}, nouns=["Ann", "Eve"], signs_off=Scope.ALL)
     async with project.judge(Scope.PRONOUNS) as pilot:
-        assert "1 of 1 disputes open" in shown(pilot)
-    assert project.chains(shortest=1) == [["The bus", "it"]]
+        assert "2 of 2 disputes open" in shown(pilot)
 
 
 @both_scopes

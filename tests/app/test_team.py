@@ -82,7 +82,7 @@ def test_status_counts_for_each_document_and_annotator(project, run, monkeypatch
     do(judge, "link", "She", "Eve")
     assert [row[1:3] + row[5:6] for row in counted()[2:4]] == [
         ("max", 1, 0),
-        ("(adjudicated)", 1, 0),
+        ("(adjudicated)", 2, 0),
     ]
     assert counted()[0][5] == 0
 

@@ -1,19 +1,9 @@
 import json
-from functools import partial
 
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from marscope.agreement.adjudication import Adjudication
-from marscope.agreement.sides import comparisons, sides_of
 from marscope.annotate import recording
-from marscope.core.document import Scope
-from marscope.core.progress import silent
-from marscope.pipeline.inputs import Inputs
-from marscope.rules.preset_files import load_preset
-from marscope.store.log import Log
-from marscope_tui.app import Marscope
-from marscope_tui.screens.review.adjudication import AdjudicationScreen
 from support.reviews import antecedents, begin, exported, mark
 from support.screens import shown, until
 
@@ -64,15 +54,12 @@ def test_two_corpora_of_one_text_agree_in_part(corpora, run):
     assert 0.5 < json.loads(run("agree", *sides, "--format", "json")[1])["antecedent"]["kappa"] <= 1
 
 
-async def test_adjudication_takes_one_key_each_and_ends_with_whole_gold(texts, tmp_path):
-    sides = sides_of([path.with_name("review.marscope") for path in texts], Inputs([]))
-    (compared,) = comparisons(sides, silent)
-    adjudication, out = Adjudication(compared, Scope.PRONOUNS), tmp_path / "settled.marscope"
-    adjudication.carry_over(Log([compared.entry.document], out, "both"))
-    screen = partial(AdjudicationScreen, [adjudication], ["ann", "bob"])
-    async with Marscope(
-        Inputs(texts[:1], review=out), load_preset(), screen=screen
-    ).run_test() as pilot:
+async def test_adjudication_takes_one_key_each_and_ends_with_whole_gold(texts, tmp_path, start):
+    sides, out = (
+        [path.with_name("review.marscope") for path in texts],
+        tmp_path / "settled.marscope",
+    )
+    async with start("agree", *sides, "--adjudicate", "--review", out) as pilot:
         await until(pilot, "2 of 6")
         assert "b bob  a table" in shown(pilot)
         assert "Are these one entity?" in shown(pilot)

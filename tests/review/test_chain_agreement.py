@@ -11,11 +11,11 @@ from marscope.agreement import measures, summary
 from marscope.agreement.adjudication import Adjudication
 from marscope.agreement.disputes import told_apart
 from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
+from marscope.agreement.units import Units
 from marscope.core.clusters import Convention
 from marscope.core.document import Category, Mention, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.evaluation.key import Key
-from marscope.store.log import Log
 from support.parses import entry, sees
 from support.reviews import begin, do
 
@@ -54,18 +54,25 @@ class Team:
     def adjudication(self, scope):
         return Adjudication(Comparison(self.entry, self.golds), scope)
 
-    def judge(self, adjudication):
-        log = Log([self.entry.document], annotator="judge")
-        for _ in range(2):
-            adjudication.carry_over(log)
-        assert len(log.steps) <= 1
-        key = Key(self.entry.document.annotation, self.entry.analysis)
-        key.replay(log.edits(self.entry.document))
-        return key
 
+class Judge:
+    """Final gold, as the judge's edits leave it."""
 
-def apply(key, edits):
-    key.replay([*key.gold.history, *edits])
+    def __init__(self, adjudication):
+        self.adjudication, self.edits = adjudication, []
+        self.key = Key(
+            adjudication.comparison.entry.document.annotation,
+            adjudication.comparison.entry.analysis,
+        )
+        self.do()
+
+    def do(self, *edits):
+        self.edits += map(self.adjudication.stamped, edits)
+        self.final = self.adjudication.final(self.edits)
+        self.key.replay(self.final.edits)
+
+    def take(self, dispute, side):
+        self.do(*dispute.adopting(self.key, side))
 
 
 def chains_in(key):
@@ -88,9 +95,9 @@ def test_different_mentions_of_an_entity_that_anyone_merged_are_no_disagreement(
         team.annotator(*steps)
     adjudication = team.adjudication(scope)
     assert adjudication.disputes == []
-    figures = summary.on_pronouns([adjudication.units], "abc")["antecedent"]
+    figures = summary.on_pronouns([Units(adjudication.comparison)], "abc")["antecedent"]
     assert figures == {"pronouns": 2, "observed": 100, "kappa": 1}
-    assert team.judge(adjudication).truths[1].heads == {1, 9}
+    assert Judge(adjudication).key.truths[1].heads == {1, 9}
 
 
 @pytest.mark.parametrize("scope", Scope)
@@ -102,9 +109,10 @@ def test_where_nobody_has_said_that_two_are_one_that_is_the_question(team, scope
     assert (question["texts"], question["words"]) == (["the ant", "the ant"], [1, 9])
     assert told_apart(adjudication.disputes[0]) == ["the ant (word 0)", "the ant (word 8)"]
 
-    key = team.judge(adjudication)
-    apply(key, adjudication.edits_for_merge(key, adjudication.disputes[0]))
-    assert adjudication.open_disputes(key) == []
+    judge = Judge(adjudication)
+    key = judge.key
+    judge.do(*adjudication.edits_for_merge(key, [], adjudication.disputes[0]))
+    assert judge.final.open_points == []
     assert [len(chain) for chain in chains_in(key)] == [4]
 
 
@@ -121,8 +129,9 @@ def test_cataphors_with_different_links_are_a_dispute_and_the_link_is_settled(te
     adjudication = team.adjudication(Scope.PRONOUNS)
     (dispute,) = adjudication.disputes
     assert told_apart(dispute) == ["the cat (cataphoric)", "the ant (cataphoric)"]
-    key = team.judge(adjudication)
-    apply(key, adjudication.edits_for_side(key, dispute, 1))
+    judge = Judge(adjudication)
+    key = judge.key
+    judge.take(dispute, 1)
     assert (key.linked_to(0), key.truths[0].category) == (
         [team.mention(ANT_2)],
         Category.CATAPHORIC,
@@ -132,7 +141,7 @@ def test_cataphors_with_different_links_are_a_dispute_and_the_link_is_settled(te
 def test_an_agreed_cataphor_keeps_its_link(team):
     team.annotator(("link", 5, CAT))
     team.annotator(("link", 5, CAT))
-    assert team.judge(team.adjudication(Scope.PRONOUNS)).linked_to(0) == [team.mention(CAT)]
+    assert Judge(team.adjudication(Scope.PRONOUNS)).key.linked_to(0) == [team.mention(CAT)]
 
 
 @pytest.mark.parametrize("scope", Scope)
@@ -161,7 +170,7 @@ def test_a_pronoun_follows_another_only_with_whole_chains(team, scope, disputes)
 def test_an_agreed_pronoun_gets_the_antecedent_that_all_accept(team):
     team.annotator_of([ANT, ANT_2, 11])
     team.annotator_of([ANT, 11], [ANT_2])
-    assert team.judge(team.adjudication(Scope.PRONOUNS)).linked_to(1) == [team.mention(ANT)]
+    assert Judge(team.adjudication(Scope.PRONOUNS)).key.linked_to(1) == [team.mention(ANT)]
 
 
 @pytest.mark.parametrize("scope", Scope)
@@ -171,8 +180,9 @@ def test_split_antecedents_agree_if_their_members_do(team, scope):
     adjudication = team.adjudication(scope)
     (dispute,) = adjudication.disputes
     assert told_apart(dispute) == ["the ant + the cat", "the bee + the cat"]
-    key = team.judge(adjudication)
-    apply(key, adjudication.edits_for_side(key, dispute, 1))
+    judge = Judge(adjudication)
+    key = judge.key
+    judge.take(dispute, 1)
     members = [{mention.spans for mention in key.linked_to(pronoun)} for pronoun in (1, 3)]
     assert members == [{team.mention(m).spans for m in both} for both in ((ANT, BEE), (BEE, CAT))]
 
@@ -190,7 +200,7 @@ def test_one_difference_is_one_dispute_of_each_kind(team):
 def test_the_figures_for_chains(team):
     team.annotator_of([ANT, 5, ANT_2], [BEE, 11], [CAT])
     team.annotator_of([ANT, 5, ANT_2], [4, 11])
-    found = summary.on_chains([team.adjudication(Scope.ALL).units], "ab", Convention())
+    found = summary.on_chains([Units(Comparison(team.entry, team.golds))], "ab", Convention())
     assert found["mentions"] == {"F1": round(1000 / 11, 4), "exact_F1": round(800 / 11, 4)}
     assert (found["CoNLL"], found["units"]) == (100, 6)
     # One unit in six differs, and the twelve labels are 6, 4, 1 and 1 of a kind.
@@ -227,15 +237,16 @@ def test_a_judge_who_always_takes_one_side_ends_with_its_chains(
     for partition in partitions:
         team.annotator_of(*as_chains(*partition), blind=True)
     adjudication = team.adjudication(Scope.ALL)
-    key = team.judge(adjudication)
+    judge = Judge(adjudication)
+    key = judge.key
     disputes = adjudication.disputes[::-1] if backwards else adjudication.disputes
     for dispute in disputes:
         for side in (0, 1) if first_thoughts and dispute.unit.is_common else (1,):
-            apply(key, adjudication.edits_for_side(key, dispute, side))
+            judge.take(dispute, side)
     assert chains_in(key) == chains_in(team.golds[1].key)
     assert key.gold.is_signed_off(Scope.ALL)
 
-    labelled = measures._labels(adjudication.units)
+    labelled = measures._labels(Units(adjudication.comparison))
     values = [label for labels in labelled for label in labels]
     if len(set(values)) > 1:
         within = [pair for labels in labelled for pair in permutations(labels, 2)]
@@ -243,7 +254,7 @@ def test_a_judge_who_always_takes_one_side_ends_with_its_chains(
             sum(measures.masi_distance(*pair) for pair in pairs) / len(pairs)
             for pairs in (within, list(permutations(values, 2)))
         )
-        _, alpha = measures.alpha([adjudication.units])
+        _, alpha = measures.alpha([Units(adjudication.comparison)])
         assert alpha == pytest.approx(1 - observed / expected)
 
 
@@ -256,9 +267,10 @@ def test_a_judge_of_pronouns_who_always_takes_one_side_ends_with_antecedents_of_
     for partition in partitions:
         team.annotator_of(*as_chains(partition), blind=True)
     adjudication = team.adjudication(Scope.PRONOUNS)
-    key = team.judge(adjudication)
+    judge = Judge(adjudication)
+    key = judge.key
     for dispute in adjudication.disputes:
-        apply(key, adjudication.edits_for_side(key, dispute, 1))
+        judge.take(dispute, 1)
     for settled, wanted in zip(key.truths, team.golds[1].key.truths, strict=True):
         assert (settled.state, settled.heads <= wanted.heads) == (wanted.state, True)
     assert key.gold.is_signed_off(Scope.PRONOUNS)
@@ -278,3 +290,63 @@ def test_three_annotators_who_share_a_review_file(write, run):
     assert [pair["CoNLL"] == 100 for pair in result["chains"]["pairs"]] == [False, False, True]
     assert [row["said"] for row in result["disagreements"]] == [["Ann", "Eve", "Eve"]]
     assert "Krippendorff" in run("agree", review, "--mentions", "all")[1]
+
+
+# Who acts (2 is the judge), what they do, and two mentions.
+STEP = st.tuples(
+    st.sampled_from([0, 0, 1, 1, 2]),
+    st.sampled_from(["link", "link", "link", "split", "remove", "undo", "sign off"]),
+    *[st.integers(0, 5)] * 2,
+)
+
+
+@settings(max_examples=150, phases=[Phase.generate])
+@given(steps=st.lists(STEP, min_size=8, max_size=30), source=st.none() | PARTITION)
+def test_final_gold_after_any_interleaving_of_edits(tmp_path_factory, steps, source):
+    team = Team(tmp_path_factory.mktemp("team"), *as_chains(source or [None] * 10))
+    mentions = list(map(team.mention, MENTIONS[:6]))
+    logs, judged, seen = [[], []], [], {}
+
+    def adjudicate(order=(0, 1)):
+        golds = [AnnotatorGold(as_annotated(team.entry, logs[n], None), True) for n in order]
+        judge = Judge(Adjudication(Comparison(team.entry, golds), Scope.ALL))
+        judge.edits = list(judged)
+        judge.do()
+        return judge, [gold.key.gold for gold in golds]
+
+    def is_mention(golds, mention):
+        """As each who has decided it says."""
+        return {bool(g.entity_of(mention)) for g in golds if mention.spans in g.decisions}
+
+    for who, action, first, second in steps:
+        if who == 2:
+            judge, golds = adjudicate()
+            if points := [point for point in judge.final.open_points if point.dispute]:
+                point = points[first % len(points)]
+                sides = list(point.dispute.unit.judgements)
+                judge.take(point.dispute, sides[second % len(sides)])
+                judged, seen[point.mention.spans] = judge.edits, is_mention(golds, point.mention)
+        elif action == "undo":
+            del logs[who][-1:]
+        elif action == "sign off":
+            logs[who].append(Edit(Action.SIGN_OFF, WHOLE_DOCUMENT))
+        elif action != "link":
+            logs[who].append(Edit(Action(action), mentions[first]))
+        elif first != second:
+            later, earlier = mentions[max(first, second)], mentions[min(first, second)]
+            logs[who].append(Edit(Action.LINK, later, (earlier,)))
+
+    (judge, golds), (other, _) = adjudicate(), adjudicate((1, 0))
+    final, still_open = judge.key.gold, {point.mention.spans for point in judge.final.open_points}
+    assert chains_in(judge.key) == chains_in(other.key)
+    assert still_open == {point.mention.spans for point in other.final.open_points}
+    for mention in mentions:
+        said, decision = is_mention(golds, mention), final.decisions.get(mention.spans)
+        if len(said) > 1 and seen.get(mention.spans) != said:
+            assert mention.spans in still_open
+        if mention.spans in still_open and mention.spans not in seen:
+            assert decision is None
+        if decision and decision.antecedents and mention.spans not in seen:
+            linked = (mention, *decision.antecedents)
+            assert any(len({g.entity_of(m) or m for m in linked}) == 1 for g in golds)
+    assert not (still_open and (judge.key.is_complete and final.is_signed_off(Scope.ALL)))

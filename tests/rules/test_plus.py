@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import marscope
 from marscope.core.arrays import NOTHING
 from marscope.core.samples import SAMPLES
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.run import Run
 from marscope.models import encoding

@@ -9,7 +9,7 @@ import pytest
 import marscope
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset

@@ -10,7 +10,7 @@ import pytest
 
 import marscope
 from marscope.core.samples import SAMPLES
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.measures import Verdicts
 from marscope.evaluation.run import Run

@@ -9,7 +9,7 @@ import marscope
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import silent
 from marscope.core.samples import SAMPLES
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset, save_preset

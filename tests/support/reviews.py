@@ -5,9 +5,11 @@ from marscope.annotate.session import Session
 from marscope.core.document import Mention, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
 from marscope.corpus.loading import analyse_entries, open_log, read_documents, read_log
+from marscope.corpus.team import Team
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
+from marscope.rules.presets import BARE
 
 
 def begin(path, **options):
@@ -16,6 +18,14 @@ def begin(path, **options):
     preset = load_preset(scope=inputs.mentions)
     entries = list(analyse_entries(inputs, documents, preset.method))
     return Session(entries, preset, open_log(inputs, documents))
+
+
+def final_gold(path, **options):
+    """The entry of one document, as a command finds it."""
+    inputs = Inputs([path], **options).in_project()
+    documents = read_documents(inputs)
+    (entry,) = analyse_entries(inputs, documents, BARE)
+    return Team(inputs, documents).final(entry)
 
 
 def exported(path, to, **options):

@@ -15,6 +15,7 @@ from marscope.annotate.bookmark import save_bookmark
 from marscope.annotate.session import Session
 from marscope.core.edits import Edit
 from marscope.core.errors import MarscopeError
+from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.interrupting import interrupt_rules
 from marscope.scoring.preset import Preset
@@ -81,6 +82,7 @@ class Marscope(KeyboardApp[MarscopeError]):
         self._loading_screen = LoadingScreen()
         self._document_count = 0
         self._edit_log = Log([])
+        self._team: Team | None = None
         self._choose_theme(preferences.theme or THEMES[0].name)
         if preferences.keys:
             _import_remaining_screens()
@@ -133,6 +135,7 @@ class Marscope(KeyboardApp[MarscopeError]):
     def on_documents_read(self, event: DocumentsRead) -> None:
         self._document_count = len(event.documents)
         self._edit_log = event.log
+        self._team = event.team
         self.warnings = event.warnings
 
     def on_systems_read(self, event: SystemsRead) -> None:
@@ -150,7 +153,9 @@ class Marscope(KeyboardApp[MarscopeError]):
             keep_collections_short()
 
     async def _open_review(self, first: Analysed) -> None:
-        session = Session(first.entries, self._preset, self._edit_log, self.inputs.first_system)
+        session = Session(
+            first.entries, self._preset, self._edit_log, self.inputs.first_system, self._team
+        )
         session.loaded_preset = self._loaded_preset
         if self._blind:
             session.toggle_blind()
@@ -180,7 +185,7 @@ class Marscope(KeyboardApp[MarscopeError]):
 
     @on(messages.OpeningWanted)
     def _open_other_documents(self, event: messages.OpeningWanted) -> None:
-        if self.review and event.place and self._make_review is not ReviewScreen:
+        if self.review and event.place and self.review.session.agenda:
             self.review.say("To reload the documents of an adjudication, quit and start again")
         elif self.review:
             session = self.review.session
@@ -191,6 +196,7 @@ class Marscope(KeyboardApp[MarscopeError]):
                 replace(event.inputs, rules=self.review.trials.paths),
                 session.loaded_preset,
                 session.preset,
+                self._make_review,
                 blind=session.blind,
                 preferences=self._preferences,
             )

@@ -10,6 +10,7 @@ from marscope.annotate.bookmark import from_bookmark_on, load_bookmark
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.corpus.loading import analyse_entries, open_log, read_documents
+from marscope.corpus.team import Team, is_judges
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
@@ -32,6 +33,7 @@ class Progressed(Message, bubble=False):
 class DocumentsRead(Message, bubble=False):
     documents: list[Document]
     log: Log
+    team: Team | None
     warnings: list[str]
 
 
@@ -72,6 +74,7 @@ class Loader:
         self.post = post
         self.first_is_drawn = threading.Event()
         self._documents: list[Document] = []
+        self._team: Team | None = None
         self._ready: list[CorpusEntry] = []
         self._progress = cancellable(self._report)
 
@@ -81,6 +84,7 @@ class Loader:
             self._documents = self._read()
             in_turn = from_bookmark_on(self._documents, load_bookmark(self.inputs))
             entries = analyse_entries(self.inputs, in_turn, method, self._progress, self._warn)
+            entries = map(self._compared, entries)
             if len(in_turn) > 1:
                 self._ready.append(next(entries))
                 self._send(finished=False)
@@ -106,8 +110,17 @@ class Loader:
             for path in log.unwritable()
         ]
         warnings += warnings_of(documents) + language_warnings(documents)
-        self.post(DocumentsRead(documents, log, warnings))
+        if self.inputs.review and is_judges(log):
+            self._team = Team(self.inputs, documents, judge=log)
+            warnings += self._team.warnings()
+        self.post(DocumentsRead(documents, log, self._team, warnings))
         return documents
+
+    def _compared(self, entry: CorpusEntry) -> CorpusEntry:
+        """To compare the annotators' work takes too long to be left to the screen."""
+        if self._team and len(self._team.works(entry.document)) > 1:
+            self._team.adjudication(entry).final()
+        return entry
 
     def _warn(self, warnings: list[str]) -> None:
         self.post(SystemsRead(warnings))

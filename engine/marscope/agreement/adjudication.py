@@ -1,162 +1,261 @@
-"""Turn what the sides say into the edits of one review, from which the settled gold is exported."""
+"""Final gold, worked out afresh from the sides' gold and the judge's own edits.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+What the judge decided holds. Otherwise, what all who decided a mention agree on holds. Otherwise
+the mention is disputed, and unknown. docs/team.md says the same at more length.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from typing import NamedTuple
 
-from marscope.agreement.disputes import Dispute, compare, first_common, in_gold
+from marscope.agreement.agreed import apply_agreed, are_one
+from marscope.agreement.disputes import Dispute, compare, in_gold
 from marscope.agreement.sides import Comparison
-from marscope.agreement.units import Units
+from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Match
-from marscope.core.document import Entity, Remark, Scope
-from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
+from marscope.core.document import Mention, Scope, Span, Spans
+from marscope.core.edits import DECISIONS, WHOLE_DOCUMENT, Action, Edit
 from marscope.core.gold import Completeness
 from marscope.evaluation.key import Key
-from marscope.store.log import Log
 
-SETTLED_FILE = "adjudicated.marscope"
-# What is carried over has the names of all the sides for its annotator.
-SIDES_JOINED_BY = " + "
+
+class Point(NamedTuple):
+    """Something that the judge has to look at. One that `has_changed` was decided by the judge
+    before an annotator changed it. It has no `dispute` if no annotator speaks of it any more."""
+
+    mention: Mention
+    dispute: Dispute | None
+    is_open: bool
+    has_changed: bool = False
+
+    @property
+    def sides(self) -> list[str]:
+        """The names of those who speak of it."""
+        if self.dispute is None:
+            return []
+        golds = self.dispute.units.comparison.present
+        return [golds[side].name for side in self.dispute.unit.judgements]
+
+
+class Final(NamedTuple):
+    """`edits` make final gold of the document's own. `points` are in the order of the text."""
+
+    edits: list[Edit]
+    points: list[Point]
+
+    @property
+    def open_points(self) -> list[Point]:
+        return [point for point in self.points if point.is_open]
 
 
 @dataclass(frozen=True, eq=False)
 class Adjudication:
-    """One document before the judge, in one scope."""
+    """One document before the judge. `outdated` are edits of the judge's that carry no checksum,
+    and that an annotator's edit has followed."""
 
     comparison: Comparison
     scope: Scope
     match: Match = Match.HEAD
+    completeness: Completeness | None = None
+    outdated: Collection[Edit] = ()
+    _agreed: dict[frozenset[Unit], list[Edit]] = field(default_factory=dict, init=False)
 
     @cached_property
-    def units(self) -> Units:
-        return Units(self.comparison, self.match)
+    def _units(self) -> Units:
+        return Units(self.comparison, self.match, spoken_only=True)
 
     @cached_property
     def _compared(self) -> list[Dispute]:
-        return compare(self.units, self.scope)
+        return compare(self._units, self.scope)
 
     @cached_property
     def disputes(self) -> list[Dispute]:
         return [dispute for dispute in self._compared if not dispute.is_agreed]
 
-    @property
-    def has_common_ground(self) -> bool:
-        return any(len(unit.judgements) > 1 for unit in self.units.in_scope(self.scope))
+    def final(self, judged: Sequence[Edit] = ()) -> Final:
+        """With these edits of the judge's."""
+        rulings = list(self._rulings(judged))
+        ruled = {d.unit for d, edit in rulings if d and _places_it(edit)}
+        unknown = {dispute.unit for dispute in self.disputes}
+        unruled = unknown - ruled
+        unknown |= ruled | {d.unit for d in self._compared if not unruled.isdisjoint(d.waits_for)}
 
-    def open_disputes(self, key: Key) -> list[Dispute]:
-        return [dispute for dispute in self.disputes if not dispute.is_settled(key)]
+        key = self._key
+        self._start_from_agreed(frozenset(unknown))
+        for dispute, edit in _in_force(rulings):
+            key.apply(*self._in_present_gold(dispute, edit))
+        points = self._points(rulings)
+        return Final(self._signed_off(points), points)
 
-    def carry_over(self, log: Log, completeness: Completeness | None = None) -> None:
-        """Save what the sides agree on, and what only one has said."""
-        entry = self.comparison.entry
-        key = Key(entry.document.annotation, entry.analysis, completeness)
-        key.replay(log.edits(entry.document))
-        before = len(key.gold.history)
-        self.apply_agreed(key)
-        if edits := key.gold.history[before:]:
-            log.add(entry.document, *edits)
+    # The judge's keys
 
-    def apply_agreed(self, key: Key) -> None:
-        """Put in the key all that needs no judge. What it has decided already stays."""
-        if self.scope is Scope.PRONOUNS and not key.gold.history:
-            self._merge_noun_phrases(key)
-        for agreed in self._compared:
-            if agreed.is_agreed and not agreed.is_settled(key):
-                _apply(key, self._agreed_edits(key, agreed))
-        if self.scope is Scope.ALL:
-            self._describe_entities(key)
-        _apply(key, self._sign_off_if_done(key))
+    def stamped(self, edit: Edit) -> Edit:
+        """A decision keeps what the sides had said, to tell when one of them changes it."""
+        return replace(edit, seen=self._seen(edit.mention)) if edit.action in DECISIONS else edit
 
-    def _sign_off_if_done(self, key: Key, settling: Sequence[Dispute] = ()) -> list[Edit]:
-        """Once nothing is open, the document is as complete as all the sides have said."""
-        is_done = all(dispute in settling for dispute in self.open_disputes(key))
-        is_complete = self.comparison.is_complete_for(self.scope)
-        if is_done and is_complete and not key.gold.is_signed_off(self.scope):
-            return [Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=self.scope)]
-        return []
-
-    def edits_for_side(self, key: Key, dispute: Dispute, side: int) -> list[Edit]:
-        return [*dispute.adopting(key, side), *self._sign_off_if_done(key, [dispute])]
-
-    def edits_for_merge(self, key: Key, dispute: Dispute) -> list[Edit]:
+    def edits_for_merge(self, key: Key, judged: Sequence[Edit], dispute: Dispute) -> list[Edit]:
         """Answer a dispute's open question with yes, which settles all that asked the same."""
         assert dispute.question, "the dispute has a question"
-        trial = Key(key.gold.source, self.comparison.entry.analysis)
-        trial.replay(key.gold.history)
-        one, other = (in_gold(trial, mention) for mention in dispute.question)
-        _apply(trial, [Edit(Action.MERGE, one, (other,))])
-        for asking in dict.fromkeys([dispute, *self.open_disputes(trial)]):
-            if _are_one(trial.gold.entity_of(in_gold(trial, m)) for m in asking.question or ()):
-                side = next(n for n, said in enumerate(asking.statements) if said and said.places)
-                _apply(trial, asking.adopting(trial, side))
-        return [*trial.gold.history[len(key.gold.history) :], *self._sign_off_if_done(trial)]
+        one, other = (in_gold(key, mention) for mention in dispute.question)
+        edits = [Edit(Action.MERGE, one, (other,))]
+        asking = [point.dispute for point in self.final([*judged, *edits]).open_points]
+        trial = self._key
+        for each in dict.fromkeys(filter(None, [dispute, *asking])):
+            if are_one(trial.gold.entity_of(in_gold(trial, m)) for m in each.question or ()):
+                side = next(n for n, said in enumerate(each.statements) if said and said.places)
+                edits += each.adopting(trial, side)
+        return edits
 
-    def _agreed_edits(self, key: Key, agreed: Dispute) -> list[Edit]:
-        """There are none if the document's own gold says it already."""
-        said = agreed.unit.judgements
-        sides = agreed.placing or [side for side in said if not said[side].entity]
-        if not sides:
-            return []
-        side = max(sides, key=lambda n: (bool(said[n].remark.category), bool(said[n].remark.note)))
-        if self.scope is Scope.ALL:
-            is_in_source = _is_in_source(key, agreed, side)
-        else:
-            is_in_source = 0 in said and not self.comparison.present[0].is_review
-        return [] if is_in_source else agreed.adopting(key, side)
+    # Putting final gold together
 
-    def _merge_noun_phrases(self, key: Key) -> None:
-        """Those out of scope are one entity if a side says so, and no other keeps them apart."""
-        golds = self.comparison.present.values()
-        for gold in golds:
-            for entity in gold.entities.values():
-                for pair in pairwise(filter(gold.key.is_nominal, entity.mentions)):
-                    in_file = [gold.key.gold.source.entity_at.get(m.spans) for m in pair]
-                    if gold.is_review and _are_one(in_file):
-                        continue  # The file says that, and not the review.
-                    first, second = map(gold.carried, pair)
-                    heads = first.heads[0], second.heads[0]
-                    if any(other.keeps_apart(*heads) for other in golds if other is not gold):
-                        continue
-                    first, second = in_gold(key, first), in_gold(key, second)
-                    if not _are_one(map(key.gold.entity_of, (first, second))):
-                        _apply(key, [Edit(Action.MERGE, first, (second,))])
+    @cached_property
+    def _key(self) -> Key:
+        entry = self.comparison.entry
+        return Key(entry.document.annotation, entry.analysis, self.completeness)
 
-    def _describe_entities(self, key: Key) -> None:
-        described = {e.mention.spans for e in key.gold.history if e.action is Action.DESCRIBE}
-        for entity, chain in self.units.chains.items():
-            mention = first_common(chain).mention_in(key)
-            own = key.gold.entity_of(mention)
-            if own and mention.spans not in described:
-                old = key.gold.description(own)
-                name = old.name or entity.name
-                type_ = old.type or entity.type
-                if (name, type_) != old:
-                    _apply(key, [Edit(Action.DESCRIBE, mention, name=name, type=type_)])
+    def _start_from_agreed(self, unknown: frozenset[Unit]) -> None:
+        """To settle a dispute seldom changes what is unknown, so the last edits are kept."""
+        if unknown in self._agreed:
+            self._key.replay(self._agreed[unknown])
+            return
+        self._key.replay([])
+        apply_agreed(self._key, self._units, self._compared, self.scope, unknown)
+        self._agreed.clear()
+        self._agreed[unknown] = list(self._key.gold.history)
+
+    def _rulings(self, judged: Sequence[Edit]) -> Iterator[tuple[Dispute | None, Edit]]:
+        """Each edit with what the sides say of its mention, if they speak of it."""
+        resized: dict[Spans, Dispute | None] = {}
+        for edit in judged:
+            dispute = resized.get(edit.mention.spans) or self._about(edit.mention)
+            if edit.action is Action.RESIZE:
+                resized[edit.antecedents[0].spans] = dispute
+            yield dispute, edit
+
+    def _about(self, mention: Mention) -> Dispute | None:
+        return self._by_mention.get(mention.spans) or self._by_mention.get(mention.identity)
+
+    @cached_property
+    def _by_mention(self) -> dict[object, Dispute]:
+        found = [(mention, d) for d in self._compared for mention in d.unit.mentions]
+        return {name: d for mention, d in found for name in (mention.identity, mention.spans)}
+
+    def _in_present_gold(self, dispute: Dispute | None, edit: Edit) -> list[Edit]:
+        """The sides may have given a mention other boundaries since the judge named it."""
+        key = self._key
+
+        def present(mention: Mention) -> Mention:
+            is_theirs = not key.gold.entity_of(mention) and self._about(mention)
+            return in_gold(key, mention) if is_theirs else mention
+
+        if edit.action is Action.SIGN_OFF:
+            return [edit]
+        if edit.action is not Action.RESIZE:
+            edit = replace(edit, antecedents=tuple(map(present, edit.antecedents)))
+        if dispute is None or not _places_it(edit):
+            return [replace(edit, mention=present(edit.mention))]
+        if edit.action is Action.SPLIT:  # It is in no chain yet, and those that follow it stay.
+            edit = replace(edit, action=Action.ADD)
+        old = dispute.mention_in(key)
+        is_elsewhere = key.gold.entity_of(old) or key.gold.is_disputed(old)
+        if old.spans == edit.mention.spans or not is_elsewhere:
+            return [edit]
+        if edit.action in (Action.REMOVE, Action.UNLINK):
+            return [replace(edit, mention=old)]
+        return [Edit(Action.RESIZE, old, (edit.mention,)), edit]
+
+    def _points(self, rulings: Sequence[tuple[Dispute | None, Edit]]) -> list[Point]:
+        key = self._key
+        points: dict[object, Point] = {
+            dispute: Point(dispute.mention_in(key), dispute, is_open=True)
+            for dispute in self.disputes
+        }
+        for dispute, edit in rulings:
+            if edit.action in DECISIONS:
+                has_changed = self._has_changed(edit)
+                subject = dispute or edit.mention.identity
+                if has_changed or subject in points:
+                    mention = in_gold(key, edit.mention)
+                    points[subject] = Point(mention, dispute, has_changed, has_changed)
+        return sorted(points.values(), key=lambda point: point.mention.spans)
+
+    def _signed_off(self, points: Sequence[Point]) -> list[Edit]:
+        """Once nothing is open, the document is as complete as all the sides have said. A judge's
+        own sign-off covers all but the mentions that are still disputed."""
+        gold, golds = self._key.gold, self.comparison.present.values()
+        disputed = [mention.heads[0] for mention in gold.disputed.values()]
+        edits = [
+            replace(edit, unsigned=_joined([*edit.unsigned, *disputed]))
+            if edit.action is Action.SIGN_OFF
+            else edit
+            for edit in gold.history
+        ]
+        if golds and not disputed and not any(point.is_open for point in points):
+            for scope in dict.fromkeys([self.scope, Scope.PRONOUNS]):
+                if all(side.is_complete_for(scope) for side in golds):
+                    return [*edits, Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=scope)]
+        return edits
+
+    # What the judge has seen
+
+    def _has_changed(self, edit: Edit) -> bool:
+        return edit.seen != self._seen(edit.mention) if edit.seen else edit in self.outdated
+
+    def _seen(self, mention: Mention) -> str:
+        """Clocks differ and files arrive late, so it goes by what is said, and not by when."""
+        dispute = self._about(mention)
+        forms = [mention, *(dispute.unit.mentions if dispute else ())]
+        said = set[str]().union(*(self._decisions.get(form.identity, ()) for form in forms))
+        return f"{zlib.crc32(repr(sorted(said)).encode()):08x}"
+
+    @cached_property
+    def _decisions(self) -> dict[object, set[str]]:
+        """By the mention's identity. Offsets count from its head, so that they outlast changes in
+        other parts of the text."""
+        found = defaultdict[object, set[str]](set)
+        for side in self.comparison.present.values():
+            gold = side.key.gold
+            for spans, edit in gold.decisions.items():
+                mention = gold.mention_at(spans) or edit.mention
+                head = mention.heads[0].start if mention.heads else 0
+                named = (span for m in (mention, *edit.antecedents) for span in m.spans)
+                offsets = [(start - head, end - head) for start, end in named]
+                is_mention = gold.entity_of(mention) is not None
+                said = f"{is_mention} {offsets} {edit.category or ''}"
+                found[side.carried(mention).identity].add(said)
+        return found
 
 
-def _apply(key: Key, edits: Sequence[Edit]) -> None:
-    if edits:
-        key.replay([*key.gold.history, *edits])
+def _places_it(edit: Edit) -> bool:
+    """Whether the edit says where its one mention belongs, wherever that was before."""
+    if edit.action is Action.CONFIRM:
+        return bool(edit.antecedents)
+    if edit.action is Action.SPLIT:
+        return not (edit.later or edit.antecedents)
+    return edit.action in DECISIONS
 
 
-def _are_one(entities: Iterable[Entity | None]) -> bool:
-    distinct = set(entities)
-    return len(distinct) == 1 and None not in distinct
+def _in_force(rulings: Sequence[tuple[Dispute | None, Edit]]) -> list[tuple[Dispute | None, Edit]]:
+    """Where the judge has thought again, only the last decision counts, so that the mentions that
+    follow go along with that one. It has its own boundaries too."""
+    placed: set[Dispute] = set()
+    kept = []
+    for dispute, edit in reversed(rulings):
+        if dispute not in placed or edit.action not in (*DECISIONS, Action.RESIZE):
+            kept.append((dispute, edit))
+        if dispute and _places_it(edit):
+            placed.add(dispute)
+    return kept[::-1]
 
 
-def _is_in_source(key: Key, agreed: Dispute, side: int) -> bool:
-    judgement, gold = agreed.unit.judgements[side], key.gold
-    mention, remark = judgement.mention, judgement.remark
-    known = gold.remarks.get(mention.heads[0], Remark())
-    if (remark.note, remark.category) != (known.note, known.category):
-        return False
-    if judgement.entity is None:
-        return key.is_complete and not gold.entity_of(agreed.mention_in(key))
-    own = gold.entity_of(mention)
-    if own is None or mention.spans not in gold.source.entity_at:
-        return False
-    homes = set(map(gold.entity_of, agreed.targets(key, side)))
-    if agreed.shared_antecedent:
-        return homes == {own}
-    return gold.mentions(own)[0].spans == mention.spans and homes == set(gold.members(own))
+def _joined(spans: Sequence[Span]) -> Spans:
+    """In order, with those that overlap made one."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1].end:
+            start, end = joined[-1].start, max(joined.pop().end, end)
+        joined.append(Span(start, end))
+    return tuple(joined)

@@ -6,15 +6,14 @@ difference is one dispute, however long the chain goes on. With pronouns alone i
 pronoun, since annotators then give each pronoun a noun phrase of its own.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import heapq
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from marscope.agreement.units import Judgement, Unit, Units
-from marscope.annotate.edits import joining
-from marscope.core.document import Category, Entity, Form, Mention, Scope, Span, Spans
+from marscope.core.document import Category, Entity, Form, Mention, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key, State
@@ -42,7 +41,7 @@ class Dispute:
     """What the sides say of one unit. It needs a judge unless it `is_agreed`. `in_scope` has
     this and all the document's others.
 
-    A `key` is the settled gold as it stands, on the same analysis as `entry`."""
+    A `key` is final gold as it stands, on the same analysis as `entry`."""
 
     unit: Unit
     units: Units
@@ -83,12 +82,23 @@ class Dispute:
 
     @cached_property
     def shared_antecedent(self) -> Unit | None:
-        if not self.placing or self._differs_in_state:
-            return None
-        for unit in self._antecedents(min(self.placing)):
-            if all(self._is_in_chain(unit, side) for side in self.placing):
-                return unit
-        return None
+        return next(self._shared_antecedents(), None)
+
+    def _shared_antecedents(self) -> Iterator[Unit]:
+        """The nearest first."""
+        if self.placing and not self._differs_in_state:
+            named = map(self._antecedents, self.placing)
+            for unit in heapq.merge(*named, key=lambda unit: unit.place.spans, reverse=True):
+                if all(self._is_in_chain(unit, side) for side in self.placing):
+                    yield unit
+
+    @cached_property
+    def waits_for(self) -> list[Unit]:
+        """The earlier mentions of its chain, if someone denies each of them."""
+        if self.shared_antecedent or self.unit.judgements[min(self.unit.judgements)].state:
+            return []
+        chains = self.placing.values()
+        return [unit for entity in chains for unit in self.units.earlier(self.unit, entity)]
 
     def _is_in_chain(self, earlier: Unit, side: int) -> bool:
         """Where a side has not placed a mention, another side's merge speaks for it."""
@@ -213,54 +223,30 @@ class Dispute:
     def mention_in(self, key: Key) -> Mention:
         return self.unit.mention_in(key)
 
-    def is_settled(self, key: Key) -> bool:
-        return any(mention.spans in key.gold.decisions for mention in self.unit.mentions)
-
-    def adopting(self, key: Key, side: int) -> list[Edit]:
-        """The edits that make a side's statement gold."""
+    def adopting(self, key: Key, side: int, avoided: Container[Unit] = ()) -> list[Edit]:
+        """The edit that makes a side's statement gold."""
         judgement = self.unit.judgements[side]
-        if judgement.entity is None:
-            edits = [_denial(key, self.mention_in(key), judgement)]
-        else:
-            edits = self._placing_edits(key, side)
-        if judgement.remark.note:
-            edits.append(Edit(Action.REMARK, judgement.mention, note=judgement.remark.note))
-        return edits
-
-    def _placing_edits(self, key: Key, side: int) -> list[Edit]:
-        """The mentions that were linked through this one go where it goes."""
-        gold, old, judgement = key.gold, self.mention_in(key), self.unit.judgements[side]
         mention, category = judgement.mention, judgement.remark.category
+        if judgement.entity is None:
+            return [_denial(key, self.mention_in(key), judgement)]
         if judgement.linked and category is Category.CATAPHORIC:
             category = None  # The link says so.
-        own = gold.entity_of(old)
-        targets = self.targets(key, side)
-        followers = self._followers(key, old, mention)
-        is_first = not own or gold.mentions(own)[0].spans == old.spans
-        moves_whole_entity = not own or len(gold.mentions(own)) == len(followers) + 1
-        is_group = bool(own and own.parts)
+        if targets := self.targets(key, side, avoided):
+            return [Edit(Action.LINK, mention, targets, category)]
+        own = key.gold.entity_of(old := self.mention_in(key))
+        is_first = not own or (key.gold.mentions(own)[0].spans == old.spans and not own.parts)
+        return [Edit(Action.ADD if is_first else Action.SPLIT, mention, category=category)]
 
-        edits = []
-        if own and old.spans != mention.spans:
-            edits.append(Edit(Action.RESIZE, old, (mention,)))
-        if targets:
-            link = Edit(Action.LINK, mention, targets, category)
-            if own and moves_whole_entity and not is_group and len(targets) == 1:
-                return [*edits, Edit(Action.MERGE, mention, targets), link]
-            return [*edits, link, *followers]
-        is_unlinked = self.unit.is_common and not self._parent(old, key)
-        if is_first and not is_group and (moves_whole_entity or is_unlinked):
-            return [*edits, Edit(Action.ADD, mention, category=category)]
-        return [*edits, Edit(Action.SPLIT, mention, category=category), *followers]
-
-    def targets(self, key: Key, side: int) -> tuple[Mention, ...]:
-        """What to link the mention to, so that it is where a side has it."""
+    def targets(self, key: Key, side: int, avoided: Container[Unit] = ()) -> tuple[Mention, ...]:
+        """What to link the mention to, so that it is where a side has it. It follows an `avoided`
+        antecedent only if the sides share no other."""
         linked = self.unit.judgements[side].linked
         if self.shared_antecedent and self.unit.is_common:
-            shared = self.shared_antecedent.mention_in(key)
+            others = (unit for unit in self._shared_antecedents() if unit not in avoided)
+            shared = next(others, self.shared_antecedent).mention_in(key)
             return (in_gold(key, shared) if linked else shared,)
         if linked:
-            return joining(key, self.mention, *(in_gold(key, m) for m in linked)).antecedents
+            return key.joining(self.mention, *(in_gold(key, m) for m in linked)).antecedents
         entity = self.unit.entity(side)
         if entity is None:
             return ()
@@ -278,45 +264,13 @@ class Dispute:
         candidates = [unit for unit in chain if not unit.is_common]
         if not self.unit.is_common:
             candidates = [unit for unit in chain if unit.is_common][:1] + candidates
-        mention = self.unit.mention_in(key)
-        following = {link.mention.spans for link in self._followers(key, mention, mention)}
 
         def has_settled_place(unit: Unit) -> bool:
-            is_settled = self.in_scope[unit].is_agreed or self.in_scope[unit].is_settled(key)
             other = unit.mention_in(key)
-            is_mention = unit.is_common or key.gold.entity_of(other) is not None
-            return is_settled and is_mention and other.spans not in following
+            is_settled = self.in_scope[unit].is_agreed or other.spans in key.gold.decisions
+            return is_settled and (unit.is_common or key.gold.entity_of(other) is not None)
 
         return list(filter(has_settled_place, candidates))
-
-    def _followers(self, key: Key, old: Mention, new: Mention) -> list[Edit]:
-        """The link of each other mention of its entity that leads back to this one."""
-        own = key.gold.entity_of(old)
-        children: dict[Spans, list[Mention]] = defaultdict(list)
-        for mention in map(key.placed, key.gold.mentions(own) if own else ()):
-            if mention.spans != old.spans and (parent := self._parent(mention, key)):
-                children[parent.spans].append(mention)
-
-        links = []
-        moving = [(old.spans, new)]
-        for spans, parent in moving:
-            for child in children[spans]:
-                decision = key.gold.decisions.get(child.spans)
-                category = decision.category if decision else None
-                links.append(Edit(Action.LINK, child, (parent,), category))
-                moving.append((child.spans, child))
-        return links
-
-    def _parent(self, mention: Mention, key: Key) -> Mention | None:
-        decision = key.gold.decisions.get(mention.spans)
-        if decision and decision.action is not Action.SPLIT and len(decision.antecedents) == 1:
-            named = decision.antecedents[0]
-            unit = self.units.at(named)
-            return unit.mention_in(key) if unit else named
-        unit = self.units.at(mention)
-        dispute = self.in_scope.get(unit) if unit else None
-        agreed = dispute.shared_antecedent if dispute and dispute.is_agreed else None
-        return agreed.mention_in(key) if agreed else None
 
 
 def _heads_of(mention: Mention) -> set[tuple[Span, Form | None]]:

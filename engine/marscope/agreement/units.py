@@ -65,9 +65,13 @@ class Unit:
 
 
 class Units:
-    """`all` are in the order of the text. `chains` has the units of each entity of each side."""
+    """`all` are in the order of the text. `chains` has the units of each entity of each side.
 
-    def __init__(self, comparison: Comparison, match: Match = Match.HEAD) -> None:
+    With `spoken_only`, a side that has left the file's gold alone yields to one that has not."""
+
+    def __init__(
+        self, comparison: Comparison, match: Match = Match.HEAD, spoken_only: bool = False
+    ) -> None:
         self.comparison = comparison
         entry = comparison.entry
         self.placer = entry.placer
@@ -86,6 +90,9 @@ class Units:
             if gold.key.is_complete:
                 for unit in self._found:
                     unit.judgements.setdefault(side, Judgement(unit.mentions[0]))
+        if spoken_only and entry.document.annotation.entities:
+            for unit in self._found:
+                self._yield_to_those_who_spoke(unit)
 
         spoken_of = (unit for unit in self._found if unit.judgements)
         self.all = sorted(spoken_of, key=lambda unit: unit.place.spans)
@@ -165,6 +172,18 @@ class Units:
                 unit = self._unit_for(judgement.mention, set())
                 if unit:
                     unit.judgements.setdefault(side, judgement)
+
+    def _yield_to_those_who_spoke(self, unit: Unit) -> None:
+        """The others keep the mention in their chains, but do not say where it belongs."""
+        golds, said = self.comparison.present, unit.judgements
+        silent = [side for side in said if not golds[side].has_spoken_of(said[side].mention)]
+        spoken = [judgement for side, judgement in said.items() if side not in silent]
+        model = next((judgement for judgement in spoken if judgement.entity), None)
+        for side in silent if spoken else ():
+            if model and said[side].entity:
+                said[side] = Judgement(model.mention, said[side].entity, is_open=True)
+            else:
+                del said[side]
 
     def _is_listed(self, mention: Mention) -> bool:
         return self.placer.place(mention).spans in self._at

@@ -13,6 +13,8 @@ def record(session: Session, *edits: Edit) -> str:
     """Save edits to the current document as one step."""
     if session.hides_gold:
         edits = tuple(replace(edit, blind=True) for edit in edits)
+    if session.team:
+        edits = tuple(map(session.team.adjudication(session.entry).stamped, edits))
     step = session.log.add(session.entry.document, *edits)
     session.follow_log()
     return f"✓ saved: {step}"

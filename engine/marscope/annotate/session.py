@@ -13,10 +13,11 @@ from marscope.annotate.overview import Overview
 from marscope.annotate.question import Question
 from marscope.core.arrays import Bools, Ints
 from marscope.core.clusters import Clusters
-from marscope.core.document import Annotation, Document, Form, Mention, Scope, Span
+from marscope.core.document import Annotation, Document, Mention, Scope, Span
 from marscope.core.edits import Edit
 from marscope.corpus.loading import reviewed
 from marscope.corpus.merges import likely_merge, note_lookalikes
+from marscope.corpus.team import Team
 from marscope.evaluation.case import Case, cases, pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import Corpus, CorpusEntry
@@ -50,8 +51,8 @@ class Slice(NamedTuple):
     has_document: Callable[[Document], bool] = lambda document: True
 
 
-# A slice's mentions in each document that has any, by what a change of boundaries leaves alone.
-Selection = dict[Document, set[tuple[Span, Form | None]]]
+# The identities of a slice's mentions, in each document that has any.
+Selection = dict[Document, set[tuple[Span, bool]]]
 
 
 class Pin(NamedTuple):
@@ -70,15 +71,24 @@ class Session:
     preset from before tuning, for as long as undo can bring them back. After an edit of a long
     text, `has_unscored_chains`. `in_slice` marks the pronouns of the `selection`, for the figures.
 
+    A judge's session has the `team`, and shows final gold.
+
     While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
     annotator's edits. With an `agenda`, it steps through those places alone. `detour_from` and
     `is_reached_by_doubt` say where to go on after a decision, and any other move forgets them.
     """
 
     def __init__(
-        self, entries: Sequence[CorpusEntry], preset: Preset, log: Log, system: str | None = None
+        self,
+        entries: Sequence[CorpusEntry],
+        preset: Preset,
+        log: Log,
+        system: str | None = None,
+        team: Team | None = None,
     ) -> None:
         self.log = log
+        self.team = team
+        self.hides_figures = False
         self.loaded_preset = preset
         self.untuned: Preset | None = None
         self.document = 0
@@ -157,6 +167,8 @@ class Session:
         return replace(entry, key=Key(Annotation(), entry.analysis))
 
     def _reviewed(self, entry: CorpusEntry) -> CorpusEntry:
+        if self.team and not self.hides_gold:
+            return self.team.final(entry)
         return reviewed(entry, self.log, self.log.annotator if self.hides_gold else None)
 
     def narrow(self, part: Slice | None) -> bool:
@@ -177,7 +189,7 @@ class Session:
         for number, entry in enumerate(self.corpus.entries):
             if is_wanted(entry.document) and part.has_document(entry.document):
                 for case in filter(part.holds, cases(self.run, number)):
-                    selection.setdefault(entry.document, set()).add(_identity(case))
+                    selection.setdefault(entry.document, set()).add(case.mention.identity)
         return selection
 
     def _keep_to(self, part: Slice | None, selection: Selection) -> None:
@@ -449,8 +461,4 @@ class Session:
 
 
 def is_selected(case: Case, selection: Selection) -> bool:
-    return _identity(case) in selection.get(case.entry.document, ())
-
-
-def _identity(case: Case) -> tuple[Span, Form | None]:
-    return case.mention.heads[0], case.mention.form
+    return case.mention.identity in selection.get(case.entry.document, ())

@@ -138,6 +138,11 @@ class Mention:
         """From its first word to its last, with any gaps."""
         return Span(self.spans[0].start, self.spans[-1].end)
 
+    @property
+    def identity(self) -> tuple[Span, bool]:
+        """What other boundaries leave alone. "Ann and Bob" has the head of "Ann"."""
+        return self.heads[0], self.form is Form.COORDINATION
+
 
 @dataclass(frozen=True, eq=False)
 class Entity:

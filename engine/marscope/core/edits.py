@@ -21,6 +21,7 @@ class Action(StrEnum):
     DESCRIBE = "describe"  # Gives its entity a `name` and a `type`.
     REMARK = "remark"  # Sets `unsure` and `note`.
     SIGN_OFF = "sign off"  # Says that the document is complete for a `scope`.
+    DISPUTE = "dispute"  # Makes it unknown. Only final gold has these, and no file.
 
 
 # These say where a mention belongs, so each takes the place of the one before.
@@ -35,7 +36,7 @@ class Edit:
 
     `suggested` says that the decision was the system's own answer, and `blind` that it was made
     with the answers hidden. A sign-off does not cover the `unsigned` text, which has been added
-    or changed since.
+    or changed since. A judge's edit has a checksum of what was `seen` of the annotators' work.
     """
 
     action: Action
@@ -51,6 +52,7 @@ class Edit:
     scope: Scope | None = None
     blind: bool = False
     unsigned: Spans = ()
+    seen: str = ""
 
     @property
     def head(self) -> Span:

@@ -50,7 +50,7 @@ class Gold:
     An `Entity` stands for itself throughout, so ask `mentions`, `members` and `description` for
     what it now holds. `decisions` has the last decision about each mention, and `edits` that about
     each pronoun, by its word. `changes` grows by one whenever an edit is applied or taken back,
-    so that what is derived from gold can catch up.
+    so that what is derived from gold can catch up. The `disputed` mentions wait for a judge.
 
     An antecedent that was no mention is made one, as a *pick*. It goes when nothing uses it, and
     until it is decided itself, the mentions that were linked to it follow it.
@@ -63,6 +63,7 @@ class Gold:
         self.decisions: dict[Spans, Edit] = {}
         self.edits: dict[Span, Edit] = {}
         self.remarks = dict(source.remarks)
+        self.disputed: dict[tuple[Span, bool], Mention] = {}
         self._entity_at = dict(source.entity_at)
         # The mentions of each entity that an edit or a lookup has reached.
         self._held: dict[Entity, dict[Spans, Mention]] = {}
@@ -136,6 +137,10 @@ class Gold:
         pick = self._picks.get(entity)
         return None if pick is None or pick.spans in self.decisions else pick
 
+    def is_disputed(self, mention: Mention) -> bool:
+        """With whatever boundaries."""
+        return bool(self.disputed and mention.heads) and mention.identity in self.disputed
+
     def is_removed(self, mention: Mention) -> bool:
         decision = self.decisions.get(mention.spans)
         return decision is not None and decision.action is Action.REMOVE
@@ -190,6 +195,9 @@ class Gold:
             case Action.DESCRIBE:
                 entity = self._entity_for(edit.mention)
                 self._journal.put(self._descriptions, entity, Description(edit.name, edit.type))
+            case Action.DISPUTE:
+                self._move(edit.mention, None)
+                self._journal.put(self.disputed, edit.mention.identity, edit.mention)
             case Action.REMARK:
                 remark = self.remarks.get(edit.head, Remark())
                 remark = remark._replace(note=edit.note, unsure=edit.unsure)
@@ -225,6 +233,8 @@ class Gold:
     def _record_decision(self, mention: Mention, edit: Edit) -> None:
         self._journal.put(self.decisions, mention.spans, edit)
         self._touched.decided.append(mention.heads[0])
+        if self.is_disputed(mention):
+            self._journal.drop(self.disputed, mention.identity)
         if mention.form is Form.PRONOUN:
             word = mention.heads[0]
             remark = self.remarks.get(word, Remark())._replace(gold=None, category=edit.category)

@@ -1,6 +1,8 @@
 """The project file, which holds what a team would otherwise give as options to every command.
 docs/team.md describes it."""
 
+import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,7 @@ from marscope.core.errors import MarscopeError, naming
 from marscope.core.schema import StoredFormat, read_toml
 
 PROJECT_FILE = "marscope.toml"
+UNFIT_FOR_FILE_NAME = re.compile(r"[^\w .-]|^\.")
 
 
 class Scheme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,17 +48,43 @@ class Project:
     folder: Path
     file: ProjectFile
 
+    @property
+    def documents(self) -> list[Path]:
+        return list(map(self.path, self.file.documents))
+
+    @property
+    def reviews(self) -> Path:
+        return self.folder / "reviews"
+
+    def path(self, name: str) -> Path:
+        """As short as it can be written from the current folder, for the sake of messages."""
+        path = Path(os.path.normpath(self.folder / name.replace("\\", "/")))
+        return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+    def annotator(self, name: str) -> str:
+        """As the project spells it, so that "Ann" and "ann" are one person on every disk."""
+        known = [*self.file.assign, *sorted(file.stem for file in self.reviews.glob("*.marscope"))]
+        return next((other for other in known if other.casefold() == name.casefold()), name)
+
+    def review_of(self, annotator: str) -> Path:
+        name = UNFIT_FOR_FILE_NAME.sub("_", self.annotator(annotator))
+        return self.reviews / f"{name}.marscope"
+
 
 def find_project(paths: Iterable[Path]) -> Project | None:
     """In the folder of each path or above it, as git finds its repository."""
-    folders = {_project_folder(path.resolve()) for path in paths} - {None}
+    folders = {_project_folder(Path(os.path.realpath(path))) for path in paths} - {None}
     if len(folders) > 1:
         raise MarscopeError("these documents are of different projects; give one project at a time")
     for folder in filter(None, folders):
         with naming(folder / PROJECT_FILE):
-            return Project(folder, FORMAT.load(read_toml((folder / PROJECT_FILE).read_bytes())))
+            table = read_toml((folder / PROJECT_FILE).read_bytes())
+            if isinstance(table.get("mentions"), str):
+                table["mentions"] = table["mentions"].lower()
+            return Project(folder, FORMAT.load(table))
     return None
 
 
 def _project_folder(path: Path) -> Path | None:
-    return next((f for f in (path, *path.parents) if (f / PROJECT_FILE).is_file()), None)
+    """Path.is_file would raise in a closed folder."""
+    return next((f for f in (path, *path.parents) if os.path.isfile(f / PROJECT_FILE)), None)  # noqa: PTH113

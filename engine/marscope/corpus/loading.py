@@ -1,36 +1,33 @@
 """From the inputs to a corpus: read the files, analyse them, and put their edits in force."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
-from marscope.core.clusters import Match
 from marscope.core.document import Annotation, Coverage, Document, Scope
+from marscope.core.edits import Edit
 from marscope.core.errors import EmptyError, MarscopeError
 from marscope.core.languages import language_named
 from marscope.core.progress import Progress, silent
-from marscope.corpus.merges import find_chains, may_lack_merges, needs_chains, note_lookalikes
-from marscope.evaluation.chains.heads import HeadSource
-from marscope.evaluation.corpus import Corpus, CorpusEntry
-from marscope.evaluation.key import Key, State
+from marscope.core.project import PROJECT_FILE
+from marscope.corpus.merges import may_lack_merges, note_lookalikes
+from marscope.evaluation.corpus import CorpusEntry
+from marscope.evaluation.key import Key
 from marscope.evaluation.systems import System
 from marscope.formats.finding import STANDARD_INPUT
-from marscope.formats.reading import find_documents, read_file, warnings_of
-from marscope.language.foreign import language_warnings
+from marscope.formats.reading import find_documents, read_file
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars import thematic
 from marscope.scoring.preset import Method
-from marscope.store.log import Log
+from marscope.store.locations import JUDGES_FILE, NAMES_JOINED_BY, with_copies
+from marscope.store.log import Log, annotator_named
+from marscope.verbs.classes import Corrections
 
 Warn = Callable[[list[str]], None]
 
-NO_CHAINS = "gold has no whole chains, so no chain is scored there"
-PARTIAL_CHAINS = (
-    "gold is partial, so the mentions that it lacks count in no figure; "
-    "--gold complete counts them as errors"
-)
 DRAFT = (
     "the file's chains are a resolver's draft, so only edits count as gold; score the chains with "
     "--system, or give --gold complete if they were corrected in another tool"
@@ -39,7 +36,6 @@ SELECTIVE = (
     "gold seems to annotate only some kinds of entity, so a pronoun that it leaves out is "
     "unknown; --gold complete gives such a pronoun no antecedent"
 )
-NO_HEADS = "gold gives no heads and the text is not English, so mentions match only exactly there"
 
 
 def ignore(warnings: list[str]) -> None:
@@ -55,6 +51,9 @@ def read_documents(
         raise MarscopeError(f"“{inputs.language}” is no language; give a code such as nl or fr")
     warnings: list[str] = []
     files = find_documents(inputs.paths, warnings.append)
+    if inputs.project and inputs.project.file.guidelines:
+        guidelines = inputs.project.path(inputs.project.file.guidelines).resolve()
+        files = [file for file in files if file in inputs.paths or file.resolve() != guidelines]
     documents = []
     empty: list[EmptyError] = []
     for done, file in enumerate(files):
@@ -70,6 +69,8 @@ def read_documents(
                 raise
     if empty and not documents:
         raise empty[0]
+    if inputs.assigned:
+        documents = _assigned(documents, inputs.assigned, warnings)
     documents = [document.in_language(inputs.language) for document in documents]
     warnings += [f"Left out: {error}" for error in empty]
     if not inputs.completeness:
@@ -81,6 +82,25 @@ def read_documents(
     return documents
 
 
+def is_called(document: Document, name: str) -> bool:
+    """By its id, or by the end of its path, with or without the file's ending."""
+    path = document.real_path or Path()
+    endings = (f"/{each.as_posix()}".casefold() for each in (path, path.parent / path.stem))
+    wanted = name.casefold().replace("\\", "/")
+    return wanted == document.id.casefold() or any(e.endswith(f"/{wanted}") for e in endings)
+
+
+def _assigned(
+    documents: list[Document], names: Collection[str], warnings: list[str]
+) -> list[Document]:
+    found = [d for d in documents if any(is_called(d, name) for name in names)]
+    if missing := [name for name in names if not any(is_called(d, name) for d in found)]:
+        warnings.append(f"{PROJECT_FILE} assigns “{missing[0]}”, but no document is called that")
+    if not found:
+        raise MarscopeError(warnings[-1])
+    return found
+
+
 def _without_draft(document: Document) -> Document:
     if document.annotation.coverage is not Coverage.DRAFT:
         return document
@@ -88,7 +108,7 @@ def _without_draft(document: Document) -> Document:
 
 
 def _about(documents: Sequence[Document], warning: str) -> list[str]:
-    return [f"{_some([document.id for document in documents])}: {warning}"] if documents else []
+    return [f"{some([document.id for document in documents])}: {warning}"] if documents else []
 
 
 def check_has_documents(inputs: Inputs) -> None:
@@ -114,10 +134,27 @@ def read_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
     return Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding)
 
 
+def for_editing(inputs: Inputs) -> Inputs:
+    """In a project, each annotator writes a review file of their own, unless one is named."""
+    if inputs.project is None or inputs.review:
+        return inputs
+    name = inputs.project.annotator(annotator_named(inputs.annotator))
+    review = inputs.project.review_of(name)
+    if review.name.casefold().startswith(Path(JUDGES_FILE).stem) or NAMES_JOINED_BY in name:
+        raise MarscopeError(f"“{name}” would be taken for the judge; give another --annotator")
+    with suppress(OSError):  # The app says so if edits cannot be saved.
+        review.parent.mkdir(exist_ok=True)
+    return replace(inputs, annotator=name, review=review)
+
+
 def open_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
     """For editing. What an older copy of a review file lacks is written back at once."""
     log = Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding)
     log.recover()
+    if inputs.project and inputs.review:
+        files = with_copies(inputs.project.reviews.glob("*.marscope"), by_annotator=True)
+        for copy in files.get(inputs.review, ()):
+            log.take_in(inputs.review, copy, write=True)
     return log
 
 
@@ -151,10 +188,13 @@ def _with_chains(entry: CorpusEntry, inputs: Inputs, systems: dict[str, System])
 
 def reviewed(entry: CorpusEntry, log: Log, annotator: str | None = None) -> CorpusEntry:
     """The entry with the log's edits in force, or one annotator's, and its classes of verbs."""
-    entry.key.replay(log.edits(entry.document, annotator))
+    return with_edits(entry, log.edits(entry.document, annotator), log.corrections(entry.document))
+
+
+def with_edits(entry: CorpusEntry, edits: Sequence[Edit], corrections: Corrections) -> CorpusEntry:
+    entry.key.replay(edits)
     if not entry.key.lookalikes and may_lack_merges(entry):
         note_lookalikes(entry)
-    corrections = log.corrections(entry.document)
     if corrections == entry.corrections:
         return entry
     return replace(
@@ -162,74 +202,5 @@ def reviewed(entry: CorpusEntry, log: Log, annotator: str | None = None) -> Corp
     )
 
 
-def analyse_corpus(
-    inputs: Inputs,
-    documents: Sequence[Document],
-    log: Log,
-    method: Method,
-    progress: Progress = silent,
-) -> Corpus:
-    entries = analyse_entries(inputs, documents, method, progress)
-    return _corpus_of(inputs, entries, log, progress)
-
-
-def _corpus_of(
-    inputs: Inputs, entries: Iterable[CorpusEntry], log: Log, progress: Progress
-) -> Corpus:
-    corpus = Corpus([reviewed(entry, log) for entry in entries])
-    unmerged = list(filter(needs_chains, corpus.entries))
-    find_chains(inputs, unmerged, progress)
-    for entry in unmerged:
-        note_lookalikes(entry)
-    return corpus
-
-
-def load_gold(
-    inputs: Inputs, method: Method, progress: Progress = silent
-) -> tuple[Corpus, list[str]]:
-    """The whole corpus with its edits, for measuring, and any warnings."""
-    documents = read_documents(inputs, progress)
-    log = read_log(inputs, documents)
-    system_warnings: list[str] = []
-    entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
-    corpus = _corpus_of(inputs, entries, log, progress)
-    warnings = log.warnings() + warnings_of(documents)
-    if not inputs.systems:
-        warnings += language_warnings(documents)
-        if not any(document.prose.is_english for document in documents):
-            raise MarscopeError(warnings[-1])
-    if inputs.mentions is Scope.ALL:
-        if not corpus.chain_truths:
-            raise MarscopeError(
-                f"{inputs.name}: no document has whole chains in gold; give files with "
-                "coreference, sign some off for all mentions, or leave out --mentions all"
-            )
-        return corpus, warnings + system_warnings + _chain_warnings(corpus, inputs)
-    if not corpus.tables.anaphors:
-        raise MarscopeError(f"{inputs.name}: no third-person pronouns, so nothing to measure")
-    if all(truth.state is State.UNKNOWN for truth in corpus.truths):
-        if warnings:
-            raise MarscopeError(warnings[0])
-        raise MarscopeError(
-            f"{inputs.name}: no gold to measure against; annotate with “marscope review”, "
-            "or give files with coreference"
-        )
-    return corpus, warnings + system_warnings
-
-
-def _chain_warnings(corpus: Corpus, inputs: Inputs) -> list[str]:
-    documents = defaultdict(list)
-    for entry in corpus.entries:
-        truth = entry.chain_truth()
-        if not truth:
-            documents[NO_CHAINS].append(entry.document.id)
-            continue
-        if not truth.is_complete:
-            documents[PARTIAL_CHAINS].append(entry.document.id)
-        if truth.placer.source is HeadSource.NONE and inputs.convention.match is Match.HEAD:
-            documents[NO_HEADS].append(entry.document.id)
-    return [f"{_some(names)}: {warning}" for warning, names in documents.items()]
-
-
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"

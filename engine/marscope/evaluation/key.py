@@ -76,12 +76,14 @@ class Truth(NamedTuple):
 class Chain(NamedTuple):
     """`heads` are the words that head an entity's noun phrases, and `first` the first of them.
     `others` counts its mentions that are neither those nor pronouns.
-    It `is_open` if it begins at a pronoun whose own antecedent nobody has given."""
+    It `is_open` if it begins at a pronoun whose own antecedent nobody has given, and
+    `is_disputed` if that is because the annotators differ."""
 
     first: int
     heads: frozenset[int]
     others: int
     is_open: bool
+    is_disputed: bool
 
 
 class Key:
@@ -132,7 +134,8 @@ class Key:
     @property
     def is_complete(self) -> bool:
         """Whether a span that gold does not have is known to be no mention."""
-        return self._source_is_complete or self.gold.is_signed_off(Scope.ALL)
+        is_complete = self._source_is_complete or self.gold.is_signed_off(Scope.ALL)
+        return is_complete and not self.gold.disputed
 
     def completeness_in(self, scope: Scope) -> Completeness:
         """Gold may have every pronoun and still lack other mentions."""
@@ -156,6 +159,8 @@ class Key:
             return True
         if (pronoun := self.pronoun_of(phrase)) is not None:
             return self.truths[pronoun].state is not State.UNKNOWN
+        if self.gold.is_disputed(phrase):
+            return False
         if self._source_is_complete or self.gold.is_signed_off(Scope.ALL, phrase.extent):
             return True
         if phrase.spans in self.gold.decisions:
@@ -176,6 +181,11 @@ class Key:
         if self.gold.sign_offs(Scope.PRONOUNS) != sign_offs:
             stale = set(range(len(self.truths)))
         self._revise(stale)
+
+    def apply(self, *edits: Edit) -> None:
+        """Put these edits in force, after all before."""
+        if edits:
+            self.replay([*self.gold.history, *edits])
 
     def _revise(self, pronouns: Iterable[int]) -> None:
         for number in pronouns:
@@ -350,6 +360,11 @@ class Key:
         matching = self.matching(marked)
         return matching if matching.spans == marked.spans else marked
 
+    def joining(self, mention: Mention, *antecedents: Mention) -> Edit:
+        """Several antecedents make a split one, but those of one entity count as one."""
+        distinct = {self.gold.entity_of(other) or other.spans: other for other in antecedents}
+        return Edit(Action.LINK, mention, tuple(distinct.values()))
+
     def is_nominal(self, mention: Mention) -> bool:
         placed, heads = self._place(mention)
         return bool(heads and placed.form and placed.form.is_nominal)
@@ -386,7 +401,8 @@ class Key:
                     others += 1
             pick = self.gold.undecided_pick(entity)
             is_open = pick is not None and pick.form is Form.PRONOUN
-            self._chains[entity] = Chain(first, frozenset(right), others, is_open)
+            is_disputed = is_open and pick is not None and self.gold.is_disputed(pick)
+            self._chains[entity] = Chain(first, frozenset(right), others, is_open, is_disputed)
         return self._chains[entity]
 
     def _pronoun_mention(self, word: int) -> Mention:
@@ -412,11 +428,13 @@ class Key:
         def truth(state: State, category: Category | None = None) -> Truth:
             return Truth(state, frozenset(), entity, category, edit, remark.note, remark.unsure)
 
+        if self.gold.is_disputed(mention):
+            return truth(State.UNKNOWN)
         if entity is None:
             state = State.NONE if is_signed_off else self._state_without_entity(edit, remark)
             return truth(state, remark.category)
 
-        first, heads, _, is_open = self._chain(entity)
+        first, heads, _, is_open, is_disputed = self._chain(entity)
         # What was picked as a noun phrase is one, whatever the source's tree or a new parse says.
         if edit and len(edit.antecedents) == 1:
             antecedent = edit.antecedents[0]
@@ -432,7 +450,7 @@ class Key:
         if entity.parts:
             return truth(State.SPLIT)
         is_open = is_open and self._source_completeness is Completeness.PARTIAL
-        if (is_open or remark.gold is StatedGold.UNKNOWN) and not is_signed_off:
+        if is_disputed or ((is_open or remark.gold is StatedGold.UNKNOWN) and not is_signed_off):
             return truth(State.UNKNOWN)
         if remark.category:
             return truth(State.NONE, remark.category)

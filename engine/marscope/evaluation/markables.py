@@ -44,7 +44,7 @@ class Markables:
     def _start_again(self) -> None:
         gold = self._key.gold
         self._changes_seen = len(gold.changes)
-        self._sign_offs = list(map(gold.sign_offs, Scope))
+        self._completeness = self._what_is_complete()
         self.in_gold: list[Mention | None] = [None] * len(self.phrases)
         self.is_unknown = np.full(len(self.phrases), not self._key.is_complete)
         self.is_markable = np.zeros(len(self.phrases), bool)
@@ -53,10 +53,13 @@ class Markables:
         self._in_order: list[Spans] = []
         mentions = [mention for entity in gold.all_entities for mention in gold.mentions(entity)]
         mentions += [edit.mention for edit in gold.decisions.values()]
-        if gold.sign_offs(Scope.ALL) and not self._key.is_complete:
+        if (gold.sign_offs(Scope.ALL) or gold.disputed) and not self._key.is_complete:
             mentions += self.phrases  # Gold is complete for some of them.
         self._revise(sorted([*mentions, *self._key.pronouns], key=lambda mention: mention.spans))
         self._revise_phrases(np.flatnonzero(self._is_proposed).tolist())
+
+    def _what_is_complete(self) -> object:
+        return self._key.is_complete, *map(self._key.gold.sign_offs, Scope)
 
     # Reading
 
@@ -124,7 +127,7 @@ class Markables:
         if not changes:
             return
         self._changes_seen = len(gold.changes)
-        if self._sign_offs != list(map(gold.sign_offs, Scope)):
+        if self._completeness != self._what_is_complete():
             self._start_again()
             self.revised += range(len(self.phrases))
         else:

@@ -12,6 +12,7 @@ from marscope.core.folders import write_atomically
 from marscope.core.outputs import write_output
 from marscope.core.progress import Progress, silent
 from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
+from marscope.corpus.team import Team
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.export import contents
@@ -99,7 +100,7 @@ class Export:
         if self.blind:
             documents = list(map(_without_gold, documents))
             self.inputs = replace(self.inputs, completeness=None)
-        log = read_log(self.inputs, documents)
+        log = read_log(self.inputs, documents) if self.blind else Team(self.inputs, documents)
         sources: dict[Path, list[Document]] = defaultdict(list)
         for document in documents:
             sources[document.path or Path()].append(document)
@@ -115,7 +116,9 @@ class Export:
         if self.to is Target.BRAT:
             self._add_brat_configurations(list(sources))
         inputs = self.inputs
-        origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
+        origin = repr(
+            (bool(self.answers), self.blind, inputs.edits, inputs.review, *inputs.more_reviews)
+        )
         notices = _save(self.files, source_of, origin)
         if self.answers:
             notices += language_warnings(documents)
@@ -136,14 +139,14 @@ class Export:
                 return self.out / source.relative_to(folder)
         return self.out / source.name
 
-    def _contents(self, path: Path, documents: list[Document], log: Log) -> contents.Files:
+    def _contents(self, path: Path, documents: list[Document], log: Log | Team) -> contents.Files:
         """Of the documents of one source file."""
         if documents[0].format != self.to:
             revisions = self._with_words(self._revisions(documents, log))
             first_entity = self._entities_converted + 1
             self._entities_converted += sum(len(revision.after.entities) for revision in revisions)
             return contents.converted(path, revisions, self.to, first_entity)
-        has_edits = any(log.edits(document) for document in documents)
+        has_edits = isinstance(log, Log) or any(map(log.has_edits, documents))
         if has_edits or self.answers or self.inputs.completeness:
             return contents.patched(path, self._revisions(documents, log), self.inputs.encoding)
         return contents.copied(path, documents[0])
@@ -157,11 +160,12 @@ class Export:
             self.left_out["a document without words"] += len(revisions) - len(kept)
         return kept
 
-    def _revisions(self, documents: list[Document], log: Log) -> list[Revision]:
+    def _revisions(self, documents: list[Document], log: Log | Team) -> list[Revision]:
         method = self.answers.method if self.answers else BARE
         entries = analyse_entries(self.inputs, documents, method)
-        annotator = log.annotator if self.blind else None
-        return [self._revision(reviewed(entry, log, annotator)) for entry in entries]
+        if isinstance(log, Team):
+            return [self._revision(log.final(entry)) for entry in entries]
+        return [self._revision(reviewed(entry, log, log.annotator)) for entry in entries]
 
     def _revision(self, entry: CorpusEntry) -> Revision:
         document = entry.document

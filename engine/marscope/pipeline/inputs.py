@@ -1,7 +1,7 @@
 """What to read and how: the options that the app, the commands and the Python API share."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from marscope.core.clusters import Convention
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.gold import Completeness
-from marscope.core.project import Project, Scheme
+from marscope.core.project import Project, Scheme, find_project
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 
@@ -20,7 +20,7 @@ class Inputs:
     `system_names` are their names in order; one that is empty or absent is the file's.
     A `language` overrides that of the files.
     `rules` are the files of rules that the app watches. Unless the user `names_preset`, the
-    app takes the default of each scope."""
+    app takes the default of each scope. If any are `assigned`, only those documents are read."""
 
     paths: Sequence[Path]
     _: KW_ONLY
@@ -31,6 +31,7 @@ class Inputs:
     model: str = DEFAULT_MODEL
     completeness: Completeness | None = None
     review: Path | None = None
+    more_reviews: Sequence[Path] = ()
     gold_trees: bool = False
     edits: bool = True
     annotator: str | None = None
@@ -40,11 +41,28 @@ class Inputs:
     rules: Sequence[Path] = ()
     names_preset: bool = False
     project: Project | None = None
+    assigned: Collection[str] = ()
     workers: Workers = field(default_factory=Workers)
 
     def __post_init__(self) -> None:
         if self.mentions is Scope.PRONOUNS and self.convention != Convention():
             raise MarscopeError("--match and --singletons are for whole chains; add --mentions all")
+
+    def in_project(self) -> "Inputs":
+        """With the project that the paths are in, if any. Its folder stands for its documents."""
+        project = find_project(self.paths)
+        if project is None:
+            return self
+        paths = []
+        for path in self.paths:
+            paths += project.documents if path.resolve() == project.folder else [path]
+        language = self.language or project.file.language or None
+        return replace(self, paths=paths, project=project, language=language)
+
+    @property
+    def reviews(self) -> list[Path]:
+        """The review files that the user has named."""
+        return [self.review, *self.more_reviews] if self.review else []
 
     @property
     def scheme(self) -> Scheme:

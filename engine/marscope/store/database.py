@@ -3,7 +3,7 @@
 import heapq
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -57,6 +57,7 @@ class RecordKind(StrEnum):
     VERB = "verb"
     UNDO = "undo"
     REDO = "redo"
+    SIDES = "sides"
 
 
 class Record(NamedTuple):
@@ -149,6 +150,8 @@ class Store:
         """Returns the news, and the missing records that were written back. When this returns,
         all the records are on the disk; if it raises, none is."""
         try:
+            with suppress(OSError):  # SQLite would ignore a umask that lets the group write.
+                self.path.touch(exist_ok=False)
             with self._connection("mode=rwc", PATIENCE if wait else 0) as db:
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("BEGIN IMMEDIATE")
@@ -174,6 +177,15 @@ class Store:
         """Take records that belong in the file as known, so that the next write adds them."""
         self.known.update(self._news(records))
         self.distrust()
+
+    def outline(self) -> tuple[Record | None, set[str]]:
+        """Its first record and its annotators, without the time that reading it all takes. What
+        cannot be read has neither."""
+        with suppress(sqlite3.Error), self._connection("mode=ro", 0) as db:
+            first = db.execute(f"SELECT {COLUMNS} FROM log ORDER BY id LIMIT 1").fetchone()
+            names = {name for (name,) in db.execute("SELECT DISTINCT annotator FROM log")}
+            return Record(*first) if first else None, names
+        return None, set()
 
     def distrust(self) -> None:
         """Have the next call check and read the whole file, and not only its end."""

@@ -8,8 +8,12 @@ from marscope.core.document import Document
 from marscope.core.folders import data_folder
 from marscope.core.samples import SAMPLES
 from marscope.core.text import storable
+from marscope.store.database import Store
 
 REVIEW_FILE = "review.marscope"
+JUDGES_FILE = "adjudicated.marscope"
+# A judge's file of version 2 has copies of the annotators' edits, under all their names.
+NAMES_JOINED_BY = " + "
 
 
 def review_file(document: Document) -> Path:
@@ -36,6 +40,26 @@ def review_files_above(documents: Iterable[Document]) -> list[Path]:
     folders = {folder_of(document) for document in documents} - {SAMPLES}
     files = {above / REVIEW_FILE for folder in folders for above in folder.parents}
     return sorted(filter(os.path.isfile, files))  # Path.is_file raises in a closed folder.
+
+
+def with_copies(files: Iterable[Path], by_annotator: bool = False) -> dict[Path, list[Path]]:
+    """Each file with the copies that a sync tool or a backup has left beside it. A copy begins
+    alike and has no other annotator. In a project, to have the same annotator is enough."""
+    found: dict[Path, list[Path]] = {}
+    outlines = {file: Store(file).outline() for file in files}
+    for file in sorted(outlines, key=lambda f: (f.name != REVIEW_FILE, len(f.name), f)):
+        first, names = outlines[file]
+        for original, copies in found.items():
+            its_first, its_names = outlines[original]
+            is_alike = first == its_first or (
+                by_annotator and file.stem.startswith(original.stem) and names == its_names
+            )
+            if first and is_alike and names <= its_names and file.parent == original.parent:
+                copies.append(file)
+                break
+        else:
+            found[file] = []
+    return found
 
 
 def folder_of(document: Document) -> Path:

@@ -3,7 +3,7 @@
 import getpass
 import os
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
@@ -47,7 +47,7 @@ class Log:
         opened: Sequence[Path] = (),
         encoding: str | None = None,
     ) -> None:
-        self.annotator = storable((annotator or "").strip() or _user_name())
+        self.annotator = annotator_named(annotator)
         self.homes = {document: file or review_file(document) for document in documents}
         self._notices: list[str] = []
         self._unwrapped = lru_cache(maxsize=4)(UnwrappedText)
@@ -81,10 +81,30 @@ class Log:
     def steps(self) -> dict[StepKey, Step]:
         return self._history.steps
 
+    def steps_of(self, document: Document) -> list[Step]:
+        """Those in force."""
+        return list(self._history.in_force(document))
+
+    @property
+    def files(self) -> list[Path]:
+        return list(self._files)
+
+    def everyone(self) -> set[str]:
+        """Those who have ever edited any document here."""
+        return {record.annotator for file in self._files.values() for record in file.store.known}
+
+    def sides(self) -> str:
+        """In a judge's file, the JSON that last said whose work was adjudicated, if any has."""
+        records = (record for file in self._files.values() for record, _ in file.store.in_order())
+        return next((r.edit or "" for r in reversed([*records]) if r.kind == RecordKind.SIDES), "")
+
     def edits(self, document: Document, annotator: str | None = None) -> list[Edit]:
         """The edits in force, oldest first: everyone's, or those of one annotator."""
-        steps = list(self._history.in_force(document))
-        wanted = (step for step in steps if annotator in (None, step.record.annotator))
+        return self.edits_by(document, lambda name: annotator in (None, name))
+
+    def edits_by(self, document: Document, is_wanted: Callable[[str], bool]) -> list[Edit]:
+        steps = self.steps_of(document)
+        wanted = (step for step in steps if is_wanted(step.record.annotator))
         edits = [edit for step in wanted for edit in step.edits]
         lost = tuple(stored for step in steps for stored in step.unplaced)
         if not lost:
@@ -153,6 +173,30 @@ class Log:
 
     def correct(self, document: Document, correction: Correction) -> Step:
         return self._add_step(RecordKind.VERB, document, [dump_correction(correction)])
+
+    def note_sides(self, review: Path, sides: str) -> None:
+        if sides != self.sides():
+            step = uuid.uuid4().hex
+            record = Record(RecordKind.SIDES.value, step, _now(), self.annotator, "", "", "", sides)
+            self._save(review, [record])
+
+    def take_in(self, review: Path, copy: Path, write: bool = False) -> None:
+        """Read a copy of a review file as part of it. If they are not written to it, its records
+        count only here."""
+        file = self._files[review]
+        news = [item for item in ReviewFile(copy).open() if item[0] not in file.store.known]
+        if not news:
+            return
+        records = [record for record, _ in news]
+        if write:
+            file.save([], late=records)
+            self._notices.append(f"{review.name} now has the edits of {copy.name} too.")
+        else:
+            file.store.known.update(news)
+            file.store.late.update(records)
+        self._history.own_steps = self._steps_by_annotator()
+        self._replay()
+        self._history.changed.clear()
 
     def undo(self) -> Step | None:
         return self._undo_or_redo(RecordKind.UNDO, self._history.undoable)
@@ -309,6 +353,10 @@ def _is_writable(review: Path) -> bool:
 
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def annotator_named(name: str | None) -> str:
+    return storable((name or "").strip() or _user_name())
 
 
 def _user_name() -> str:

@@ -51,6 +51,7 @@ class EditJson(msgspec.Struct):
     scope: Scope | None = None
     blind: bool = False
     sentences: tuple[str, ...] = ()
+    seen: str = ""
 
     def __post_init__(self) -> None:
         if (self.pronoun is None) != (self.action is Action.SIGN_OFF):
@@ -175,6 +176,7 @@ def dump_edit(edit: Edit, text: UnwrappedText) -> str:
         type=storable(edit.type),
         scope=edit.scope,
         blind=edit.blind,
+        seen=edit.seen,
         sentences=signed_sentences(text) if edit.action is Action.SIGN_OFF else (),
     )
     return _as_json(stored)
@@ -195,6 +197,7 @@ def load_edit(source: str) -> StoredEdit:
         type=stored.type,
         scope=stored.scope,
         blind=stored.blind,
+        seen=stored.seen,
     )
     edit = _with_mentions(edit, [each.mention for each in anchored])
     return StoredEdit(edit, anchored, stored.excerpts, stored.sentences)

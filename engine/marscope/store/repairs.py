@@ -15,8 +15,8 @@ from marscope.formats.reading import read_file
 from marscope.pipeline.inputs import Inputs
 from marscope.store.anchors import UnwrappedText
 from marscope.store.history import Step
-from marscope.store.locations import review_file, stored_file_name
-from marscope.store.log import Log
+from marscope.store.locations import JUDGES_FILE, review_file, stored_file_name
+from marscope.store.log import Log, annotator_named
 from marscope.store.safekeeping import ReviewFile, counted_edits
 from marscope.store.spare import Spares
 
@@ -26,6 +26,11 @@ def restore(inputs: Inputs, documents: Sequence[Document]) -> list[str]:
     users: dict[Path, list[Document]] = defaultdict(list)
     for document in documents:
         users[inputs.review or review_file(document)].append(document)
+    if (project := inputs.project) and not inputs.review:
+        names = [*project.file.assign, annotator_named(inputs.annotator)]
+        files = [*map(project.review_of, names), *project.reviews.glob("*.marscope")]
+        users |= {file: list(documents) for file in (*files, project.reviews / JUDGES_FILE)}
+        project.reviews.mkdir(exist_ok=True)
     spares = Spares(on_request=True)
     notices = []
     for path in users:

@@ -9,7 +9,7 @@ from marscope.core.arrays import Bools
 from marscope.core.document import Category
 from marscope.core.gold import Completeness
 from marscope.core.progress import Progress
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.corpus.merges import awaits_merge
 from marscope.evaluation.case import pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores

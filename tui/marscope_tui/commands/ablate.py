@@ -9,7 +9,7 @@ from typer import Option
 from marscope.core.arrays import Bools
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
 from marscope.studies.diagnosis import ablation, tables

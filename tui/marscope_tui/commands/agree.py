@@ -3,20 +3,29 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from marscope.agreement import summary
-from marscope.agreement.adjudication import SETTLED_FILE, SIDES_JOINED_BY, Adjudication
-from marscope.agreement.sides import Annotator, Comparison, comparisons, sides_of
+from marscope.agreement.adjudication import Adjudication
+from marscope.agreement.sides import Comparison, as_annotated
 from marscope.agreement.summary import Json
+from marscope.agreement.units import Units
+from marscope.core.clusters import Convention
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
+from marscope.core.progress import Progress
+from marscope.core.project import find_project
 from marscope.core.table import Cell, Table
+from marscope.corpus.annotators import Annotator, comparisons, sides_of
+from marscope.corpus.loading import analyse_entries, read_documents
+from marscope.corpus.team import Team, is_judges, note_sides
 from marscope.pipeline.inputs import Inputs
+from marscope.rules.presets import BARE
+from marscope.store.database import is_review_file
+from marscope.store.locations import JUDGES_FILE
 from marscope.store.log import Log
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
@@ -35,15 +44,18 @@ from marscope_tui.wording import counted, shorten
 WIDEST_CELL = 40
 WIDEST_MENTION = 30
 WORDS_FROM_0 = "Words are counted from 0."
-HELP = "A review file, or a gold file or folder."
-SettledFile = Annotated[Path, Option(metavar="FILE", help="Where the settled gold is kept.")]
+HELP = "A review file, or a gold file or folder. In a project, none is needed."
+JudgesFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help=f"Where the judge's edits are kept, if not {JUDGES_FILE}."),
+]
 INPUTS = ("annotator", "guidelines", "gold", "model", "encoding", "language", *options.CHAINS)
 
 
 @with_groups
 def agree(
     *,
-    a: Annotated[Path, Argument(help=HELP, readable=False)],
+    a: Annotated[Path | None, Argument(help=HELP, readable=False)] = None,
     b: Annotated[
         Path | None,
         Argument(help="Another. With none, A's annotators are compared.", readable=False),
@@ -57,31 +69,50 @@ def agree(
     adjudicate: Annotated[
         bool, Option("--adjudicate", help="Settle the disagreements in the app.")
     ] = False,
-    review: SettledFile = Path(SETTLED_FILE),
+    review: JudgesFile = None,
     inputs: Annotated[Inputs, options.inputs_from(*INPUTS)],
 ) -> None:
     """Compare annotations of one text, and list the differences."""
-    paths = [a, *filter(None, [b]), *(more or ())]
-    if adjudicate and review.resolve() in map(Path.resolve, paths):
-        raise MarscopeError(f"{review} is one of the sides; name a new file with --review")
-    sides = sides_of(paths, replace(inputs, paths=documents or [], mentions=Scope.PRONOUNS))
-    names = [side.name for side in sides]
+    paths = [*filter(None, [a, b]), *(more or ())]
+    if not paths and (project := find_project([Path()])):
+        paths = [project.folder]
+    if not paths:
+        raise MarscopeError("give two annotations or more, or a folder with its review files")
     warnings: list[str] = []
+    sides: list[Annotator] = []
     with progress_bar() as progress:
-        compared = comparisons(sides, progress, warnings.extend)
+        if len(paths) > 1 or any(map(is_review_file, paths)):
+            for_sides = replace(inputs, paths=documents or [], convention=Convention())
+            sides = sides_of(paths, replace(for_sides, mentions=Scope.PRONOUNS))
+            names, inputs = (
+                [side.name for side in sides],
+                replace(inputs, paths=sides[0].inputs.paths),
+            )
+            compared = comparisons(sides, progress, warnings.extend)
+        else:
+            inputs = replace(inputs, paths=paths).in_project()
+            names, compared, found = _of_team(inputs, progress, warnings)
+            review = review or found
     has_pronouns = any(each.entry.document.prose.is_english for each in compared)
     scope = inputs.mentions if has_pronouns else Scope.ALL
-    adjudications = [Adjudication(each, scope, inputs.convention.match) for each in compared]
-    remark(*dict.fromkeys(warnings), *_advice(compared, scope))
-    if not any(adjudication.has_common_ground for adjudication in adjudications):
-        unit = "mention" if scope is Scope.ALL else "pronoun"
-        raise MarscopeError(f"{' and '.join(names)} have decided no {unit} in common")
+    remark(*dict.fromkeys(warnings))
     if adjudicate:
-        _adjudicate(adjudications, sides, review)
+        inputs = inputs.in_project()
+        if any(each.scope is Scope.ALL for each in compared):
+            scope = Scope.ALL
+        review = review or _judges_file(inputs, is_of_team=not sides)
+        if review.resolve() in map(Path.resolve, paths):
+            raise MarscopeError(f"{review} is one of the sides; name a new file with --review")
+        _adjudicate(replace(inputs, review=review, mentions=scope), sides, compared)
         return
 
-    disputes = [dispute for adjudication in adjudications for dispute in adjudication.disputes]
-    units = [adjudication.units for adjudication in adjudications]
+    remark(*_advice(compared, scope))
+    match = inputs.convention.match
+    units = [Units(each, match) for each in compared]
+    if not any(len(unit.judgements) > 1 for each in units for unit in each.in_scope(scope)):
+        unit = "mention" if scope is Scope.ALL else "pronoun"
+        raise MarscopeError(f"{' and '.join(names)} have decided no {unit} in common")
+    disputes = [d for each in compared for d in Adjudication(each, scope, match).disputes]
     result = summary.on_pronouns(units, names)
     if scope is Scope.ALL:
         result["chains"] = summary.on_chains(units, names, inputs.convention)
@@ -94,6 +125,34 @@ def agree(
     else:
         tables = _disagreements(result), _questions(result), _figures(result)
         print_results([table for table in tables if table.rows], format)
+
+
+def _of_team(
+    inputs: Inputs, progress: Progress, warnings: list[str]
+) -> tuple[list[str], list[Comparison], Path | None]:
+    """Everyone whose review file is found, their golds, and the judge's file if there is one."""
+    documents = read_documents(inputs, progress)
+    team = Team(inputs, documents)
+    entries = list(analyse_entries(inputs, documents, BARE, progress))
+    golds = [{gold.name: gold for gold in team.golds(entry)} for entry in entries]
+    warnings += team.warnings()
+    names = sorted({name for own in golds for name in own})
+    if len(names) < 2:
+        raise MarscopeError(
+            f"{inputs.name}: fewer than two have annotated it apart; give two annotations or more"
+        )
+    pairs = zip(entries, golds, strict=True)
+    compared = [Comparison(entry, list(map(own.get, names))) for entry, own in pairs]
+    return names, compared, team.judges_file
+
+
+def _judges_file(inputs: Inputs, is_of_team: bool) -> Path:
+    if inputs.project:
+        return inputs.project.reviews / JUDGES_FILE
+    if not is_of_team:
+        return Path(JUDGES_FILE)
+    path = inputs.paths[0]
+    return (path if path.is_dir() else path.parent) / JUDGES_FILE
 
 
 def _advice(compared: Sequence[Comparison], scope: Scope) -> list[str]:
@@ -124,25 +183,32 @@ def _print_for_terminal(result: Json) -> None:
     say(*_left_out(result))
 
 
-def _adjudicate(
-    adjudications: Sequence[Adjudication], sides: Sequence[Annotator], review: Path
-) -> None:
+def _adjudicate(inputs: Inputs, sides: Sequence[Annotator], compared: Sequence[Comparison]) -> None:
     if not has_terminal():
         raise MarscopeError("--adjudicate needs a terminal")
     from marscope_tui.app import Marscope
     from marscope_tui.screens.review.adjudication import screen_for
 
-    names, scope = [side.name for side in sides], adjudications[0].scope
-    inputs = replace(sides[0].inputs, review=review, edits=True, mentions=scope)
-    documents = [adjudication.comparison.entry.document for adjudication in adjudications]
-    log = Log(documents, review, SIDES_JOINED_BY.join(names))
-    for adjudication in adjudications:
-        adjudication.carry_over(log, inputs.completeness)
-    remark(f"the settled gold is in {review}; give it to export or evaluate with --review")
-    if any(adjudication.disputes for adjudication in adjudications):
-        screen = partial(screen_for(names), adjudications, names)
-        preset = options.chosen_preset(mentions=scope)
-        run_app(Marscope(inputs, preset, screen=screen, preferences=load_preferences()))
+    assert inputs.review
+    documents = [each.entry.document for each in compared]
+    log = Log(documents, inputs.review, inputs.annotator)
+    if log.steps and not is_judges(log):
+        raise MarscopeError(f"{inputs.review} has an annotator's edits; name a new file")
+    if sides or not is_judges(log):
+        note_sides(log, inputs.review, sides, inputs.mentions)
+    team = Team(inputs, documents, judge=log)
+    with progress_bar() as progress:
+        for done, each in enumerate(compared):
+            progress("Comparing", done / len(compared))
+            team.final(as_annotated(each.entry, [], inputs.completeness))
+            if team.points(each.entry.document):
+                break
+        else:
+            remark("there is no dispute, so export and evaluate have all the annotators' work")
+            return
+    preset = options.chosen_preset(mentions=inputs.mentions)
+    screen = screen_for(max(len(each.present) for each in compared))
+    run_app(Marscope(inputs, preset, screen=screen, preferences=load_preferences()))
 
 
 # The tables are made from the result that is printed as JSON.

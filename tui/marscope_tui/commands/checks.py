@@ -13,9 +13,7 @@ def refuse_to_overwrite(out: Path, inputs: Inputs, replaceable: Collection[str] 
     """A slip of the shell's completion must not cost a document or its edits. `replaceable` has
     the endings of documents that the command itself writes."""
     protected_endings = {*ENDINGS, ".ann", ".marscope"}.difference(replaceable)
-    read = [*find_documents(inputs.paths), *inputs.systems]
-    if inputs.review:
-        read.append(inputs.review)
+    read = [*find_documents(inputs.paths), *inputs.systems, *inputs.reviews]
     if not out.exists():
         return
     # Paths that differ may name one file, as where letter case does not count.

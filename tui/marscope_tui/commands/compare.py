@@ -10,7 +10,7 @@ from typer import Context, Option
 from marscope.core.arrays import Bools
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference, levels
 from marscope.rules import preset_files

@@ -9,7 +9,7 @@ from typer import Option
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Cell, Table
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.studies.diagnosis.chain_errors import ChainListing
 from marscope.studies.diagnosis.listing import BETWEEN_MENTIONS, WRITERS, Listing

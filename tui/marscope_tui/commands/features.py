@@ -8,7 +8,8 @@ from itertools import chain
 from typing import Annotated
 
 from marscope.core.table import csv_cell
-from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
+from marscope.corpus.loading import analyse_entries, read_documents
+from marscope.corpus.team import Team
 from marscope.formats.reading import warnings_of
 from marscope.studies.features import feature_rows
 from marscope_tui.commands import options
@@ -31,10 +32,10 @@ def features(
     """Print a row for each anaphor and candidate, with every term, for pandas or R."""
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
-        log = read_log(inputs, documents)
+        team = Team(inputs, documents)
         analysed = analyse_entries(inputs, documents, preset.method, progress)
-        entries = [reviewed(entry, log) for entry in analysed]
-    remark(*log.warnings(), *warnings_of(documents))
+        entries = list(map(team.final, analysed))
+    remark(*team.warnings(), *warnings_of(documents))
     rows = chain.from_iterable(feature_rows(entry, preset) for entry in entries)
     first = next(rows, None)
     if first is None:

@@ -8,7 +8,8 @@ from typer import Option
 
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
-from marscope.corpus.loading import read_documents, read_log
+from marscope.corpus.loading import for_editing, read_documents, read_log
+from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.store import repairs
 from marscope.store.history import SUPERSEDED, Step, states_of
@@ -43,7 +44,7 @@ def history(
     restore: Annotated[
         bool, Option("--restore", help="Write back saved edits that a review file has lost.")
     ] = False,
-    inputs: Annotated[Inputs, options.inputs_from("paths", "review", "encoding")],
+    inputs: Annotated[Inputs, options.inputs_from("paths", "review", "annotator", "encoding")],
 ) -> None:
     """List the edits, or mend a review. Edits that are undone or not applied are listed too."""
     if attach and discard:
@@ -52,15 +53,18 @@ def history(
     if restore:
         remark(*repairs.restore(inputs, documents))
     if attach:
-        remark(*repairs.attach(inputs, documents, attach))
+        remark(*repairs.attach(for_editing(inputs), documents, attach))
     if discard:
-        remark(*repairs.discard(inputs, documents, discard))
+        remark(*repairs.discard(for_editing(inputs), documents, discard))
 
-    log = read_log(inputs, documents)
-    warnings = log.file_warnings()
+    if inputs.project and not inputs.review:
+        logs = Team(inputs, documents).logs
+    else:
+        logs = [read_log(inputs, documents)]
+    warnings = [warning for log in logs for warning in log.file_warnings()]
     remark(*warnings)
     rows = []
-    for step, states in states_of(log.steps.values()).items():
+    for step, states in (item for log in logs for item in states_of(log.steps.values()).items()):
         edits = [None] if step.correction else [*step.stored, *step.unplaced]
         for stored, state in zip(edits, states, strict=True):
             rows.append(_row(step, stored, state))

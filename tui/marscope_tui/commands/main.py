@@ -6,17 +6,22 @@ from collections import Counter
 from difflib import get_close_matches
 from importlib import import_module
 from keyword import iskeyword
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from marscope import MarscopeError, __version__
+from marscope.core.project import find_project
+from marscope.formats.finding import STANDARD_INPUT
+from marscope.rules.presets import PRESETS
 from marscope_tui.commands.output import remark
 from marscope_tui.preferences import load_preferences
 
-COMMANDS = """review resolve try rewrite evaluate errors ablate compare probe features report export
-status history agree tune train verbs cache""".split()
+COMMANDS = """review init annotate resolve try rewrite evaluate errors ablate compare probe features
+report export status history agree tune train verbs cache""".split()
 OWN_OPTIONS = "--help -h --version --install-completion --show-completion".split()
+WITHOUT_PROJECT = ("init", "try", "cache", "verbs", "probe")
 BAD_INPUT = 2
 
 
@@ -27,10 +32,8 @@ def run(words: list[str]) -> int:
         lists_commands = words[0] in OWN_OPTIONS or "_MARSCOPE_COMPLETE" in os.environ
         app = application(COMMANDS if lists_commands else [words[0]])
         command = typer.main.get_command(app)
-        _refuse_repeats(command, words)
-        status = command(
-            words, prog_name="marscope", standalone_mode=False, default_map=_defaults()
-        )
+        defaults = _defaults(*_parsed(command, words))
+        status = command(words, prog_name="marscope", standalone_mode=False, default_map=defaults)
         sys.stdout.flush()
     except BrokenPipeError:
         raise
@@ -78,15 +81,19 @@ def _with_command(words: list[str]) -> list[str]:
     return ["review", *words]
 
 
-def _refuse_repeats(command: Any, words: list[str]) -> None:
-    """Of an option that takes one value, Typer would silently keep the last."""
+def _parsed(command: Any, words: list[str]) -> tuple[list[str], dict[str, Any]]:
+    """The names of the command, and what it is given. Of an option that takes one value, Typer
+    would silently keep the last."""
+    names = []
     while words and words[0] in getattr(command, "commands", ()):
+        names.append(words[0])
         command, words = command.commands[words[0]], words[1:]
     context = command.context_class(command, resilient_parsing=True)
-    _, _, given = command.make_parser(context).parse_args(list(words))
+    values, _, given = command.make_parser(context).parse_args(list(words))
     for option, times in Counter(given).items():
         if times > 1 and not (option.multiple or option.is_flag):
             raise MarscopeError(f"{option.opts[0]} is given {times} times, but takes one value")
+    return names, values
 
 
 def _print_version(asked: bool) -> None:
@@ -103,9 +110,35 @@ def _marscope(
     """Pronoun annotation and error analysis. Without a command, marscope runs review."""
 
 
-def _defaults() -> dict[str, dict[str, object]]:
-    """From the settings file. `compare` and `train` have their own use for a preset."""
+def _defaults(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
+    """From the project, or else the settings file. `compare` and `train` have their own use for a
+    preset."""
     preferences = load_preferences()
-    stated = {option: getattr(preferences, option) for option in ("preset", "rules", "annotator")}
-    defaults = {option: value for option, value in stated.items() if value}
-    return {command: defaults for command in COMMANDS if command not in ("compare", "train")}
+    defaults = {option: getattr(preferences, option) for option in ("preset", "rules", "annotator")}
+    if names and names[0] not in WITHOUT_PROJECT:
+        defaults |= _from_project(given)
+    if names[:1] in (["compare"], ["train"]):
+        defaults |= {"preset": None, "rules": None}
+    defaults = {option: value for option, value in defaults.items() if value}
+    for name in reversed(names):
+        defaults = {name: defaults}
+    return defaults
+
+
+def _from_project(given: dict[str, Any]) -> dict[str, Any]:
+    """That of the documents, or with none that of the current folder."""
+    values = (given.get(name) for name in ("paths", "a", "documents"))
+    named = [value for value in values if isinstance(value, str | list | tuple)]
+    paths = [Path(path) for each in named for path in ([each] if isinstance(each, str) else each)]
+    project = find_project(
+        [path for path in paths if path != STANDARD_INPUT] if paths else [Path()]
+    )
+    if project is None:
+        return {}
+    file = project.file
+    defaults: dict[str, Any] = {"paths": project.documents, "mentions": file.mentions.value}
+    if file.preset:
+        is_built_in = file.preset.lower() in PRESETS
+        defaults["preset"] = file.preset if is_built_in else str(project.path(file.preset))
+    guidelines = project.path(file.guidelines) if file.guidelines else None
+    return defaults | {"guidelines": guidelines, "blind": file.blind}

@@ -11,7 +11,6 @@ from marscope.annotate.guidelines import read_guidelines
 from marscope.core.clusters import Convention, Match
 from marscope.core.document import Scope
 from marscope.core.gold import Completeness
-from marscope.core.project import find_project
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
@@ -84,6 +83,18 @@ Guidelines = Annotated[
 ReviewFile = Annotated[
     Path | None,
     Option("--review", metavar="FILE", help="Where edits are kept, if not beside each document."),
+]
+ReviewFiles = Annotated[
+    list[Path] | None,
+    Option(
+        "--review",
+        metavar="FILE",
+        help="Use only this review file, and not all that are found. Give it again for more.",
+    ),
+]
+Blind = Annotated[
+    bool,
+    Option(help="Hide the answers, the figures and all gold but your own.", show_default=False),
 ]
 NoReview = Annotated[bool, Option("--no-review", help="Use the files' own gold, without edits.")]
 GoldReading = Annotated[
@@ -178,6 +189,7 @@ def _inputs(
     singletons: Singletons = False,
     gold: GoldReading = None,
     review: ReviewFile = None,
+    reviews: ReviewFiles = None,
     no_review: NoReview = False,
     annotator: Annotator = None,
     model: Model = DEFAULT_MODEL,
@@ -198,7 +210,8 @@ def _inputs(
         mentions=mentions,
         convention=Convention(match, singletons),
         completeness=gold,
-        review=review,
+        review=reviews[0] if reviews else review,
+        more_reviews=(reviews or [])[1:],
         edits=not no_review,
         annotator=annotator,
         model=model,
@@ -206,9 +219,8 @@ def _inputs(
         encoding=encoding,
         language=language,
         guidelines=guidelines,
-        project=find_project(paths),
         workers=Workers(jobs, scheduler, warn=remark),
-    )
+    ).in_project()
 
 
 def inputs_from(*names: str) -> Group:
@@ -216,7 +228,7 @@ def inputs_from(*names: str) -> Group:
     return Group(_inputs if "paths" in names else partial(_inputs, paths=[]), only=names)
 
 
-GOLD = ("gold", "review", "no_review")
+GOLD = ("gold", "reviews", "no_review")
 FOR_PRONOUNS = ("preset", "off", "on", "rules")
 CHAINS = ("mentions", "match", "singletons")
 PARSING = ("model", "gold_trees", "encoding", "language")

@@ -4,7 +4,9 @@ import json
 from typing import Annotated
 
 from marscope.core.table import Table
-from marscope.corpus.loading import analyse_corpus, read_documents, read_log
+from marscope.corpus.final import analyse_corpus
+from marscope.corpus.loading import read_documents
+from marscope.corpus.team import Team
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import Estimate
 from marscope.pipeline.inputs import Inputs
@@ -37,9 +39,9 @@ def probe(
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
         probes.check_are_probes(documents)
-        log = read_log(inputs, documents)
-        corpus = analyse_corpus(inputs, documents, log, preset.method, progress)
-    remark(*log.warnings())
+        team = Team(inputs, documents)
+        corpus = analyse_corpus(inputs, documents, team, preset.method, progress)
+    remark(*team.warnings())
     result = probes.probe(Run.of(corpus, preset))
     if format is TableFormat.JSON:
         print(json.dumps(result.to_json()))

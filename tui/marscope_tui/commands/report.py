@@ -10,7 +10,7 @@ from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.outputs import write_output
 from marscope.core.table import Table
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs

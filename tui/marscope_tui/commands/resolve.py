@@ -12,7 +12,9 @@ from typer import Option
 from marscope.api import resolve_documents
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.corpus.loading import analyse_corpus, read_documents, read_log
+from marscope.corpus.final import analyse_corpus
+from marscope.corpus.loading import read_documents
+from marscope.corpus.team import Team
 from marscope.evaluation.run import Run
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
@@ -54,9 +56,9 @@ def resolve(
             resolve_documents(documents, preset, pipeline, explain, inputs.review, warnings.extend)
         )
         if answers and query.text:
-            log = read_log(inputs, documents)
-            warnings += log.warnings()
-            corpus = analyse_corpus(inputs, documents, log, preset.method)
+            team = Team(inputs, documents)
+            corpus = analyse_corpus(inputs, documents, team, preset.method)
+            warnings += team.warnings()
             answers = list(compress(answers, query.require(Run.of(corpus, preset))))
     remark(*dict.fromkeys(warnings))
     if not answers:

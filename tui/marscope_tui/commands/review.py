@@ -8,13 +8,12 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
-from marscope.core.project import find_project
 from marscope.core.samples import SAMPLES
-from marscope.corpus.loading import read_documents
+from marscope.corpus.loading import for_editing, read_documents
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents
 from marscope.pipeline.inputs import Inputs
@@ -36,7 +35,9 @@ def review(
     paths: Annotated[
         list[Path] | None,
         Argument(
-            metavar="[PATH...]", help="Files or folders; the samples if none.", readable=False
+            metavar="[PATH...]",
+            help="Files or folders; the project's or the samples if none.",
+            readable=False,
         ),
     ] = None,
     preset: options.PresetName = None,
@@ -44,9 +45,7 @@ def review(
     on: options.On = None,
     rules: options.Rules = None,
     mentions: options.Mentions = Scope.PRONOUNS,
-    blind: Annotated[
-        bool, Option("--blind", help="Hide the answers, the figures and all gold but your own.")
-    ] = False,
+    blind: options.Blind = False,
     inputs: Annotated[
         Inputs,
         options.inputs_from(
@@ -59,19 +58,26 @@ def review(
     inputs = replace(
         inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
     )
-    inputs = replace(inputs, project=find_project(inputs.paths))
     loaded = preset_files.load_preset(preset or None, mentions, own)
     chosen = loaded.switched(off or (), on or ())
-    # A large folder takes time to search, so that waits for the app.
-    if STANDARD_INPUT in find_documents(filterfalse(os.path.isdir, inputs.paths)):
-        raise MarscopeError("review keeps its edits beside a file; save the text, and open that")
-    if not has_terminal():
-        read_documents(inputs)  # A bad file is the more useful thing to hear about.
-        raise MarscopeError("review needs a terminal; in a script, use resolve or evaluate")
+    inputs = ready_for_app(inputs, "review")
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
 
     run_app(Marscope(inputs, loaded, chosen, blind=blind, preferences=load_preferences()))
+
+
+def ready_for_app(inputs: Inputs, command: str) -> Inputs:
+    # A large folder takes time to search, so that waits for the app.
+    if STANDARD_INPUT in find_documents(filterfalse(os.path.isdir, inputs.paths)):
+        raise MarscopeError(
+            f"{command} keeps its edits beside a file; save the text, and open that"
+        )
+    inputs = inputs.in_project()
+    if not has_terminal():
+        read_documents(inputs)  # A bad file is the more useful thing to hear about.
+        raise MarscopeError(f"{command} needs a terminal; in a script, use resolve or evaluate")
+    return for_editing(inputs)
 
 
 def watched_rules(names: list[str] | None) -> tuple[list[Path], list[OwnRule]]:

@@ -8,13 +8,14 @@ from typing import Annotated
 
 from typer import Option
 
-from marscope.agreement.status import Standing, standings, team_logs
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Cell, Table
 from marscope.corpus.loading import analyse_entries, read_documents
+from marscope.corpus.team import Team
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
+from marscope.studies.status import Standing, standings
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, progress_bar, remark
@@ -40,16 +41,15 @@ def status(
         documents = read_documents(inputs, progress)
         if not any(document.prose.is_english for document in documents):
             inputs = replace(inputs, mentions=Scope.ALL)
-        logs = team_logs(inputs, documents, review or ())
+        team = Team(inputs, documents, further=review or ())
         preset = options.chosen_preset(mentions=inputs.mentions)
-        rows = [
-            (entry.document, standing)
-            for entry in analyse_entries(inputs, documents, preset.method, progress)
-            for standing in standings(entry, logs, inputs, preset)
-        ]
-    own, *others = logs
-    remark(*warnings_of(documents), *own.warnings())
-    remark(*(warning for log in others for warning in log.edit_warnings()))
+        rows: list[Row] = []
+        finals = []
+        for entry in analyse_entries(inputs, documents, preset.method, progress):
+            found, final = standings(entry, team, inputs, preset)
+            rows += [(entry.document, standing) for standing in found]
+            finals.append(final)
+    remark(*warnings_of(documents), *team.warnings())
     if format is TableFormat.JSON:
         print(json.dumps([_as_json(row, inputs.mentions) for row in rows]))
     else:
@@ -73,8 +73,10 @@ def _table(rows: list[Row], scope: Scope) -> Table:
         lines += [_total(name, own, documents) for name, own in by_annotator.items()]
     unit = "mentions" if scope is Scope.ALL else "pronouns"
     heads = ["document", "annotator", "review", "decided", unit, "unsure", "disputed", "signed off"]
-    note = f"How many of each document's {unit} each annotator has decided."
-    return Table("status", "Progress", note, heads, lines, align="<<<>>>><", is_list=True)
+    heads.append("in bulk")
+    note = f"How many of each document's {unit} each annotator has decided, "
+    note += "and how many of those were proposals accepted in bulk."
+    return Table("status", "Progress", note, heads, lines, align="<<<>>>><>", is_list=True)
 
 
 def _line(document: Document, standing: Standing) -> list[Cell]:
@@ -84,13 +86,21 @@ def _line(document: Document, standing: Standing) -> list[Cell]:
     signed_off = str(standing.signed_off or "")
     if signed_off and standing.changed_since:
         signed_off += ", changed since"
-    return [document.id, standing.annotator, review, *_counts(standing), signed_off]
+    return [
+        document.id,
+        standing.annotator,
+        review,
+        *_counts(standing),
+        signed_off,
+        standing.in_bulk,
+    ]
 
 
 def _total(annotator: str, own: list[Standing], documents: int) -> list[Cell]:
     sums = [sum(column) for column in zip(*map(_counts, own), strict=True)]
+    in_bulk = sum(standing.in_bulk for standing in own)
     signed = sum(standing.signed_off is not None for standing in own)
-    return ["in all", annotator, "", *sums, f"{signed} of {documents}"]
+    return ["in all", annotator, "", *sums, f"{signed} of {documents}", in_bulk]
 
 
 def _counts(standing: Standing) -> list[int]:

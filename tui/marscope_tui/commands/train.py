@@ -10,7 +10,7 @@ from typer import Option, Typer
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.core.progress import Progress
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.models import adapters, it
 from marscope.models.encoding import require_extra

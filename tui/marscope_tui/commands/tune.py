@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from marscope.core.printable import harmless
-from marscope.corpus.loading import load_gold
+from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.pipeline.analysing import pipeline_for
 from marscope.rules.preset_files import save_preset

@@ -8,7 +8,9 @@ from typer import Option
 
 from marscope.annotate.verbs import governments_in
 from marscope.core.table import Cell, Table
-from marscope.corpus.loading import analyse_corpus, read_documents, read_log
+from marscope.corpus.final import analyse_corpus
+from marscope.corpus.loading import read_documents
+from marscope.corpus.team import Team
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.language.valency import PARTICLES
 from marscope.pipeline.inputs import Inputs
@@ -36,7 +38,7 @@ def roles(
     """Print the thematic role of each subject and object of each verb."""
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
-        corpus = analyse_corpus(inputs, documents, read_log(inputs, documents), BARE, progress)
+        corpus = analyse_corpus(inputs, documents, Team(inputs, documents), BARE, progress)
         if count:
             from marscope.verbs.guessing import learn_from
 

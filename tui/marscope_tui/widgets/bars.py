@@ -8,6 +8,7 @@ from textual import getters
 from marscope.annotate.figures import conll_change, is_upper_bound, scores_here
 from marscope.annotate.session import Session
 from marscope.core.document import Scope
+from marscope.core.printable import harmless
 from marscope_tui.keyboard import KeyboardApp
 from marscope_tui.widgets.lines import Line, Lines, Piece, width_of
 from marscope_tui.wording import rate, shorten
@@ -74,10 +75,13 @@ class FiguresBar(InfoBar):
     def show_figures(self, session: Session, work: str = "") -> None:
         """`work` names what is going on in the background."""
         kind = "system " if session.run.system else "preset "
+        who = [(kind, "muted"), (shorten(session.preset_label, 20), "")]
+        if session.hides_figures:
+            who = [("annotator ", "muted"), (shorten(harmless(session.log.annotator), 20), "")]
         self.show(
             [
                 Item(8, [("marscope", "accent strong")]),
-                Item(2, [(kind, "muted"), (shorten(session.preset_label, 20), "")]),
+                Item(2, who),
                 *_rates(session),
                 *_modes(session, work),
                 *_counts(session),
@@ -86,7 +90,7 @@ class FiguresBar(InfoBar):
 
 
 def _rates(session: Session) -> list[Item]:
-    if session.blind:
+    if session.blind or session.hides_figures:
         return []
     if not session.entry.document.prose.is_english and not session.run.system:
         return [Item(0, [("not English: no answers", "strong")])]
@@ -148,7 +152,7 @@ def _counts(session: Session) -> list[Item]:
         items.append(Item(0, [("changed since sign-off", "gold")]))
     elif gold.is_signed_off(session.scope):
         items.append(Item(0, [("signed off", "good")]))
-    if session.blind:
+    if session.blind or session.hides_figures:
         return items
     here = scores_here(session)
     if here.P and len(session.corpus.entries) > 1:

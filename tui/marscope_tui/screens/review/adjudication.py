@@ -1,16 +1,14 @@
 """The review, kept to the points on which annotators differ, with a key for each side."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from marscope.agreement.adjudication import Adjudication
+from marscope.agreement.adjudication import Point
 from marscope.agreement.disputes import Dispute, Statement
 from marscope.annotate.session import Place, Session
-from marscope.core.document import Document, Spans
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
 from marscope_tui.screens.review.screen import ReviewScreen
@@ -31,13 +29,13 @@ class Stance(NamedTuple):
     statement: Statement
 
 
-def positions(dispute: Dispute, names: Sequence[str]) -> list[Stance]:
+def positions(dispute: Dispute) -> list[Stance]:
     """Sides that say the same share a row."""
     found: dict[object, Stance] = {}
     for side, statement in enumerate(dispute.statements):
         if statement is None:
             continue
-        name = names[side]
+        name = dispute.units.comparison.present[side].name
         said = statement.words, statement.places
         if same := found.get(said):
             note = " · ".join(filter(None, (same.statement.note, statement.note)))
@@ -54,10 +52,9 @@ class Opinions(Lines):
     dispute: Dispute | None = None
     progress = ""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, sides: int) -> None:
         super().__init__()
-        self.names = names
-        self.styles.height = min(len(names), len(SIDE_KEYS)) + 1
+        self.styles.height = sides + 1
 
     def show(self, dispute: Dispute | None, progress: str) -> None:
         self.dispute = dispute
@@ -71,7 +68,7 @@ class Opinions(Lines):
         if self.dispute.question:
             heading += [(" · Are these one entity? ", "strong"), ("=", "accent strong")]
             heading.append((" says yes", "strong"))
-        rows = positions(self.dispute, self.names)
+        rows = positions(self.dispute)
         names_width = min(max(len(row.names) for row in rows), NAMES_WIDTH)
         text = self.dispute.entry.document.text
         lines: list[Line] = [heading]
@@ -116,21 +113,13 @@ def _hints(keys: str) -> tuple[Hint, ...]:
 class AdjudicationScreen(ReviewScreen):
     BINDINGS: ClassVar[list[BindingType]] = _side_bindings("ab")
     HINTS = _hints("a/b")
+    SIDES = 2
 
-    def __init__(
-        self,
-        adjudications: Sequence[Adjudication],
-        names: Sequence[str],
-        session: Session,
-        inputs: Inputs,
-        document_count: int,
-    ) -> None:
+    def __init__(self, session: Session, inputs: Inputs, document_count: int) -> None:
         super().__init__(session, inputs, document_count)
-        self.adjudications = {
-            _address(adjudication.comparison.entry.document): adjudication
-            for adjudication in adjudications
-        }
-        self.opinions = Opinions(names)
+        assert session.team, "a judge's file was opened"
+        self.team = session.team
+        self.opinions = Opinions(self.SIDES)
         self.state.has_begun = True  # It opens at the first open dispute, not at the bookmark.
         self.welcome.display = False
         self._has_found_start = False
@@ -146,26 +135,20 @@ class AdjudicationScreen(ReviewScreen):
             yield widget
 
     def _agenda(self, corpus: Corpus, only_open: bool) -> list[Place]:
-        places = []
-        for number, entry in enumerate(corpus.entries):
-            if adjudication := self.adjudications.get(_address(entry.document)):
-                disputes = (
-                    adjudication.open_disputes(entry.key) if only_open else adjudication.disputes
-                )
-                places += [Place(number, dispute.mention_in(entry.key)) for dispute in disputes]
-        return places
+        return [
+            Place(number, point.mention)
+            for number, entry in enumerate(corpus.entries)
+            for point in self.team.points(entry.document)
+            if point.is_open or not only_open
+        ]
 
     @property
-    def _adjudication(self) -> Adjudication | None:
-        return self.adjudications.get(_address(self.session.entry.document))
-
-    @property
-    def _dispute(self) -> Dispute | None:
-        question, key = self.session.question, self.session.entry.key
-        if not question or not self._adjudication:
-            return None
-        at: dict[Spans, Dispute] = {d.mention_in(key).spans: d for d in self._adjudication.disputes}
-        return at.get(question.mention.spans)
+    def _point(self) -> Point | None:
+        """Of several at one mention, an open one."""
+        here = self.session.mention
+        points = self.team.points(self.session.entry.document)
+        found = [point for point in points if here and point.mention.identity == here.identity]
+        return max(found, key=lambda p: (p.mention == here, p.is_open), default=None)
 
     @property
     def at_the_end(self) -> str:
@@ -180,31 +163,37 @@ class AdjudicationScreen(ReviewScreen):
             self._has_found_start = bool(waiting) or not self.work
             keep_cursor = False
         super().draw(keep_cursor)
-        total = sum(len(adjudication.disputes) for adjudication in self.adjudications.values())
+        total = len(self._agenda(session.corpus, only_open=False))
         left = len(self._agenda(session.corpus, only_open=True))
-        dispute = self._dispute
+        point = self._point
         progress = f"{left} of {total} disputes open" if left else f"All {total} disputes settled"
-        if left and dispute and dispute.is_settled(session.entry.key):
+        if point and point.has_changed:
+            progress += " · an annotator has changed this since you decided it: ⏎ keeps yours"
+        elif left and point and not point.is_open:
             progress += " · this one is settled"
-        self.opinions.show(dispute, progress)
+        self.opinions.show(point.dispute if point else None, progress)
 
     def action_side(self, row: int) -> None:
-        adjudication, dispute = self._adjudication, self._dispute
-        rows = positions(dispute, self.opinions.names) if dispute else []
-        if adjudication and dispute and row < len(rows):
-            key = self.session.entry.key
-            self.decide(lambda case: adjudication.edits_for_side(key, dispute, rows[row].side))
+        dispute = self._point.dispute if self._point else None
+        rows = positions(dispute) if dispute else []
+        if dispute and row < len(rows):
+            self.decide(lambda case: dispute.adopting(case.entry.key, rows[row].side))
         else:
             self.say("Nobody has that side here. Press w to go to an open dispute.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The disputes are those of one scope and of these documents."""
+        points = self.team.points(self.session.entry.document)
+        if action == "sign_off" and any(point.is_open for point in points):
+            self.say("Settle this document's disputes first. Press w to go to one.")
+            return False
         return action not in ("scope", "open", "blind", "reload")
 
     def action_merge(self) -> None:
-        adjudication, dispute, key = self._adjudication, self._dispute, self.session.entry.key
-        if adjudication and dispute and dispute.question and not dispute.is_settled(key):
-            self.decide(lambda case: adjudication.edits_for_merge(key, dispute))
+        point, entry = self._point, self.session.entry
+        if point and point.is_open and (dispute := point.dispute) and dispute.question:
+            adjudication, judged = self.team.adjudication(entry), self.team.judged(entry.document)
+            self.decide(lambda case: adjudication.edits_for_merge(entry.key, judged, dispute))
         else:
             super().action_merge()
 
@@ -212,12 +201,8 @@ class AdjudicationScreen(ReviewScreen):
 class ManySidedScreen(AdjudicationScreen):
     BINDINGS: ClassVar[list[BindingType]] = _side_bindings(SIDE_KEYS)
     HINTS = _hints("a-e")
+    SIDES = len(SIDE_KEYS)
 
 
-def screen_for(names: Sequence[str]) -> type[AdjudicationScreen]:
-    return ManySidedScreen if len(names) > 2 else AdjudicationScreen
-
-
-def _address(document: Document) -> tuple[Path | None, str]:
-    """It names a document alike in two readings of the same file."""
-    return document.path, document.id
+def screen_for(sides: int) -> type[AdjudicationScreen]:
+    return ManySidedScreen if sides > 2 else AdjudicationScreen

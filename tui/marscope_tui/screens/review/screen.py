@@ -157,6 +157,8 @@ class ReviewScreen(Screen[None]):
             if number := choice.number:
                 pick = partial(self.panel.action_pick, number)
                 yield SystemCommand(f"Make candidate {number} gold", f"Key: {number}", pick)
+        if self.session.hides_figures:
+            return
         yield from self.switches.commands()
         for name in (*self.header.presets.names, *self.header.presets.systems):
             yield SystemCommand(f"Use preset {name}", "", partial(self.header.use_preset, name))

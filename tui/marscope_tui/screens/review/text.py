@@ -16,7 +16,7 @@ from marscope.core.document import Document, Mention, Prose, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
-from marscope.corpus.loading import check_has_documents
+from marscope.corpus.loading import check_has_documents, for_editing
 from marscope.formats.changes import renamed
 from marscope.formats.reading import find_documents, read_file
 from marscope.studies.diagnosis.causes import first_error
@@ -158,8 +158,11 @@ class ReviewText(TextPane, Pane):
         self.ask(OpenDialog(folder, start))
 
     def _open_if_readable(self, path: Path) -> None:
-        inputs = replace(self.state.inputs, paths=[path], systems=())
+        inputs = replace(self.state.inputs, paths=[path], systems=(), project=None, assigned=())
         try:
+            if self.state.inputs.project:  # Its review file is for its own documents.
+                inputs = replace(inputs, review=None)
+            inputs = for_editing(inputs.in_project())
             check_has_documents(inputs)
             self.post_message(messages.OpeningWanted(inputs))
         except MarscopeError as error:

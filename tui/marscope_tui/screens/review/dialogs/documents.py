@@ -1,18 +1,19 @@
 """The documents, with the progress of each annotator and the figures of each document."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from marscope.agreement.status import Standing, standings, team_logs
 from marscope.annotate.figures import decided_share
 from marscope.annotate.session import Session
 from marscope.core.errors import MarscopeError
+from marscope.corpus.team import Team
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.inputs import Inputs
+from marscope.studies.status import Standing, standings
 from marscope_tui.background import cancellable, in_thread
 from marscope_tui.widgets.dialog import FilteredDialog
 from marscope_tui.widgets.lines import Line
@@ -73,11 +74,11 @@ class DocumentsDialog(FilteredDialog[DocumentRow]):
         found = {}
         try:
             documents = [entry.document for entry in self.entries]
-            logs = team_logs(self.inputs, documents, list(filter(None, [self.inputs.review])))
+            team = Team(replace(self.inputs, review=None), documents, self.inputs.reviews)
             for number, entry in enumerate(self.entries):
                 progress("", None)
-                if any(log.annotators(entry.document) for log in logs):
-                    found[number] = standings(entry, logs, self.inputs, self.session.preset)
+                if team.has_edits(entry.document):
+                    found[number], _ = standings(entry, team, self.inputs, self.session.preset)
         except MarscopeError as error:
             notify_error(self, error)
         self.post_message(self.Counted(found))

@@ -1,0 +1,95 @@
+"""A whole corpus with its final gold, which is what every command measures or learns from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from marscope.core.clusters import Match
+from marscope.core.document import Document, Scope
+from marscope.core.errors import MarscopeError
+from marscope.core.progress import Progress, silent
+from marscope.corpus.loading import analyse_entries, read_documents, some
+from marscope.corpus.merges import find_chains, needs_chains, note_lookalikes
+from marscope.corpus.team import Team
+from marscope.evaluation.chains.heads import HeadSource
+from marscope.evaluation.corpus import Corpus, CorpusEntry
+from marscope.evaluation.key import State
+from marscope.formats.reading import warnings_of
+from marscope.language.foreign import language_warnings
+from marscope.pipeline.inputs import Inputs
+from marscope.scoring.preset import Method
+
+NO_CHAINS = "gold has no whole chains, so no chain is scored there"
+PARTIAL_CHAINS = (
+    "gold is partial, so the mentions that it lacks count in no figure; "
+    "--gold complete counts them as errors"
+)
+NO_HEADS = "gold gives no heads and the text is not English, so mentions match only exactly there"
+
+
+def analyse_corpus(
+    inputs: Inputs,
+    documents: Sequence[Document],
+    team: Team,
+    method: Method,
+    progress: Progress = silent,
+) -> Corpus:
+    entries = analyse_entries(inputs, documents, method, progress)
+    return _corpus_of(inputs, entries, team, progress)
+
+
+def _corpus_of(
+    inputs: Inputs, entries: Iterable[CorpusEntry], team: Team, progress: Progress
+) -> Corpus:
+    corpus = Corpus([team.final(entry) for entry in entries])
+    unmerged = list(filter(needs_chains, corpus.entries))
+    find_chains(inputs, unmerged, progress)
+    for entry in unmerged:
+        note_lookalikes(entry)
+    return corpus
+
+
+def load_gold(
+    inputs: Inputs, method: Method, progress: Progress = silent
+) -> tuple[Corpus, list[str]]:
+    """The whole corpus with its edits, for measuring, and any warnings."""
+    documents = read_documents(inputs, progress)
+    team = Team(inputs, documents)
+    system_warnings: list[str] = []
+    entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
+    corpus = _corpus_of(inputs, entries, team, progress)
+    warnings = team.warnings() + warnings_of(documents)
+    if not inputs.systems:
+        warnings += language_warnings(documents)
+        if not any(document.prose.is_english for document in documents):
+            raise MarscopeError(warnings[-1])
+    if inputs.mentions is Scope.ALL:
+        if not corpus.chain_truths:
+            raise MarscopeError(
+                f"{inputs.name}: no document has whole chains in gold; give files with "
+                "coreference, sign some off for all mentions, or leave out --mentions all"
+            )
+        return corpus, warnings + system_warnings + _chain_warnings(corpus, inputs)
+    if not corpus.tables.anaphors:
+        raise MarscopeError(f"{inputs.name}: no third-person pronouns, so nothing to measure")
+    if all(truth.state is State.UNKNOWN for truth in corpus.truths):
+        if warnings:
+            raise MarscopeError(warnings[0])
+        raise MarscopeError(
+            f"{inputs.name}: no gold to measure against; annotate with “marscope review”, "
+            "or give files with coreference"
+        )
+    return corpus, warnings + system_warnings
+
+
+def _chain_warnings(corpus: Corpus, inputs: Inputs) -> list[str]:
+    documents = defaultdict(list)
+    for entry in corpus.entries:
+        truth = entry.chain_truth()
+        if not truth:
+            documents[NO_CHAINS].append(entry.document.id)
+            continue
+        if not truth.is_complete:
+            documents[PARTIAL_CHAINS].append(entry.document.id)
+        if truth.placer.source is HeadSource.NONE and inputs.convention.match is Match.HEAD:
+            documents[NO_HEADS].append(entry.document.id)
+    return [f"{some(names)}: {warning}" for warning, names in documents.items()]

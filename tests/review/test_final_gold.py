@@ -1,0 +1,284 @@
+"""What every command takes for gold when several people have annotated."""
+
+import json
+import os
+import shutil
+import stat
+
+import pytest
+
+import marscope
+from marscope.annotate import recording
+from marscope.core.document import Scope
+from marscope.evaluation.key import State
+from support.reviews import antecedents, begin, do, exported, final_gold
+from support.screens import header, shown, until
+
+TEXT = "Ida met Eva. She smiled. The bus passed a van, and it left.\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_its_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def path(write):
+    return write("corpus/a.txt", TEXT)
+
+
+def annotator(path, name, file=None, blind=False, signs_off=False, **links):
+    session = begin(path, annotator=name, review=file and path.with_name(file))
+    if blind:
+        session.toggle_blind()
+    for pronoun, antecedent in links.items():
+        do(session, "link", pronoun, antecedent)
+    if signs_off:
+        do(session, "sign off", scope=Scope.PRONOUNS)
+    return session
+
+
+def published(path, **options):
+    return antecedents(begin(exported(path, "conllu", **options)))
+
+
+async def judge(start, path, *keys, sees=" disputes "):
+    async with start("agree", path.parent, "--adjudicate") as pilot:
+        await until(pilot, sees)
+        await pilot.press(*keys)
+        await until(pilot, "settled")
+
+
+@pytest.mark.parametrize("first_is_blind", [False, True])
+async def test_a_dispute_in_one_file_is_unknown_until_the_judge_settles_it(
+    path, run, start, first_is_blind
+):
+    annotator(path, "ann", blind=first_is_blind, She="Ida", it="The bus")
+    annotator(path, "bob", blind=True, She="Eva")
+    assert published(path) == ["", "The bus"]
+    for command in (("export", "--to", "brat", "--out", "out"), ("evaluate",), ("status",)):
+        assert "1 dispute is open" in run(*command, path)[2]
+    assert marscope.evaluate(path).unknown == 1
+
+    await judge(start, path, "b")
+    assert published(path) == ["Eva", "The bus"]
+    assert "dispute" not in run("evaluate", path)[2]
+
+
+def test_the_work_in_each_annotators_own_file_is_joined(path, write, run):
+    other = write("corpus/b.txt", "Tom saw a dog. It barked.")
+    annotator(path, "ann", "ann.marscope", She="Ida")
+    annotator(other, "bob", "bob.marscope", It="a dog")
+    assert (published(path), published(other)) == (["Ida", ""], ["a dog"])
+    ann, bob = (path.with_name(f"{name}.marscope") for name in ("ann", "bob"))
+    counts = [marscope.evaluate(path, other, review=files).P for files in (ann, [ann, bob], True)]
+    assert counts == [1, 2, 2]
+    both = run("evaluate", path, other, "--review", ann, "--review", bob, "--format", "json")
+    assert json.loads(both[1])["P"] == 2
+
+
+async def test_what_comes_after_the_judge_has_sat_is_not_taken_for_settled(path, start):
+    ann = annotator(path, "ann", "ann.marscope", She="Ida", it="The bus", signs_off=True)
+    bob = annotator(path, "bob", "bob.marscope", She="Eva")
+    await judge(start, path, "a")
+    do(bob, "link", "it", "a van")
+    do(bob, "sign off", scope=Scope.PRONOUNS)
+    key = final_gold(path).key
+    assert [truth.state for truth in key.truths] == [State.LINKED, State.UNKNOWN]
+    assert not key.gold.is_signed_off(Scope.PRONOUNS)
+
+    do(ann, "link", "it", "a van")
+    assert published(path) == ["Ida", "a van"]
+    assert final_gold(path).key.gold.is_signed_off(Scope.PRONOUNS)
+
+
+@pytest.mark.parametrize(("key", "antecedent"), [("enter", "Ida"), ("a", "Eva")])
+async def test_a_decision_holds_but_is_listed_again_when_an_annotator_changes_it(
+    path, run, start, key, antecedent
+):
+    ann = annotator(path, "ann", "ann.marscope", She="Ida")
+    annotator(path, "bob", "bob.marscope", She="Eva")
+    await judge(start, path, "a")
+    do(ann, "link", "She", "Eva")
+    assert published(path)[0] == "Ida"
+    assert "since changed 1 of the judge's decisions" in run("status", path)[2]
+    await judge(start, path, key, sees="has changed this since you decided it")
+    assert (published(path)[0], run("status", path)[2]) == (antecedent, "")
+
+
+async def test_the_sign_off_of_a_document_with_one_annotator_outlasts_adjudication(
+    path, write, start
+):
+    other = write("corpus/b.txt", "It rained.")
+    annotator(other, "ann", "ann.marscope", signs_off=True)
+    annotator(path, "ann", "ann.marscope", She="Ida")
+    annotator(path, "bob", "bob.marscope", She="Eva")
+    await judge(start, path, "a")
+    assert final_gold(other).key.truths[0].state is State.NONE
+
+
+async def test_a_judges_sign_off_does_not_cover_a_later_dispute(path, start):
+    annotator(path, "ann", "ann.marscope", She="Ida", it="The bus")
+    bob = annotator(path, "bob", "bob.marscope", She="Eva")
+    async with start("agree", path.parent, "--adjudicate") as pilot:
+        await until(pilot, "1 of 1 disputes open")
+        await pilot.press("Z")
+        await until(pilot, "Settle this document's disputes first")
+        await pilot.press("a", "Z")
+        await until(pilot, "signed off")
+    do(bob, "link", "it", "a van")
+    assert final_gold(path).key.truths[1].state is State.UNKNOWN
+
+
+def test_a_correction_of_a_files_gold_holds_if_the_other_has_left_it_alone(path):
+    annotator(path, "first", She="Ida", it="The bus", signs_off=True)
+    gold = exported(path, "conllu")
+    ann = annotator(gold, "ann", "ann.marscope", She="Eva")
+    do(ann, "add", "a van")
+    bob = annotator(gold, "bob", "bob.marscope", it="a van")
+    assert antecedents_in(final_gold(gold)) == ["Eva", "a van"]
+    do(bob, "confirm", "She", "Ida")
+    assert antecedents_in(final_gold(gold)) == ["", "a van"]
+
+
+def antecedents_in(entry):
+    quote, pronouns = entry.document.prose.quote, range(len(entry.key.truths))
+    return ["".join(quote(*m.spans) for m in entry.key.antecedents(n)) for n in pronouns]
+
+
+def test_everyones_notes_and_flags_stay(path):
+    for name in ("ann", "bob"):
+        session = annotator(path, name, f"{name}.marscope", She="Ida")
+        do(session, "remark", "She", note=f"by {name}", unsure=name == "bob")
+    truth = final_gold(path).key.truths[0]
+    assert (truth.note, truth.unsure) == ("by ann · by bob", True)
+
+
+async def test_files_of_gold_are_adjudicated_onto_the_first(path, write, start, run):
+    other = write("other/a.txt", TEXT)
+    annotator(path, "ann", She="Ida", it="The bus")
+    annotator(other, "bob", She="Eva", it="a van")
+    first, second = exported(path, "conllu"), exported(other, "conll")
+    async with start("agree", first, second, "--adjudicate") as pilot:
+        await until(pilot, "2 of 2 disputes open")
+        await pilot.press("b")
+        await until(pilot, "1 of 2 disputes open")
+    assert antecedents_in(final_gold(first)) == ["Eva", ""]
+    assert antecedents_in(final_gold(second)) == ["Eva", "a van"]
+    second.unlink()
+    assert "was adjudicated but is gone" in run("evaluate", first)[2]
+
+
+def test_a_backup_of_a_review_file_is_no_second_annotator(path):
+    session = annotator(path, "ann", She="Ida", it="The bus")
+    shutil.copy(path.with_name("review.marscope"), path.with_name("old.marscope"))
+    recording.undo(session)
+    do(session, "link", "She", "Eva")
+    assert published(path) == ["Eva", ""]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has a umask")
+def test_a_review_file_follows_the_umask(path):
+    before = os.umask(0o002)
+    try:
+        annotator(path, "ann", She="Ida")
+    finally:
+        os.umask(before)
+    assert stat.S_IMODE(path.with_name("review.marscope").stat().st_mode) == 0o664
+
+
+# Projects
+
+
+@pytest.fixture
+def project(write, run, tmp_path):
+    for name in ("one", "two", "three"):
+        write(f"texts/{name}.txt", TEXT.replace("left", f"left at {name}"))
+    write("GUIDELINES.md", "# Rules\n\nLink it.")
+    assert run("init")[0] == 0
+    with (tmp_path / "marscope.toml").open("a") as file:
+        file.write('Ann = ["one", "two.txt"]\nbob = ["two", "texts/three"]\n')
+    return tmp_path
+
+
+async def test_an_annotator_gets_their_documents_and_file_and_no_figures(project, start):
+    async with start("annotate", "--annotator", "ann") as pilot:
+        await until(pilot, "one · 1/2")
+        await pilot.press("enter", "enter", "enter", "t", "v", "r", "L")
+        assert "annotator Ann" in header(pilot)
+        assert not any(word in shown(pilot) for word in ("SR", "Switches", "total"))
+        await pilot.press("G")
+        await until(pilot, "Link it.")
+    assert [file.name for file in project.glob("**/*.marscope")] == ["Ann.marscope"]
+
+
+def test_status_needs_no_option_and_lists_who_has_not_begun(project, run, monkeypatch):
+    monkeypatch.chdir(project / "texts")
+    rows = json.loads(run("status", "--format", "json")[1])
+    assigned = [("one", "Ann"), ("three", "bob"), ("two", "Ann"), ("two", "bob")]
+    assert [(row["doc"], row["annotator"]) for row in rows] == assigned
+    assert {row["scope"] for row in rows} == {"all"}
+    rows = json.loads(run("status", project, "--mentions", "pronouns", "--format", "json")[1])
+    assert [row["scope"] for row in rows] == ["pronouns"] * 4
+
+
+async def test_status_tells_what_was_accepted_in_bulk(project, start, run):
+    async with start("annotate", "--annotator", "ann") as pilot:
+        await until(pilot, "one · 1/2")
+        await pilot.press("enter", "A")
+        await until(pilot, "accepted")
+    row = json.loads(run("status", "--format", "json")[1])[0]
+    assert row["decided"] == row["total"] == row["in_bulk"] + 1
+
+
+async def test_a_sync_tools_second_copy_is_the_same_log(project, start, run):
+    path, reviews = project / "texts/one.txt", project / "reviews"
+    reviews.mkdir()
+    copy = reviews / "Ann (conflicted copy).marscope"
+    do(begin(path, annotator="Ann", review=reviews / "Ann.marscope"), "link", "She", "Ida")
+    later = begin(path, annotator="Ann", review=copy)
+    do(later, "link", "She", "Eva")
+    assert antecedents_in(final_gold(path))[0] == "Eva"
+    async with start("annotate", "--annotator", "ann") as pilot:
+        await until(pilot, "one · 1/2")
+    copy.unlink()
+    assert antecedents_in(final_gold(path))[0] == "Eva"
+
+
+def test_a_deleted_file_of_a_project_is_restored(project, run):
+    path, file = project / "texts/one.txt", project / "reviews/bob.marscope"
+    file.parent.mkdir()
+    do(begin(path, annotator="bob", review=file), "link", "She", "Ida")
+    shutil.rmtree(file.parent)
+    assert "She → Ida" in run("history", "--restore")[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("version = 2", "newer marscope"),
+        ("documents = []", "no version"),
+        ('version = 1\ndocument = ["texts"]', "unknown field document"),
+        ('version = 1\ndocuments = "texts"', "documents must be a list"),
+        ('version = 1\ndocuments = ["gone"]', "gone: no such file"),
+        ('version = 1\npreset = "mine.toml"', "mine.toml"),
+        ('version = 1\nrules = ["evil.py"]', "unknown field rules"),
+    ],
+)
+def test_a_bad_project_file_gets_one_line(project, run, write, content, message):
+    write("marscope.toml", content)
+    status, _, errors = run("evaluate")
+    assert (status, errors.count("\n"), message in errors) == (2, 1, True), errors
+
+
+def test_mistakes_about_a_project_are_refused(project, run):
+    assert "a project already" in run("init")[2]
+    assert "assigns no document to “eve”" in run("annotate", "--annotator", "eve")[2]
+    assert "fewer than two" in run("agree")[2]
+
+
+def test_the_guidelines_are_no_document(write, run):
+    write("a.txt", TEXT)
+    write("GUIDELINES.md", "Link it.")
+    run("init")
+    assert [document.id for document in marscope.read(".")] == ["a"]

@@ -1,0 +1,64 @@
+"""marscope annotate"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from marscope.core.document import Scope
+from marscope.core.errors import MarscopeError
+from marscope.core.project import PROJECT_FILE
+from marscope.pipeline.inputs import Inputs
+from marscope.rules.preset_files import load_preset
+from marscope.store.log import annotator_named
+from marscope_tui.commands import options
+from marscope_tui.commands.groups import with_groups
+from marscope_tui.commands.review import ready_for_app, run_app
+from marscope_tui.preferences import load_preferences
+
+INPUTS = ("gold", "review", "annotator", "guidelines", *options.PARSING, "jobs")
+
+
+@with_groups
+def annotate(
+    *,
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[PATH...]",
+            help="Files or folders; in a project, yours if none.",
+            readable=False,
+        ),
+    ] = None,
+    preset: options.PresetName = None,
+    mentions: options.Mentions = Scope.ALL,
+    blind: options.Blind = False,
+    inputs: Annotated[Inputs, options.inputs_from(*INPUTS)],
+) -> None:
+    """Annotate entities, by accepting or correcting what is proposed."""
+    if not paths:
+        raise MarscopeError("give the files to annotate, or make a project with “marscope init”")
+    inputs = replace(inputs, paths=paths, mentions=mentions, names_preset=True).in_project()
+    inputs = ready_for_app(replace(inputs, assigned=_assigned(inputs)), "annotate")
+    chosen = load_preset(preset or "plus", mentions)
+
+    from marscope_tui.app import Marscope  # The other commands start faster without Textual.
+    from marscope_tui.screens.review.annotating import AnnotatingScreen
+
+    preferences = load_preferences()
+    run_app(Marscope(inputs, chosen, screen=AnnotatingScreen, blind=blind, preferences=preferences))
+
+
+def _assigned(inputs: Inputs) -> tuple[str, ...]:
+    """Whoever names some of the project's documents gets those."""
+    project = inputs.project
+    if project is None or not project.file.assign or list(inputs.paths) != project.documents:
+        return ()
+    name = project.annotator(annotator_named(inputs.annotator))
+    if not project.file.assign.get(name):
+        raise MarscopeError(
+            f"{PROJECT_FILE} assigns no document to “{name}”; give --annotator with one of "
+            f"{', '.join(project.file.assign)}, or name the files to annotate"
+        )
+    return project.file.assign[name]
