@@ -19,6 +19,7 @@ RUNS = {
     "own_rules": [f"{corpora}/gum/dev"],
     "keys": [f"{corpora}/gum/dev"],
     "editing": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
+    "team": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
     "growth": [],
 }
 for name, arguments in RUNS.items():

@@ -299,6 +299,9 @@ class Gold:
         entity = self._entity_for(old)
         if old.spans == new.spans:
             return
+        if self.is_disputed(old):
+            self._journal.drop(self.disputed, old.identity)
+            self._journal.put(self.disputed, new.identity, new)
         was_pick = self._is_pick(old)
         self._move(old, None)
         self._move(new, entity)
