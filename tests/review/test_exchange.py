@@ -8,10 +8,9 @@ import pytest
 import marscope
 from marscope.core.samples import SAMPLES
 from marscope.export import limits
-from marscope.export.files import Target
 from marscope.formats.brat.configuration import completed
 from marscope.formats.patching import distinct
-from support.exports import assert_comes_back, assert_valid_corefud
+from support.exports import READABLE, assert_comes_back, assert_valid_corefud
 from support.files import CONLL, chains, rows
 from support.reviews import exported
 
@@ -51,7 +50,7 @@ def smallest(corpora, pattern):
     ],
 )
 def test_a_document_of_each_corpus_comes_back_from_every_format(corpora, tmp_path, pattern):
-    for to in Target:
+    for to in READABLE:
         assert_comes_back([smallest(corpora, pattern)], to, tmp_path / to)
 
 
@@ -64,18 +63,18 @@ def test_a_document_of_each_corpus_comes_back_from_every_format(corpora, tmp_pat
 )
 def test_the_first_documents_of_a_long_file_come_back(corpora, write, tmp_path, name, lines):
     path = write(name, b"".join((corpora / name).read_bytes().splitlines(True)[:lines]))
-    for to in Target:
+    for to in READABLE:
         assert_comes_back([path], to, tmp_path / to)
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_exported_gold_scores_100_as_a_system(run, tmp_path, to):
     assert run("export", SAMPLES, "--to", to, "--out", tmp_path, "--no-review")[0] == 0
     scores = marscope.evaluate(SAMPLES / "river-ferry.conllu", system=tmp_path, review=False)
     assert (scores.SR, scores.RE) == (100, 100)
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_a_mention_may_end_inside_a_token(write, tmp_path, to):
     path = write("a.txt", "We fed the Abc+/- daily. It grew.")
     write("a.ann", "T1\tMention 7 15\tthe Abc+\nT2\tMention 25 27\tIt\n*\tCoref T1 T2\n")

@@ -15,8 +15,7 @@ from marscope.core.edits import Action, Edit
 from marscope.core.gold import Completeness
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
-from marscope.export.files import Target
-from support.exports import assert_valid_corefud
+from support.exports import READABLE, assert_valid_corefud
 from support.files import CONLL, assert_same_as_udapi, chains, rows
 from support.reviews import begin, exported, mark
 
@@ -94,7 +93,7 @@ def act(session, path, kind, first, second, third):
     return begin(path) if kind == "reopen" else session
 
 
-@pytest.mark.parametrize("source", ["text", *Target])
+@pytest.mark.parametrize("source", ["text", *READABLE])
 @settings(max_examples=5)
 @given(steps=STEPS)
 def test_whatever_is_done_comes_back_from_every_format(tmp_path_factory, source, steps):
@@ -109,7 +108,7 @@ def test_whatever_is_done_comes_back_from_every_format(tmp_path_factory, source,
             session = act(session, path, *step)
         except marscope.MarscopeError as refusal:
             assert "antecedent" in str(refusal)  # noqa: PT017
-    for to in Target:
+    for to in READABLE:
         assert_same_gold(session, exported(path, to))
     assert_same_as_udapi(conllu := exported(path, "conllu"))
     if source != "conllu":
@@ -213,14 +212,14 @@ def test_raw_text_exports_to_corefud_with_heads_and_a_split(write):
     ]
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_what_partial_gold_leaves_out_stays_unknown(write, to):
     path = write("a.conll", CONLL.replace("laughed VBD", "it PRP"))
     truths = begin(exported(path, to, completeness=Completeness.PARTIAL)).entry.key.truths
     assert [truth.state for truth in truths] == [State.LINKED, State.LINKED, State.UNKNOWN]
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_answers_export_as_pre_annotation(samples, tmp_path, run, to):
     path = samples / "river-ferry.conllu"
     assert run("export", path, "--to", to, "--out", tmp_path / "out", "--answers")[0] == 0

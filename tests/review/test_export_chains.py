@@ -10,8 +10,7 @@ import marscope
 from marscope.annotate import recording
 from marscope.core.alignment import Alignment
 from marscope.core.document import Scope
-from marscope.export.files import Target
-from support.exports import assert_valid_corefud
+from support.exports import READABLE, assert_valid_corefud
 from support.files import rows
 from support.reviews import begin, do, exported
 
@@ -44,7 +43,7 @@ def sources(tmp_path_factory):
     path = tmp_path_factory.mktemp("sources") / "a.txt"
     path.write_text(TEXT, encoding="utf-8")
     annotate(begin(path))
-    found = {to: exported(path, to).parent for to in Target}
+    found = {to: exported(path, to).parent for to in READABLE}
     (raw := path.parent / "raw").mkdir()
     shutil.copy(path, raw)
     return found | {"text": raw}
@@ -85,7 +84,7 @@ FIELDS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("source", ["text", *Target])
+@pytest.mark.parametrize("source", ["text", *READABLE])
 @settings(max_examples=8)
 @given(steps=st.lists(st.tuples(STEP, FIELDS), min_size=4, max_size=14))
 def test_each_export_gives_back_the_same_chains(tmp_path_factory, sources, source, steps):
@@ -99,7 +98,7 @@ def test_each_export_gives_back_the_same_chains(tmp_path_factory, sources, sourc
     # A file's own types go to a sidecar only if an annotator has described some entity.
     do(session, "describe", "tea", name="tea")
     document = session.entry.document
-    for to in Target:
+    for to in READABLE:
         copy = exported(path, to)
         assert gold_of(begin(copy), document) == gold_of(session, document), to
         if to == "conllu":
@@ -155,7 +154,7 @@ def test_a_removed_mark_stays_as_a_word_while_a_note_refers_to_it(write):
     assert "T2\tRemarkedWord 8 11\tEve\n#1\tAnnotatorNotes T2\tmine" in copy.standoff.decode()
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_an_export_counts_what_is_unknown_and_keeps_it_unknown(write, run, tmp_path, to):
     session = begin(path := write("in/a.txt", "Ann saw the bus. She ran, and I waved. It left."))
     do(session, "link", "She", "Ann")

@@ -7,7 +7,7 @@ import pytest
 
 import marscope
 from marscope.annotate import edits, recording
-from marscope.export.files import Target
+from support.exports import READABLE
 from support.reviews import begin, exported, mark
 from support.screens import review, shown, until
 
@@ -67,7 +67,7 @@ def test_a_private_file_and_its_copy_stay_private(raw, write, run):
     assert ann.with_suffix(".txt").stat().st_mode == raw.stat().st_mode
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_an_export_inside_the_corpus_is_not_read_along_with_it(raw, run, tmp_path, to):
     for _ in range(2):
         assert run("export", "raw", "--to", to, "--out", "raw/release")[0] == 0
@@ -83,7 +83,7 @@ def test_an_export_inside_the_corpus_is_not_read_along_with_it(raw, run, tmp_pat
     assert [document.path.parent.name for document in marscope.read(moved)] == ["release"]
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_a_draft_is_no_gold_until_the_user_says_so(raw, run, to):
     run("export", "raw", "--to", to, "--out", "draft", "--answers")
     status, _, errors = run("evaluate", "draft")
@@ -96,7 +96,7 @@ def test_a_draft_is_no_gold_until_the_user_says_so(raw, run, to):
     assert marscope.evaluate("corrected", preset="plus").SR == 100
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_a_review_of_a_draft_exports_only_what_was_decided(raw, run, tmp_path, to):
     run("export", "raw", "--to", to, "--out", "draft", "--answers")
     path = marscope.read("draft")[0].path.resolve()

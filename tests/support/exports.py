@@ -11,6 +11,9 @@ from marscope.export import limits
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
 
+# The formats whose exports marscope reads back.
+READABLE = [to for to in Target if to is not Target.HTML]
+
 
 @cache
 def _validator():

@@ -1,7 +1,7 @@
 """The entities of one document as an annotator sees them: gold's, with the proposals attached."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -206,15 +206,18 @@ class Overview:
         return self._numbers.setdefault(first.spans, len(self._numbers) + 1)
 
     def _name_among(self, mentions: Sequence[Mention]) -> str:
-        """The first proper name, or else the first noun phrase."""
+        placed = [self.key.placed(mention) for mention in mentions[:MENTIONS_FOR_A_NAME]]
+        return name_among(placed, self.quote)
 
-        def rank(mention: Mention) -> tuple[bool, bool]:
-            is_noun = mention.form is Form.NOUN_PHRASE
-            is_name = is_noun and self.quote(*mention.heads)[:1].isupper()
-            return not is_name, mention.form is Form.PRONOUN
 
-        placed = map(self.key.placed, mentions[:MENTIONS_FOR_A_NAME])
-        return self.quote(*min(placed, key=rank).spans)
+def name_among(mentions: Sequence[Mention], quote: Callable[..., str]) -> str:
+    """The first proper name, or else the first noun phrase."""
+
+    def rank(mention: Mention) -> tuple[bool, bool]:
+        is_name = mention.form is Form.NOUN_PHRASE and quote(*mention.heads)[:1].isupper()
+        return not is_name, mention.form is Form.PRONOUN
+
+    return quote(*min(mentions[:MENTIONS_FOR_A_NAME], key=rank).spans)
 
 
 def _around(mentions: Sequence[Mention], mention: Mention) -> list[Mention]:

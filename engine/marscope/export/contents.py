@@ -9,6 +9,7 @@ from pathlib import Path
 from marscope.core.document import Document
 from marscope.core.errors import naming
 from marscope.core.text import decode
+from marscope.export.cleaning import without_attributes, without_declarations
 from marscope.formats import sidecar
 from marscope.formats.brat import configuration
 from marscope.formats.brat import writer as brat
@@ -28,6 +29,7 @@ class Target(StrEnum):
     CONLL = "conll"
     BRAT = "brat"
     JSONLINES = "jsonlines"
+    HTML = "html"
 
 
 SKELETONS = {
@@ -46,36 +48,38 @@ def copied(path: Path, document: Document) -> Files:
         yield sidecar.beside(path), document.standoff
 
 
-def patched(path: Path, revisions: Sequence[Revision], encoding: str | None) -> Files:
+def patched(path: Path, revisions: Sequence[Revision], encoding: str | None, clean: bool) -> Files:
     """The file in its own format, with only those lines changed that must be."""
     document = revisions[0].document
     if document.format == Target.BRAT:
         lines = FileLines(decode(document.standoff, encoding))
         brat.patch(lines, revisions[0], decode(document.source, encoding))
         yield path, document.source
-        yield _annotation_file(path), _encoded(str(lines), document.standoff, encoding)
+        text = _text(lines, Target.BRAT, revisions[0], clean)
+        yield _annotation_file(path), _encoded(text, document.standoff, encoding)
     else:
+        to = Target(document.format)
         lines = FileLines(decode(document.source, encoding))
-        sidecar_content = _patch(Target(document.format), lines, revisions)
-        if sidecar_content:
+        sidecar_content = _patch(to, lines, revisions)
+        if sidecar_content and not clean:
             yield sidecar.beside(path), sidecar_content
-        yield path, _encoded(str(lines), document.source, encoding)
+        yield path, _encoded(_text(lines, to, revisions[0], clean), document.source, encoding)
 
 
-def converted(path: Path, revisions: Sequence[Revision], to: Target, first_entity: int) -> Files:
+def converted(path: Path, revisions: Sequence[Revision], to: Target, first_entity: int, clean: bool) -> Files:
     """The file in another format. CorefUD numbers entities through all the files of a corpus."""
     if to is Target.BRAT:
-        yield from _converted_to_brat(path, revisions)
+        yield from _converted_to_brat(path, revisions, clean)
         return
     path = path.with_suffix(f".{to}")
     lines = FileLines("".join(f"{line}\n" for line in SKELETONS[to](revisions)))
     sidecar_content = _patch(to, lines, revisions, first_entity)
-    if sidecar_content:
+    if sidecar_content and not clean:
         yield sidecar.beside(path), sidecar_content
-    yield path, str(lines).encode()
+    yield path, _text(lines, to, revisions[0], clean).encode()
 
 
-def _converted_to_brat(path: Path, revisions: Sequence[Revision]) -> Files:
+def _converted_to_brat(path: Path, revisions: Sequence[Revision], clean: bool) -> Files:
     """brat has a pair of files for each document."""
     names = [path.stem]
     if len(revisions) > 1:
@@ -86,11 +90,11 @@ def _converted_to_brat(path: Path, revisions: Sequence[Revision]) -> Files:
         lines = FileLines("")
         brat.patch(lines, revision, document.text)
         yield path.with_name(f"{name}.txt"), document.text.encode()
-        yield path.with_name(f"{name}.ann"), str(lines).encode()
+        yield path.with_name(f"{name}.ann"), _text(lines, Target.BRAT, revision, clean).encode()
 
 
 def brat_configuration(
-    folder: Path, source_folder: Path, files: Mapping[Path, bytes]
+    folder: Path, source_folder: Path, files: Mapping[Path, bytes], clean: bool
 ) -> tuple[Path, bytes]:
     """The `annotation.conf` for the `.ann` files among `files` that go to this folder.
 
@@ -106,7 +110,8 @@ def brat_configuration(
     existing = path if path.is_file() else source_folder / configuration.FILE_NAME
     with naming(existing):
         source = existing.read_bytes() if existing.is_file() else b""
-        completed = configuration.completed(decode(source), annotations)
+        declared = without_declarations(decode(source)) if clean else decode(source)
+        completed = configuration.completed(declared, annotations)
     return path, _encoded(completed, source, None)
 
 
@@ -120,6 +125,10 @@ def _patch(
     writer = conll if to is Target.CONLL else jsonlines
     labels = writer.patch(lines, revisions)
     return sidecar.content(revisions, labels, with_language=to is Target.CONLL)
+
+
+def _text(lines: FileLines, to: Target, revision: Revision, clean: bool) -> str:
+    return without_attributes(str(lines), to, revision.left_out) if clean else str(lines)
 
 
 def _annotation_file(text_file: Path) -> Path:

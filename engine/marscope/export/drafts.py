@@ -53,7 +53,7 @@ def _with_types_that_fit(
 ) -> list[Entity]:
     """A file's own types are no reason for a sidecar. Those that an annotator gave are."""
     was_described = any(edit.action is Action.DESCRIBE for edit in entry.key.gold.history)
-    if to in ("conllu", "brat") or was_described or any(entity.name for entity in entities):
+    if to in ("conllu", "brat", "html") or was_described or any(e.name for e in entities):
         return entities
     if any(entity.type for entity in entities):
         left_out["the types of entities"] = 1

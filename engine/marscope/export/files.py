@@ -9,15 +9,20 @@ from pathlib import Path
 from marscope.core.document import Annotation, Coverage, Document, Remark, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import write_atomically
+from marscope.core.gold import Completeness
 from marscope.core.outputs import write_output
 from marscope.core.progress import Progress, silent
 from marscope.corpus.loading import analyse_entries, read_documents, read_log, reviewed
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.export import contents
+from marscope.export.cleaning import is_finished, without_remarks
 from marscope.export.contents import Target as Target
 from marscope.export.drafts import answers_draft, gold_draft, tokenised
 from marscope.export.limits import within_limits
+from marscope.export.pages import Pages
+from marscope.export.remarking import remarks_for
+from marscope.export.singletons import without_singletons
 from marscope.formats import exported, sidecar
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.patching import Revision
@@ -39,6 +44,7 @@ UNREAD = {
     "webanno": "WebAnno's other features and layers",
     "gap": "GAP's wrong names, and right ones that follow the pronoun",
 }
+MOST_NAMED = 3
 
 
 @dataclass
@@ -77,7 +83,8 @@ class Unknown:
 @dataclass
 class Export:
     """`answers` is the preset whose answers are written in place of gold. The export of a
-    `blind` review has only the annotator's own edits, in new files.
+    `blind` review has only the annotator's own edits, in new files. A `clean` one has
+    nothing of marscope's own.
 
     Nothing is written until every file is ready.
     """
@@ -88,10 +95,13 @@ class Export:
     answers: Preset | None = None
     progress: Progress = silent
     blind: bool = False
+    clean: bool = False
     files: dict[Path, bytes] = field(default_factory=dict, init=False)
     left_out: Counter[str] = field(default_factory=Counter, init=False)
     unknown: Unknown = field(default_factory=Unknown, init=False)
     _entities_converted: int = field(default=0, init=False)
+    _unfinished: list[str] = field(default_factory=list, init=False)
+    _pages: Pages = field(init=False)
 
     def run(self) -> list[str]:
         """Returns what the user should know."""
@@ -104,6 +114,7 @@ class Export:
         for document in documents:
             sources[document.path or Path()].append(document)
 
+        self._pages = Pages(documents, self.out)
         source_of = {}
         for done, source in enumerate(sources):
             self.progress(f"Exporting {source.name}", done / len(sources))
@@ -112,19 +123,39 @@ class Export:
                     raise MarscopeError(f"two documents would both be {path}; export them apart")
                 self.files[path] = content
                 source_of[path] = source
+        notices = self._check_finished(len(documents))
+        if self.to is Target.HTML:
+            self.files.update([self._pages.index()])
         if self.to is Target.BRAT:
             self._add_brat_configurations(list(sources))
         inputs = self.inputs
         origin = repr((bool(self.answers), self.blind, inputs.edits, inputs.review))
-        notices = _save(self.files, source_of, origin)
+        notices += _save(self.files, source_of, origin)
         if self.answers:
             notices += language_warnings(documents)
         return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
 
+    def _check_finished(self, documents: int) -> list[str]:
+        """A clean file cannot say that it is partial or a draft, so the user must vouch for it.
+        Returns what the user should know."""
+        if not self._unfinished:
+            return []
+        count = len(self._unfinished)
+        names = ", ".join(self._unfinished[:MOST_NAMED]) + (", …" if count > MOST_NAMED else "")
+        if self.answers:
+            problem, mend = "the answers are a draft", "leave out --clean"
+        else:
+            problem = f"documents that are not complete: {count:,} of {documents:,} ({names})"
+            mend = "sign them off for all mentions, leave them out"
+        problem += "; a clean file cannot say so, and will be read as complete gold"
+        if self.inputs.completeness is not Completeness.COMPLETE:
+            raise MarscopeError(f"{problem}; {mend}, or accept that with --gold complete")
+        return [problem]
+
     def _add_brat_configurations(self, sources: list[Path]) -> None:
         source_folders = {self._destination(source).parent: source.parent for source in sources}
         for folder, source_folder in source_folders.items():
-            path, content = contents.brat_configuration(folder, source_folder, self.files)
+            path, content = contents.brat_configuration(folder, source_folder, self.files, self.clean)
             self.files[path] = content
 
     def _destination(self, source: Path) -> Path:
@@ -138,14 +169,19 @@ class Export:
 
     def _contents(self, path: Path, documents: list[Document], log: Log) -> contents.Files:
         """Of the documents of one source file."""
+        if self.to is Target.HTML:
+            source = path.relative_to(self.out).as_posix()
+            return (self._pages.page(each, source) for each in self._revisions(documents, log))
         if documents[0].format != self.to:
             revisions = self._with_words(self._revisions(documents, log))
             first_entity = self._entities_converted + 1
             self._entities_converted += sum(len(revision.after.entities) for revision in revisions)
-            return contents.converted(path, revisions, self.to, first_entity)
+            return contents.converted(path, revisions, self.to, first_entity, self.clean)
         has_edits = any(log.edits(document) for document in documents)
-        if has_edits or self.answers or self.inputs.completeness:
-            return contents.patched(path, self._revisions(documents, log), self.inputs.encoding)
+        leaves_out = self.clean or not self.inputs.scheme.singletons
+        if has_edits or leaves_out or self.answers or self.inputs.completeness:
+            revisions = self._revisions(documents, log)
+            return contents.patched(path, revisions, self.inputs.encoding, self.clean)
         return contents.copied(path, documents[0])
 
     def _with_words(self, revisions: list[Revision]) -> list[Revision]:
@@ -165,20 +201,44 @@ class Export:
 
     def _revision(self, entry: CorpusEntry) -> Revision:
         document = entry.document
-        if self.answers:
-            answers = answers_draft(entry, self.answers).entities
-            entities = tuple(within_limits(list(answers), self.to, self.left_out))
-            draft = Annotation(entities, remarks=_marked_as_draft(entry) if entities else {})
-        else:
-            draft = gold_draft(entry, self.to, self.left_out)
-            self.unknown.count(entry)
-        if document.format == self.to:
+        draft = self._draft(entry)
+        if not self.inputs.scheme.singletons:
+            draft = self._without_singletons(entry, draft)
+        if self.clean:
+            draft = without_remarks(draft, self.to, self.left_out)
+            if self.to is not Target.HTML and (self.answers or not is_finished(entry.key)):
+                self._unfinished.append(document.id)
+        if self.to in (document.format, Target.HTML):
             sentences = document.prose.sentences
             before = document.draft or document.annotation
             return Revision(document, sentences, before, draft, self.left_out)
         self._note_losses(document)
         revision = Revision(document, tokenised(entry, draft), Annotation(), draft, self.left_out)
         return self._with_trees(revision) if self.to is Target.CONLLU else revision
+
+    def _draft(self, entry: CorpusEntry) -> Annotation:
+        document = entry.document
+        if self.answers:
+            answers = answers_draft(entry, self.answers).entities
+            entities = tuple(within_limits(list(answers), self.to, self.left_out))
+            return Annotation(entities, remarks=_marked_as_draft(entry) if entities else {})
+        is_kept_as_it_is = self.to in (document.format, Target.HTML) and not entry.key.gold.history
+        if document.draft and is_kept_as_it_is:
+            return document.draft
+        self.unknown.count(entry)
+        return gold_draft(entry, self.to, self.left_out)
+
+    def _without_singletons(self, entry: CorpusEntry, draft: Annotation) -> Annotation:
+        document = entry.document
+        keeps_zeros = document.format == self.to and not self.answers
+        kept = without_singletons(draft, document.annotation.zeros if keeps_zeros else ())
+        if len(kept) == len(draft.entities):
+            return draft
+        self.left_out["a singleton, since the scheme has none"] += len(draft.entities) - len(kept)
+        if draft.coverage is Coverage.DRAFT:
+            return replace(draft, entities=kept)
+        # A pronoun that loses its entity may need a remark in its place.
+        return replace(draft, entities=kept, remarks=remarks_for(entry, kept, self.to))
 
     def _with_trees(self, revision: Revision) -> Revision:
         prose = revision.document.prose
@@ -204,7 +264,7 @@ class Export:
 
 def _without_gold(document: Document) -> Document:
     """With no format, it is written anew, so that nothing of its file's annotation is copied."""
-    return replace(document, annotation=Annotation(), format="", warnings=())
+    return replace(document, annotation=Annotation(), draft=None, format="", warnings=())
 
 
 def _marked_as_draft(entry: CorpusEntry) -> dict[Span, Remark]:

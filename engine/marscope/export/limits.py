@@ -14,6 +14,8 @@ WORDLESS = "a mention without a word"
 
 def within_limits(entities: list[Entity], to: str, left_out: Counter[str]) -> list[Entity]:
     """The entities as the format can hold them. What they lose is counted in `left_out`."""
+    if to == "html":
+        return entities
     if to != "brat":
         # The parse gives a head to every mention that has a word.
         entities = _keeping(entities, lambda _, mention: bool(mention.heads), WORDLESS, left_out)

@@ -34,7 +34,7 @@ def remarks_for(entry: CorpusEntry, entities: Sequence[Entity], to: str) -> dict
     seems_complete = seeming is not Coverage.PARTIAL or key.is_complete
     is_read_as_complete = seems_complete and key.coverage is not Coverage.SELECTIVE
     _remark_on_pronouns(remarks, key, entities, is_read_as_complete)
-    _remark_on_picked_heads(remarks, entry, to)
+    _remark_on_picked_heads(remarks, entry, entities, to)
     if not key.is_complete:
         _remark_on_removed(remarks, key, heads)
     return {word: remark for word, remark in remarks.items() if remark != Remark()}
@@ -42,7 +42,7 @@ def remarks_for(entry: CorpusEntry, entities: Sequence[Entity], to: str) -> dict
 
 def _seeming_coverage(text: str, entities: Sequence[Entity], to: str) -> Coverage:
     """What a reader takes the file for, without a word to the contrary."""
-    if not entities or to == "brat":
+    if not entities or to in ("brat", "html"):
         return Coverage.PARTIAL
     return Coverage.SELECTIVE if seems_selective(text, entities) else Coverage.COMPLETE
 
@@ -69,12 +69,16 @@ def _remark_on_pronouns(
                 remarks[word] = remarks[word]._replace(gold=StatedGold.NONE)
 
 
-def _remark_on_picked_heads(remarks: Remarks, entry: CorpusEntry, to: str) -> None:
+def _remark_on_picked_heads(
+    remarks: Remarks, entry: CorpusEntry, entities: Sequence[Entity], to: str
+) -> None:
     """What was picked for a pronoun must stay a right answer, whatever another parse says."""
     key = entry.key
+    written = {entity.id for entity in entities}
     edits = (edit for edit in key.gold.history if key.pronoun_of(edit.mention) is not None)
     for mention in {mention for edit in edits for mention in edit.antecedents}:
-        is_noun_phrase = key.gold.entity_of(mention) and mention.form is Form.NOUN_PHRASE
+        entity = key.gold.entity_of(mention)
+        is_noun_phrase = entity and entity.id in written and mention.form is Form.NOUN_PHRASE
         if is_noun_phrase and not _reads_back(entry, mention, to):
             head = with_heads_inside(mention).heads[0]
             remarks[head] = remarks[head]._replace(is_head=True)

@@ -22,12 +22,15 @@ def export(
     answers: Annotated[
         bool, Option("--answers", help="Write the system's answers in place of gold.")
     ] = False,
+    clean: Annotated[
+        bool, Option("--clean", help="Leave out notes, flags and marscope's own attributes.")
+    ] = False,
     preset: options.ChosenForUse,
     inputs: Annotated[Inputs, options.inputs_from("paths", *options.GOLD, *options.PARSING)],
 ) -> None:
     """Write gold with the edits applied, or the system's answers."""
     with progress_bar() as progress:
-        job = Export(inputs, to, out, preset if answers else None, progress)
+        job = Export(inputs, to, out, preset if answers else None, progress, clean=clean)
         warnings = job.run()
     remark(*warnings)
     print(harmless(f"Wrote {counted(len(job.files), 'file')} to {out}."))

@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from jinja2 import Environment, StrictUndefined
-
 from marscope.core.arrays import Bools
-from marscope.core.folders import DATA
-from marscope.core.printable import harmless
 from marscope.core.progress import Progress
 from marscope.core.table import Table
+from marscope.core.templates import render
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_level, levels
 from marscope.studies.diagnosis import tables
@@ -37,11 +34,8 @@ def page(
     if run.chains:
         figures["CoNLL"] = chain_level(run.chains)
 
-    environment = Environment(
-        finalize=_shown, autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    template = environment.from_string((DATA / "report.html").read_text(encoding="utf-8"))
-    return template.render(
+    return render(
+        "report.html",
         run=run,
         about=about,
         scores=scores,
@@ -60,13 +54,6 @@ def page(
         breakdowns=[of_pronouns.table(name) for name in tables.BREAKDOWNS],
         experiments=experiments,
     )
-
-
-def _shown(value: object) -> object:
-    """Escaping leaves control characters as they are. What has `__html__` is a macro's output."""
-    if isinstance(value, str) and not hasattr(value, "__html__"):
-        return harmless(value)
-    return value
 
 
 def _axis_length(flips: Sequence[Flip]) -> float:

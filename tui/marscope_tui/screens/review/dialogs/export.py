@@ -25,6 +25,7 @@ FORMATS = {
     Target.CONLL: "CoNLL-2012",
     Target.BRAT: "brat",
     Target.JSONLINES: "jsonlines",
+    Target.HTML: "HTML pages to read",
 }
 
 
