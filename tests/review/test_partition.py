@@ -218,7 +218,7 @@ def test_the_log_says_that_an_edit_was_blind_and_version_1_is_upgraded(raw, tmp_
         assert db.execute("PRAGMA user_version").fetchone() == (1,)
         again.session.toggle_blind()
         again.do("merge", ANT, BEE)
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
         edits = db.execute("SELECT edit FROM log").fetchall()
     assert [json.loads(edit)["blind"] for (edit,) in edits] == [False, True]
 

@@ -175,7 +175,7 @@ def test_the_file_is_made_at_the_first_edit_and_records_its_context(begin, tmp_p
     pick(session, 0, "the ant")
     with closing(sqlite3.connect(tmp_path / "review.marscope")) as db:
         ((who, digest, edit),) = db.execute("SELECT annotator, digest, edit FROM log")
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
             db.execute("DELETE FROM log")
     edit = json.loads(edit)

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -139,6 +139,12 @@ class Mention:
         return Span(self.spans[0].start, self.spans[-1].end)
 
 
+def nearest_before(mentions: Sequence[Mention], other: Mention) -> Mention:
+    """Of mentions in the order of the text, the last before another, or else the first."""
+    following = bisect_left(mentions, other.spans, key=lambda mention: mention.spans)
+    return mentions[max(following - 1, 0)]
+
+
 @dataclass(frozen=True, eq=False)
 class Entity:
     """Mentions of one thing. A group with a split antecedent names its members in `parts`."""
@@ -152,6 +158,25 @@ class Entity:
 
 # The type of a lone mention that its source marks as referring to nothing.
 NONREFERENTIAL = "nonreferential"
+# The label of a relation that its source gives none.
+BRIDGING = "bridging"
+
+
+class Relation(NamedTuple):
+    """Between two entities, each named by a mention. `mention` is the bridging anaphor, as "the
+    door" is in "a house … the door"."""
+
+    mention: Mention
+    antecedent: Mention
+    label: str
+
+
+class RelatedIds(NamedTuple):
+    """A relation, by the ids of its entities."""
+
+    entity: str
+    antecedent: str
+    label: str
 
 
 class Category(StrEnum):
@@ -218,10 +243,25 @@ class Annotation:
     question: GapQuestion | None = None
     zeros: tuple[Entity, ...] = ()
     selective: bool = False
+    relations: tuple[Relation, ...] = ()
+    attributes: Mapping[Spans, Mapping[str, str]] = field(default_factory=dict)
 
     @cached_property
     def entity_at(self) -> dict[Spans, Entity]:
         return {mention.spans: entity for entity in self.entities for mention in entity.mentions}
+
+    @cached_property
+    def related(self) -> dict[RelatedIds, Relation]:
+        """The relations that join two of its entities."""
+        found = ((self.ids_of(relation), relation) for relation in self.relations)
+        return {ids: relation for ids, relation in found if ids}
+
+    def ids_of(self, relation: Relation) -> RelatedIds | None:
+        entity = self.entity_at.get(relation.mention.spans)
+        antecedent = self.entity_at.get(relation.antecedent.spans)
+        if entity is None or antecedent is None or entity is antecedent:
+            return None
+        return RelatedIds(entity.id, antecedent.id, relation.label)
 
     @cached_property
     def coverage(self) -> Coverage | None:

@@ -19,6 +19,8 @@ class Action(StrEnum):
     MERGE = "merge"  # Joins its entity with that of its antecedent.
     RESIZE = "resize"  # Gives it the spans of its antecedent.
     DESCRIBE = "describe"  # Gives its entity a `name` and a `type`.
+    RELATE = "relate"  # Relates its entity to its antecedent's. An empty `type` parts them.
+    ATTRIBUTE = "attribute"  # Gives its attribute `name` the value `type`, or takes it away.
     REMARK = "remark"  # Sets `unsure` and `note`.
     SIGN_OFF = "sign off"  # Says that the document is complete for a `scope`.
 

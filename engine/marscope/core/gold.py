@@ -1,6 +1,6 @@
 """Gold is a file's own annotation with the edits applied over it. It knows nothing of any parse."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,12 +14,15 @@ from marscope.core.document import (
     Entity,
     Form,
     Mention,
+    Relation,
     Remark,
     Scope,
     Span,
     Spans,
+    nearest_before,
 )
 from marscope.core.edits import Action, Edit
+from marscope.core.givenness import ChainPosition, is_outdated
 from marscope.core.journal import Journal
 
 
@@ -33,6 +36,14 @@ class Completeness(StrEnum):
 class Description(NamedTuple):
     name: str
     type: str
+
+
+class StatedRelation(NamedTuple):
+    """As the file or an edit gave it. Its mentions may have gone since, or have become one."""
+
+    mention: Spans
+    antecedent: Spans
+    label: str
 
 
 @dataclass
@@ -54,6 +65,9 @@ class Gold:
 
     An antecedent that was no mention is made one, as a *pick*. It goes when nothing uses it, and
     until it is decided itself, the mentions that were linked to it follow it.
+
+    A relation goes wherever its two mentions go. If one of them is removed, it passes to the
+    nearest mention of the same entity.
     """
 
     def __init__(self, source: Annotation, edits: Iterable[Edit] = ()) -> None:
@@ -69,6 +83,13 @@ class Gold:
         self._entities = {entity.id: entity for entity in source.entities}
         self._merged_into: dict[str, str] = {}
         self._descriptions: dict[Entity, Description] = {}
+        # A set, but the journal keeps only dictionaries.
+        self._relations = dict.fromkeys(
+            StatedRelation(mention.spans, antecedent.spans, label)
+            for mention, antecedent, label in source.relations
+        )
+        self._edited_attributes: dict[Spans, Mapping[str, str]] = {}
+        self._spans_in_source: dict[Spans, Spans] = {}
         self._picks: dict[Entity, Mention] = {}
         self._groups_with: dict[Entity, tuple[Entity, ...]] = {}
         self._named_at: dict[Span, tuple[Mention, ...]] = {}
@@ -111,6 +132,45 @@ class Gold:
 
     def description(self, entity: Entity) -> Description:
         return self._descriptions.get(entity, Description(entity.name, entity.type))
+
+    def relations(self) -> list[Relation]:
+        """In the order of the text. One that is stated again of the same entities counts once."""
+        standing: dict[object, Relation] = {}
+        for stated in sorted(self._relations):
+            mention, antecedent = map(self.mention_at, (stated.mention, stated.antecedent))
+            if mention and antecedent and not self._has_lapsed(stated):
+                relation = Relation(mention, antecedent, stated.label)
+                standing.setdefault((self._ends(stated), stated.label), relation)
+        return list(standing.values())
+
+    def count_lapsed_relations(self) -> int:
+        """Those that have lost an entity, or whose two entities have become one."""
+        return sum(map(self._has_lapsed, self._relations))
+
+    def attributes(self, mention: Mention) -> Mapping[str, str]:
+        if self.is_removed(mention):
+            return {}
+        values = {
+            **self.source.attributes.get(self._in_source(mention), {}),
+            **dict.fromkeys(self.outdated_attributes(mention), ""),
+            **self._edited_attributes.get(mention.spans, {}),
+        }
+        return {name: value for name, value in values.items() if value}
+
+    def outdated_attributes(self, mention: Mention) -> list[str]:
+        """The names of the file's attributes that edits have made false, and not set anew."""
+        spans = self._in_source(mention)
+        before, now = self.source.entity_at.get(spans), self.entity_of(mention)
+        if before is None or now is None:
+            return []
+        old = ChainPosition.of(spans, before.mentions)
+        new = ChainPosition.of(mention.spans, self.mentions(now))
+        edited = self._edited_attributes.get(mention.spans, {})
+        return [
+            name
+            for name, value in self.source.attributes.get(spans, {}).items()
+            if name not in edited and is_outdated(name, value, old, new)
+        ]
 
     @property
     def all_entities(self) -> tuple[Entity, ...]:
@@ -190,6 +250,12 @@ class Gold:
             case Action.DESCRIBE:
                 entity = self._entity_for(edit.mention)
                 self._journal.put(self._descriptions, entity, Description(edit.name, edit.type))
+            case Action.RELATE:
+                self._relate(edit.mention, edit.antecedents[0], edit.type)
+            case Action.ATTRIBUTE:
+                spans = edit.mention.spans
+                edited = {**self._edited_attributes.get(spans, {}), edit.name: edit.type}
+                self._journal.put(self._edited_attributes, spans, edited)
             case Action.REMARK:
                 remark = self.remarks.get(edit.head, Remark())
                 remark = remark._replace(note=edit.note, unsure=edit.unsure)
@@ -212,6 +278,8 @@ class Gold:
             self._split(edit)
         elif edit.action in (Action.UNLINK, Action.REMOVE):
             self._move(mention, None)
+            if old and self._relations and (left := self.mentions(old)):
+                self._pass_relations(mention, nearest_before(left, mention))
         elif edit.antecedents:
             self._link(mention, edit.antecedents)
         elif edit.action is Action.ADD and old is None:
@@ -232,11 +300,12 @@ class Gold:
             self._journal.put(self.edits, word, edit)
 
     def _link(self, mention: Mention, antecedents: Sequence[Mention]) -> None:
-        members = [self._entity_for(antecedent) for antecedent in antecedents]
-        if len(members) == 1:
-            target = members[0]
+        type_ = self._type_of(mention)
+        if len(antecedents) == 1:
+            target = self._entity_for(antecedents[0], type_)
         else:
-            target = self._new_entity(mention, tuple(member.id for member in members))
+            members = [self._entity_for(antecedent) for antecedent in antecedents]
+            target = self._new_entity(mention, type_, tuple(member.id for member in members))
             for member in members:
                 groups = (*self._groups_with.get(member, ()), target)
                 self._journal.put(self._groups_with, member, groups)
@@ -246,12 +315,14 @@ class Gold:
             self._absorb(old, target)
         else:
             self._move(mention, target)
+            if old and not self._held_by(old):
+                self._pass_description(old, target)
 
     def _split(self, edit: Edit) -> None:
         leaving = [edit.mention, *edit.antecedents]
         if edit.later and (old := self.entity_of(edit.mention)):
             leaving += [m for m in self.mentions(old) if m.spans > edit.mention.spans]
-        entity = self._new_entity(edit.mention)
+        entity = self._new_entity(edit.mention, self._type_of(edit.mention))
         for mention in leaving:
             self._move(mention, entity)
         for mention in edit.antecedents:
@@ -279,6 +350,9 @@ class Gold:
         if groups := self._groups_with.get(absorbed):
             groups += self._groups_with.get(survivor, ())
             self._journal.put(self._groups_with, survivor, groups)
+        self._pass_description(absorbed, survivor)
+
+    def _pass_description(self, absorbed: Entity, survivor: Entity) -> None:
         kept, other = self.description(survivor), self.description(absorbed)
         other_type = "" if other.type == NONREFERENTIAL else other.type
         both = Description(kept.name or other.name, kept.type or other_type)
@@ -292,6 +366,10 @@ class Gold:
         was_pick = self._is_pick(old)
         self._move(old, None)
         self._move(new, entity)
+        self._pass_relations(old, new)
+        self._journal.put(self._spans_in_source, new.spans, self._in_source(old))
+        edited = self._edited_attributes.get(old.spans, {})
+        self._journal.put(self._edited_attributes, new.spans, edited)
         if was_pick:
             self._journal.put(self._picks, entity, new)
         if decision := self.decisions.get(old.spans):
@@ -304,11 +382,33 @@ class Gold:
             self._journal.put(self.remarks, new_head, self.remarks[old_head])
             self._journal.drop(self.remarks, old_head)
 
+    def _relate(self, mention: Mention, antecedent: Mention, label: str) -> None:
+        """It takes the place of whatever led from the one entity to the other."""
+        find = self._entity_for if label else self.entity_of
+        ends = find(mention), find(antecedent)
+        for stated in [stated for stated in self._relations if self._ends(stated) == ends]:
+            self._journal.drop(self._relations, stated)
+        if label:
+            stated = StatedRelation(mention.spans, antecedent.spans, label)
+            self._journal.put(self._relations, stated, None)
+        for entity in filter(None, ends):
+            self._drop_unused_picks(entity)
+
+    def _pass_relations(self, old: Mention, new: Mention) -> None:
+        for stated in [stated for stated in self._relations if old.spans in stated]:
+            mention, antecedent = (new.spans if end == old.spans else end for end in stated[:2])
+            self._journal.drop(self._relations, stated)
+            self._journal.put(
+                self._relations, StatedRelation(mention, antecedent, stated.label), None
+            )
+
     def _drop_unused_picks(self, left: Entity) -> None:
         """After a mention has left an entity, which may have been the last of a group."""
         for entity in (left, *self.members(left)):
             pick = self._picks.get(entity)
             if pick is None or len(self._held_by(entity)) > 1 or entity in self._descriptions:
+                continue
+            if any(pick.spans in stated for stated in self._relations):
                 continue
             if not any(self._held_by(group) for group in self._groups_with.get(entity, ())):
                 self._move(pick, None)
@@ -327,19 +427,19 @@ class Gold:
         if entity := self.entity_of(mention):
             self._touched.entities.add(entity)
 
-    def _entity_for(self, mention: Mention) -> Entity:
+    def _entity_for(self, mention: Mention, type_if_new: str = "") -> Entity:
         entity = self.entity_of(mention)
         if entity is None:
-            entity = self._new_entity(mention)
+            entity = self._new_entity(mention, type_if_new)
             self._move(mention, entity)
             self._journal.put(self._picks, entity, mention)
             if self.is_removed(mention):
                 self._journal.drop(self.decisions, mention.spans)
         return entity
 
-    def _new_entity(self, first: Mention, parts: tuple[str, ...] = ()) -> Entity:
+    def _new_entity(self, first: Mention, type_: str = "", parts: tuple[str, ...] = ()) -> Entity:
         number = len(self._entities) - len(self.source.entities) + 1
-        entity = Entity(f"new {number} at {first.spans[0].start}", (), parts)
+        entity = Entity(f"new {number} at {first.spans[0].start}", (), parts, type_)
         self._journal.put(self._entities, entity.id, entity)
         return entity
 
@@ -370,6 +470,22 @@ class Gold:
     def _is_pick(self, mention: Mention) -> bool:
         entity = self.entity_of(mention)
         return entity in self._picks and self._picks[entity].spans == mention.spans
+
+    def _type_of(self, mention: Mention) -> str:
+        """What it keeps when it moves to a new entity."""
+        entity = self.entity_of(mention)
+        type_ = self.description(entity).type if entity else ""
+        return "" if type_ == NONREFERENTIAL else type_
+
+    def _ends(self, stated: StatedRelation) -> tuple[Entity | None, Entity | None]:
+        return self._entity_at.get(stated.mention), self._entity_at.get(stated.antecedent)
+
+    def _has_lapsed(self, stated: StatedRelation) -> bool:
+        entity, antecedent = self._ends(stated)
+        return entity is None or antecedent is None or entity is antecedent
+
+    def _in_source(self, mention: Mention) -> Spans:
+        return self._spans_in_source.get(mention.spans, mention.spans)
 
     def _survivor(self, id_: str) -> Entity:
         while id_ in self._merged_into:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.schema import checked
-from marscope.formats.offsets import RawText, Relation, from_relations
+from marscope.formats.offsets import RawText, SpanRelation, from_relations
 from marscope.formats.records import Record, documents_of, in_json
 
 # No mention begins or ends before an accent, or between two letters of a script that has spaces.
@@ -109,7 +109,7 @@ def _document(record: Record, countings: Iterable[Counting]) -> Document:
         for span, edges in zip(example.entities, offsets, strict=True)
     }
     relations = [
-        Relation(str(relation.from_id), str(relation.to_id), [relation.type])
+        SpanRelation(str(relation.from_id), str(relation.to_id), [relation.type])
         for relation in example.relations
     ]
     document = from_relations(str(example.id), text, spans, relations)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from marscope.core.document import Document, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.schema import checked
-from marscope.formats.offsets import RawText, Relation, from_relations
+from marscope.formats.offsets import RawText, SpanRelation, from_relations
 from marscope.formats.records import Record, documents_of, in_json
 
 
@@ -61,7 +61,7 @@ def _document(record: Record, predicted: bool) -> Document:
         if "start" in result.value
     }
     relations = [
-        Relation(result.from_id, result.to_id, result.labels or [])
+        SpanRelation(result.from_id, result.to_id, result.labels or [])
         for result in results
         if result.type == "relation"
     ]

@@ -45,7 +45,7 @@ class RawText:
         )
 
 
-class Relation(NamedTuple):
+class SpanRelation(NamedTuple):
     """Between two marked spans, by their ids."""
 
     source: str
@@ -59,7 +59,7 @@ class Relation(NamedTuple):
 
 
 def from_relations(
-    id_: str, text: RawText, spans: Mapping[str, Span], relations: Sequence[Relation]
+    id_: str, text: RawText, spans: Mapping[str, Span], relations: Sequence[SpanRelation]
 ) -> Document:
     """As in brat, a pronoun that is not linked may simply not have been reached."""
     links = [(each.source, each.target) for each in relations if each.corefers]

@@ -16,7 +16,7 @@ from marscope.store.records import StoredEdit, load_correction, load_edit
 from marscope.verbs.classes import Correction
 
 APPLICATION_ID = int.from_bytes(b"MARS")
-VERSION = 2
+VERSION = 3
 # Seconds that a save waits for another program's lock.
 PATIENCE = 5.0
 # By SQLite's primary result code. Any other failure is most likely a full disk.
@@ -155,7 +155,7 @@ class Store:
                 if not self._has_log(db):
                     for statement in SCHEMA:
                         db.execute(statement)
-                # Version 2 only adds kinds of edit, so the number is all there is to upgrade.
+                # Later versions only add kinds of edit, so the number is all there is to upgrade.
                 if db.execute("PRAGMA user_version").fetchone()[0] < VERSION:
                     db.execute(f"PRAGMA user_version = {VERSION}")
                 missing = self._look(db).missing

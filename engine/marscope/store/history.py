@@ -89,6 +89,10 @@ def _subject(edit: Edit) -> object:
     moves_others = edit.action is Action.SPLIT and (edit.later or edit.antecedents)
     if edit.action in (Action.MERGE, Action.RESIZE) or moves_others:
         return object()
+    if edit.action is Action.RELATE:
+        return edit.action, edit.mention.spans, edit.antecedents[0].spans
+    if edit.action is Action.ATTRIBUTE:
+        return edit.action, edit.mention.spans, edit.name
     kind = "decision" if edit.action in DECISIONS else edit.action
     return kind, edit.mention.spans, edit.scope
 

@@ -55,7 +55,8 @@ class EditJson(msgspec.Struct):
     def __post_init__(self) -> None:
         if (self.pronoun is None) != (self.action is Action.SIGN_OFF):
             raise ValueError("only a sign-off has no mention")
-        if self.action in (Action.MERGE, Action.RESIZE) and len(self.antecedents) != 1:
+        takes_two = self.action in (Action.MERGE, Action.RESIZE, Action.RELATE)
+        if takes_two and len(self.antecedents) != 1:
             raise ValueError("it takes two mentions")
 
 
@@ -130,6 +131,14 @@ class StoredEdit:
                 return f"{words}: no mention"
             case Action.DESCRIBE:
                 return f"{words}: named “{edit.name}”, type “{edit.type}”"
+            case Action.RELATE if edit.type:
+                return f"{words}: related to “{others[0]}” as “{edit.type}”"
+            case Action.RELATE:
+                return f"{words}: not related to “{others[0]}”"
+            case Action.ATTRIBUTE if edit.type:
+                return f"{words}: {edit.name} is “{edit.type}”"
+            case Action.ATTRIBUTE:
+                return f"{words}: no {edit.name}"
             case Action.REMARK:
                 return f"{words}: {_remarks(edit)}"
         return f"{words} → {' + '.join(others) or edit.category or 'no antecedent'}"
