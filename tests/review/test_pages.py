@@ -55,6 +55,7 @@ def test_a_page_has_the_layout_the_chains_and_the_entities(write, pages):
     do(session, "link", "Her lamp", "a lamp")
     do(session, "link", "they", "Susan", "Robert")
     do(session, "describe", "Susan", name="Sue", type="heroine")
+    do(session, "relate", "Robert", "She", type="friend of")
     page = pages(path)["a.html"]
     assert blocks(page) == [
         ("h2", "[Susan]₁"),
@@ -64,8 +65,8 @@ def test_a_page_has_the_layout_the_chains_and_the_entities(write, pages):
     assert entities(page) == [
         "1 Sue heroine · 3 mentions",
         "2 a lamp 2 mentions",
-        "Robert",
-        "they ↳ includes 1 Sue ↳ includes Robert",
+        "Robert ↳ friend of: 1 Sue",
+        "they ↳ includes: 1 Sue ↳ includes: Robert",
     ]
     assert re.findall(r' id="(e\d+)"', page) == ["e1", "e3", "e2", "e4"]
     assert set(re.findall(r'(?:href|src)="([^#].*?)"', page)) == {"index.html"}
@@ -116,7 +117,11 @@ def test_names_do_not_collide_and_pages_are_never_documents(write, pages, tmp_pa
     sources = [write(f"in/{name}", STORY) for name in ("Index.html", "x/a.txt", "y/a.txt")]
     written = pages(tmp_path / "in", out=tmp_path / "in/pages")
     links = re.findall(r'<a href="(.*?)">.*?</a></td><td>(.*?)<', written.pop("index.html"))
-    assert dict(links) == {"Index_1.html": "Index.html", "a_0.html": "x/a.txt", "a_1.html": "y/a.txt"}
+    assert dict(links) == {
+        "Index_1.html": "Index.html",
+        "a_0.html": "x/a.txt",
+        "a_1.html": "y/a.txt",
+    }
     assert set(written) == set(dict(links))
     sources.pop().unlink()
     assert [document.path for document in marscope.read(tmp_path / "in")] == sources

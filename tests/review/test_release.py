@@ -101,6 +101,14 @@ def test_singletons_are_left_out(write, run, tmp_path, to, signed_off, is_second
         assert_valid_corefud(out / "a.conllu")
 
 
+def test_a_singleton_with_a_relation_stays(write, run, tmp_path):
+    session = annotated(path := write("in/a.txt", TEXT))
+    do(session, "relate", "The waiter", "the café", type="member of")
+    write("in/marscope.toml", NO_SINGLETONS)
+    run("export", path, "--to", "conllu", "--out", out := tmp_path / "out")
+    assert all_chains(out) == [["Robert"], ["Susan", "she"], ["The waiter"], ["They"], ["the café"]]
+
+
 def test_an_entity_with_a_zero_is_no_singleton(write, run, tmp_path):
     words = ["1 Ann Entity=(e1)", "2 sang", "2.1 _ Entity=(e1)", "3 songs Entity=(e2)", ""]
     path = write("in/a.conllu", rows("# global.Entity = eid", *words))

@@ -11,6 +11,7 @@ def test_the_table_counts_gold_as_it_stands(write):
     do(session, "link", "her", "Susan")
     do(session, "link", "They", "Susan", "Robert")
     do(session, "describe", "Susan", type="R&D")
+    do(session, "relate", "Robert", "Susan", type="friend of")
     do(session, "sign off", scope=Scope.PRONOUNS)
     table = corpus_table([session.entry, begin(write("b.conll", CONLL)).entry])
     assert table.to_json()["rows"] == [
@@ -31,6 +32,7 @@ def test_the_table_counts_gold_as_it_stands(write):
         ["chains of 11 to 20 mentions", 0, 0],
         ["chains of over 20 mentions", 0, 0],
         ["split antecedents", 1, None],
+        ["relations", 1, None],
         ["entities of type R&D", 1, 20],
         ["entities without a type", 4, 80],
     ]

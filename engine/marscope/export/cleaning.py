@@ -63,7 +63,8 @@ def without_attributes(text: str, to: str, left_out: Counter[str]) -> str:
 def without_declarations(configuration: str) -> str:
     """brat's `annotation.conf` lists every value of an attribute, and so every note."""
     lines = configuration.splitlines(keepends=True)
-    return "".join(line for line in lines if line.partition("\t")[0] not in OWN_ATTRIBUTES)
+    own = (*OWN_ATTRIBUTES, WORD)
+    return "".join(line for line in lines if line.partition("\t")[0].strip() not in own)
 
 
 def _drop_from_misc(lines: FileLines) -> set[str]:

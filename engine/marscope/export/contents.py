@@ -66,7 +66,9 @@ def patched(path: Path, revisions: Sequence[Revision], encoding: str | None, cle
         yield path, _encoded(_text(lines, to, revisions[0], clean), document.source, encoding)
 
 
-def converted(path: Path, revisions: Sequence[Revision], to: Target, first_entity: int, clean: bool) -> Files:
+def converted(
+    path: Path, revisions: Sequence[Revision], to: Target, first_entity: int, clean: bool
+) -> Files:
     """The file in another format. CorefUD numbers entities through all the files of a corpus."""
     if to is Target.BRAT:
         yield from _converted_to_brat(path, revisions, clean)

@@ -21,7 +21,6 @@ from marscope.export.contents import Target as Target
 from marscope.export.drafts import answers_draft, gold_draft, tokenised
 from marscope.export.limits import within_limits
 from marscope.export.pages import Pages
-from marscope.export.remarking import remarks_for
 from marscope.export.singletons import without_singletons
 from marscope.formats import exported, sidecar
 from marscope.formats.finding import STANDARD_INPUT
@@ -155,7 +154,9 @@ class Export:
     def _add_brat_configurations(self, sources: list[Path]) -> None:
         source_folders = {self._destination(source).parent: source.parent for source in sources}
         for folder, source_folder in source_folders.items():
-            path, content = contents.brat_configuration(folder, source_folder, self.files, self.clean)
+            path, content = contents.brat_configuration(
+                folder, source_folder, self.files, self.clean
+            )
             self.files[path] = content
 
     def _destination(self, source: Path) -> Path:
@@ -203,7 +204,7 @@ class Export:
         document = entry.document
         draft = self._draft(entry)
         if not self.inputs.scheme.singletons:
-            draft = self._without_singletons(entry, draft)
+            draft = without_singletons(draft, entry, self.to, self.left_out)
         if self.clean:
             draft = without_remarks(draft, self.to, self.left_out)
             if self.to is not Target.HTML and (self.answers or not is_finished(entry.key)):
@@ -227,18 +228,6 @@ class Export:
             return document.draft
         self.unknown.count(entry)
         return gold_draft(entry, self.to, self.left_out)
-
-    def _without_singletons(self, entry: CorpusEntry, draft: Annotation) -> Annotation:
-        document = entry.document
-        keeps_zeros = document.format == self.to and not self.answers
-        kept = without_singletons(draft, document.annotation.zeros if keeps_zeros else ())
-        if len(kept) == len(draft.entities):
-            return draft
-        self.left_out["a singleton, since the scheme has none"] += len(draft.entities) - len(kept)
-        if draft.coverage is Coverage.DRAFT:
-            return replace(draft, entities=kept)
-        # A pronoun that loses its entity may need a remark in its place.
-        return replace(draft, entities=kept, remarks=remarks_for(entry, kept, self.to))
 
     def _with_trees(self, revision: Revision) -> Revision:
         prose = revision.document.prose

@@ -128,7 +128,9 @@ def _shown(draft: Annotation, prose: Prose) -> tuple[list[ShownEntity], list[Par
                 parts.append(Part(span, shown[entity.id], span != first, span != last, begins))
     for group in in_order:
         members = (shown[member] for member in group.parts if member in shown)
-        shown[group.id].ties += [("includes", member) for member in members]
+        shown[group.id].ties += [("includes:", member) for member in members]
+    for relation in draft.related:
+        shown[relation.entity].ties.append((f"{relation.label}:", shown[relation.antecedent]))
     return list(shown.values()), parts
 
 

@@ -10,7 +10,13 @@ from marscope.core.table import Cell, Table
 from marscope.evaluation.corpus import CorpusEntry
 
 # The fewest and the most mentions of the chains in each row.
-LENGTHS = {"2": (2, 2), "3 to 5": (3, 5), "6 to 10": (6, 10), "11 to 20": (11, 20), "over 20": (21, inf)}
+LENGTHS = {
+    "2": (2, 2),
+    "3 to 5": (3, 5),
+    "6 to 10": (6, 10),
+    "11 to 20": (11, 20),
+    "over 20": (21, inf),
+}
 NOTE = (
     "A chain is an entity with two mentions or more, and its length is their number. Words include "
     "punctuation. Mentions without text are not counted. Each percentage is of all documents, "
@@ -46,6 +52,7 @@ def corpus_table(entries: Sequence[CorpusEntry]) -> Table:
         count = sum(fewest <= length <= most for length in chains)
         rows.append(_share(f"chains of {name} mentions", count, len(chains)))
     rows.append(("split antecedents", sum(len(entity.parts) > 1 for entity in entities), None))
+    rows.append(("relations", sum(len(gold.relations()) for gold in golds), None))
 
     types = Counter(entity.type for entity in entities if entity.type)
     for type_, count in types.most_common():
