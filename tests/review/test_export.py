@@ -171,7 +171,7 @@ def test_one_edit_changes_one_line_and_keeps_all_else(write):
     assert exported(path, "conllu").read_bytes() == wanted.encode()
 
 
-def test_links_follow_or_go_when_their_mention_moves(write, run, tmp_path):
+def test_links_stay_with_their_entity_when_a_pronoun_leaves_it(write, run, tmp_path):
     path = write(
         "a.conllu",
         rows(
@@ -182,9 +182,9 @@ def test_links_follow_or_go_when_their_mention_moves(write, run, tmp_path):
     )
     session = begin(path)
     recording.record(session, session.question.denial())
-    assert "a bridging link" in run("export", path, "--to", "conllu", "--out", tmp_path / "out")[2]
+    run("export", path, "--to", "conllu", "--out", tmp_path / "out")
     misc = [line.split("\t")[-1] for line in (tmp_path / "out/a.conllu").read_text().splitlines()]
-    assert misc[-4:] == ["_", "_", "Entity=(e3)|SplitAnte=e1<e3,e2<e3", "_"]
+    assert misc[-4:] == ["_", "_", "Bridge=e1<e3|Entity=(e3)|SplitAnte=e1<e3,e2<e3", "_"]
 
 
 def test_taking_a_pronoun_from_the_middle_of_brats_links_keeps_the_chain(write):

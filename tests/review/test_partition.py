@@ -60,7 +60,10 @@ class Review:
 def all_of(key):
     entities = [(e.id, e.mentions, e.parts, e.type, e.name) for e in key.gold.entities()]
     truths = [truth._replace(entity=truth.entity and truth.entity.id) for truth in key.truths]
-    return entities, truths, key.pronouns, key.reviewed, key.gold.remarks, key.gold.decisions
+    gold = key.gold
+    attributes = [gold.attributes(m) for entity in gold.entities() for m in entity.mentions]
+    said = gold.remarks, gold.decisions, gold.relations(), attributes
+    return entities, truths, key.pronouns, key.reviewed, said
 
 
 @pytest.fixture
@@ -210,12 +213,13 @@ def test_every_edit_survives_a_changed_text(tmp_path):
     assert not any(step.unplaced for step in changed.session.log.steps.values())
 
 
-def test_the_log_says_that_an_edit_was_blind_and_version_1_is_upgraded(raw, tmp_path):
+@pytest.mark.parametrize("old", [1, 2])
+def test_the_log_says_that_an_edit_was_blind_and_an_old_version_is_upgraded(raw, tmp_path, old):
     raw.do("link", 5, ANT)
     with closing(sqlite3.connect(tmp_path / "review.marscope")) as db:
-        db.execute("PRAGMA user_version = 1")
+        db.execute(f"PRAGMA user_version = {old}")
         again = Review(tmp_path)
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (old,)
         again.session.toggle_blind()
         again.do("merge", ANT, BEE)
         assert db.execute("PRAGMA user_version").fetchone() == (3,)
@@ -238,6 +242,8 @@ EDIT = st.one_of(
     st.tuples(st.sampled_from(["link", "merge", "resize", "split", "confirm"]), MENTION, MENTION),
     st.tuples(st.just("link"), MENTION, MENTION, MENTION),
     st.tuples(st.sampled_from(["unlink", "add", "remove", "split", "describe"]), MENTION),
+    st.tuples(st.just("relate"), MENTION, MENTION),
+    st.tuples(st.just("attribute"), MENTION),
     st.just(("sign off",)),
 )
 STEP = st.one_of(st.lists(EDIT, min_size=1, max_size=3), st.sampled_from(["undo", "redo"]))
@@ -254,7 +260,8 @@ def test_two_terminals_and_a_replay_end_with_the_same_partition(
         if isinstance(step, str):
             getattr(recording, step)(review.session)
         else:
-            edits = (review.edit(*edit, later=len(step) == 2, name="x") for edit in step)
+            fields = {"later": len(step) == 2, "name": "x", "type": "y" if len(step) < 3 else ""}
+            edits = (review.edit(*edit, **fields) for edit in step)
             recording.record(review.session, *edits)
 
         gold = review.key.gold

@@ -88,6 +88,7 @@ class Gold:
             StatedRelation(mention.spans, antecedent.spans, label)
             for mention, antecedent, label in source.relations
         )
+        self._standing_relations: list[Relation] | None = None
         self._edited_attributes: dict[Spans, Mapping[str, str]] = {}
         self._spans_in_source: dict[Spans, Spans] = {}
         self._picks: dict[Entity, Mention] = {}
@@ -135,6 +136,11 @@ class Gold:
 
     def relations(self) -> list[Relation]:
         """In the order of the text. One that is stated again of the same entities counts once."""
+        if self._standing_relations is None:
+            self._standing_relations = self._find_relations()
+        return self._standing_relations
+
+    def _find_relations(self) -> list[Relation]:
         standing: dict[object, Relation] = {}
         for stated in sorted(self._relations):
             mention, antecedent = map(self.mention_at, (stated.mention, stated.antecedent))
@@ -232,6 +238,7 @@ class Gold:
 
     def apply(self, edit: Edit) -> None:
         self.history.append(edit)
+        self._standing_relations = None
         self._journal.begin_step()
         self._touched_by_edit.append(Touched())
         self.changes.append(self._touched)
@@ -265,6 +272,7 @@ class Gold:
 
     def _take_back(self) -> None:
         self.history.pop()
+        self._standing_relations = None
         self._journal.take_back_step()
         touched = self._touched_by_edit.pop()
         self.changes.append(touched)

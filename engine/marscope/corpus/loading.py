@@ -16,6 +16,7 @@ from marscope.evaluation.key import Key, State
 from marscope.evaluation.systems import System
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents, read_file, warnings_of
+from marscope.language.entity_types import types_named
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
@@ -146,7 +147,10 @@ def analyse_entries(
 def _with_chains(entry: CorpusEntry, inputs: Inputs, systems: dict[str, System]) -> CorpusEntry:
     document = entry.document
     clusters = {name: system.clusters(document, entry.analysis) for name, system in systems.items()}
-    return replace(entry, system_clusters=clusters, convention=inputs.convention)
+    types = types_named(inputs.scheme.types)
+    return replace(
+        entry, system_clusters=clusters, convention=inputs.convention, proposed_types=types
+    )
 
 
 def reviewed(entry: CorpusEntry, log: Log, annotator: str | None = None) -> CorpusEntry:

@@ -17,6 +17,7 @@ from marscope.evaluation.key import Key, State, Truth
 from marscope.evaluation.markables import Markables
 from marscope.evaluation.measures import Scores, Verdicts
 from marscope.evaluation.unresolved import Unresolved
+from marscope.language.entity_types import ANY, Types
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.chains import Chains, Linker
 from marscope.scoring.preset import Preset
@@ -44,6 +45,7 @@ class CorpusEntry:
     if_unresolved: Mapping[str, Sequence[Unresolved]] = field(default_factory=dict)
     system_clusters: Mapping[str, Clusters] = field(default_factory=dict)
     convention: Convention | None = None
+    proposed_types: Types = ANY
     proposed_chains: dict[int, int] = field(default_factory=dict)
     counted_verbs: dict[str, Sense] = field(default_factory=dict)
 

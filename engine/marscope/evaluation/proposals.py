@@ -4,16 +4,23 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Ints
 from marscope.evaluation.corpus import CorpusEntry
+from marscope.language.entity_types import in_chains_of
+from marscope.language.mentions import Kind
 from marscope.scoring.chains import Chains
 
 
 class Proposals:
     """`links` has the phrase that each was resolved to, or NOTHING, and `is_mention` is False for a
-    doubtful word. If a `system` is named, the links are its."""
+    doubtful word, or one in a chain of a type that the scheme lacks. If a `system` is named, the
+    links are its."""
 
     def __init__(self, chains: Chains, entry: CorpusEntry, system: str | None) -> None:
-        self.links = _links_of(system, entry) if system else chains.links
-        self.is_mention = chains.entities != NOTHING
+        syntax = entry.analysis.syntax
+        self.is_mention = in_chains_of(entry.proposed_types, syntax.phrase_types, chains.entities)
+        # A third-person pronoun is always asked about, and must not bring such a chain back.
+        is_cut_off = syntax.is_of(Kind.THIRD_PERSON) & ~self.is_mention
+        own_links = np.where(is_cut_off, NOTHING, chains.links)
+        self.links = _links_of(system, entry) if system else own_links
 
 
 def _links_of(system: str, entry: CorpusEntry) -> Ints:

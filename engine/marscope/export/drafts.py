@@ -2,25 +2,28 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from marscope.core.arrays import NOTHING
 from marscope.core.document import (
     NONREFERENTIAL,
     Annotation,
     Entity,
     Form,
     Mention,
+    Relation,
     Span,
     Spans,
 )
 from marscope.core.edits import Action
+from marscope.core.gold import Gold
 from marscope.evaluation.corpus import CorpusEntry
+from marscope.evaluation.proposals import Proposals
 from marscope.export.limits import edited_within_limits, within_limits
 from marscope.export.remarking import remarks_for, with_heads_inside
 from marscope.formats.layout import cut_at_mentions
+from marscope.formats.patching import LAPSED_RELATION
 from marscope.language.syntax import Syntax
 from marscope.scoring.chains import chains_of
 from marscope.scoring.preset import Preset
@@ -29,7 +32,39 @@ from marscope.scoring.preset import Preset
 def gold_draft(entry: CorpusEntry, to: str, left_out: Counter[str]) -> Annotation:
     """Gold with its edits, and with a remark wherever the chains alone would be misread."""
     entities = _entities(entry, to, left_out)
-    return Annotation(entities, remarks=remarks_for(entry, entities, to))
+    gold = entry.key.gold
+    draft = Annotation(entities, remarks=remarks_for(entry, entities, to))
+    relations = _relations(gold, draft, left_out)
+    attributes = _attributes(gold, draft, left_out)
+    if to in ("conllu", "brat"):
+        return replace(draft, relations=relations, attributes=attributes)
+    if relations:
+        left_out["a relation between entities"] += len(relations)
+    if attributes:
+        left_out["the attributes of mentions"] = 1
+    return draft
+
+
+def _relations(gold: Gold, draft: Annotation, left_out: Counter[str]) -> tuple[Relation, ...]:
+    standing = gold.relations()
+    kept = tuple(filter(draft.ids_of, standing))
+    if lost := gold.count_lapsed_relations() + len(standing) - len(kept):
+        left_out[LAPSED_RELATION] += lost
+    return kept
+
+
+def _attributes(
+    gold: Gold, draft: Annotation, left_out: Counter[str]
+) -> dict[Spans, Mapping[str, str]]:
+    mentions = [mention for entity in draft.entities for mention in entity.mentions]
+    for mention in mentions:
+        for name in gold.outdated_attributes(mention):
+            left_out[f"a value of “{name}” that an edit has made false"] += 1
+    edited = {edit.mention.spans for edit in gold.history if edit.action is Action.ATTRIBUTE}
+    for spans in edited - draft.entity_at.keys():
+        if gold.attributes(Mention(spans)):
+            left_out["the attributes of words that are in no entity"] += 1
+    return {mention.spans: found for mention in mentions if (found := gold.attributes(mention))}
 
 
 def _entities(entry: CorpusEntry, to: str, left_out: Counter[str]) -> tuple[Entity, ...]:
@@ -71,9 +106,10 @@ def answers_draft(entry: CorpusEntry, preset: Preset) -> Annotation:
     mentions, those that are alone in their chain are included."""
     chains, mentions = chains_of(entry.analysis, preset), entry.analysis.syntax.mentions
     members: dict[int, list[Mention]] = defaultdict(list)
+    is_proposed = Proposals(chains, entry, None).is_mention
     for phrase, entity in enumerate(chains.entities.tolist()):
         # Pronouns that only lead to each other are unresolved, unless whole chains are wanted.
-        if entity != NOTHING and (chains.others or mentions[entity].form is not Form.PRONOUN):
+        if is_proposed[phrase] and (chains.others or mentions[entity].form is not Form.PRONOUN):
             members[entity].append(mentions[phrase])
     return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in members.items()))
 

@@ -35,7 +35,7 @@ from marscope.store.log import Log
 UNREAD = {
     "conllu": "the other columns and comments of CoNLL-U",
     "conll": "the other columns of CoNLL-2012",
-    "brat": "brat's own labels, other relations and notes",
+    "brat": "brat's own labels, events and notes",
     "webanno": "WebAnno's other features and layers",
     "gap": "GAP's wrong names, and right ones that follow the pronoun",
 }

@@ -27,6 +27,8 @@ from marscope.core.document import (
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 NUMBER = re.compile(r"\d{1,9}")
 
+LAPSED_RELATION = "a bridging link that no longer joins two entities"
+
 # What a file calls each entity, by the entity's id.
 Labels = dict[str, str]
 
@@ -160,6 +162,10 @@ class Revision:
     @property
     def changes_chains(self) -> bool:
         return bool(self.removed or self.added)
+
+    @property
+    def changes_relations(self) -> bool:
+        return self.before.related.keys() != self.after.related.keys()
 
     @property
     def changed_remarks(self) -> dict[Span, Remark]:

@@ -22,6 +22,8 @@ ANY_NAME = re.compile("|".join(NAMES))
 # These are said of an entity, and not of a word.
 ENTITY_NAME = "EntityName"
 ENTITY_TYPE = "EntityType"
+# The label of a relation, where the format cannot spell it.
+RELATION_LABEL = "RelationLabel"
 YES = "Yes"
 # A value may hold no white space, and nothing that separates values.
 RESERVED = re.compile(r"[\s%|=]")
@@ -31,7 +33,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 
 def escaped(text: str, also: str = "") -> str:
     text = RESERVED.sub(lambda found: quote(found[0]), text)
-    return "".join(quote(character) if character in also else character for character in text)
+    return "".join(f"%{ord(each):02X}" if each in also else each for each in text)
 
 
 def to_values(remark: Remark) -> dict[str, str]:

@@ -10,6 +10,7 @@ from marscope.core.arrays import NOTHING, Bools, Ints
 from marscope.core.document import Form, Mention, Span
 from marscope.language.arguments import Role, is_main_verb, position_of
 from marscope.language.discourse import Discourse
+from marscope.language.entity_types import possible_types
 from marscope.language.mentions import KINDS, Kind, all_mentions, mention_numbers
 from marscope.language.phrases import conjuncts_of, form_of
 from marscope.language.tree import Word
@@ -26,7 +27,8 @@ class Syntax:
     `word_name` is the head of the name that a word is part of, else the word itself.
     `word_conjunct` is the second conjunct of the coordination that it heads, if any.
     `word_verb` is the place in `verbs` of a main verb's lemma, and `phrase_verb` is the word that
-    governs a phrase. `arguments` has a row for each `Argument`, in the order of the verbs."""
+    governs a phrase. `arguments` has a row for each `Argument`, in the order of the verbs.
+    `phrase_types` has the `Types` of entity that a phrase may have."""
 
     verbs: list[str]
     word_start: Ints
@@ -45,6 +47,7 @@ class Syntax:
     phrase_position: Ints
     phrase_role: Ints
     phrase_kind: Ints
+    phrase_types: Ints
     noun_phrases: Ints
     arguments: Ints
 
@@ -156,6 +159,7 @@ def syntax_of(text: Discourse) -> Syntax:
     arrays = (
         *np.array(by_word, np.int32).reshape(-1, 8).T,
         *np.array(by_phrase, np.int32).reshape(-1, 8).T,
+        np.array(possible_types(text), np.int32),
         np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
         np.array(list(arguments_in(words)), np.int32).reshape(-1, len(Argument._fields)),
     )

@@ -3,10 +3,11 @@
 from marscope.annotate.choices import Choice
 from marscope.annotate.overview import Overview, Referent
 from marscope.annotate.question import Question
-from marscope.core.document import Mention, Span
+from marscope.core.document import Mention, Span, Spans
 from marscope.evaluation.markables import LONG_MENTION
 from marscope_tui.widgets.lines import HUES, Piece
 from marscope_tui.widgets.marks import Marks
+from marscope_tui.widgets.scheme_marks import RELATED
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -19,6 +20,16 @@ def subscript(referent: Referent) -> str:
     return str(referent.number or "").translate(SUBSCRIPTS)
 
 
+def _marks_of_relations(overview: Overview, part: Span) -> dict[Spans, list[Piece]]:
+    """What follows each bridging anaphor in this part of the text."""
+    marks: dict[Spans, list[Piece]] = {}
+    for mention, antecedent, _ in overview.key.gold.relations():
+        if mention.extent.start <= part.end and part.start <= mention.extent.end:
+            sign = RELATED + subscript(overview.referent(antecedent))
+            marks.setdefault(mention.spans, []).append((sign, "muted"))
+    return marks
+
+
 class ChainMarks(Marks):
     """For a part of the text. Gold is in [square] brackets, and a proposal in ‹pointed› ones."""
 
@@ -28,6 +39,7 @@ class ChainMarks(Marks):
         super().__init__(None, None)
         # Each span in brackets, with the number of glyphs that close it.
         self._bracketed: list[tuple[Span, int]] = []
+        self._related = _marks_of_relations(overview, part)
         mentions = overview.markables.starting_in(Span(part.start - LONG_MENTION, part.end))
         current = case.mention if case else None
         if current and current not in overview.markables:
@@ -58,6 +70,7 @@ class ChainMarks(Marks):
         closing: list[Piece] = [(brackets[1], style)]
         if referent.number:
             closing.append((subscript(referent), hue_of(referent)))
+        closing += self._related.get(mention.spans, [])
         for span in mention.spans:
             self.styles.append((span, text_style))
             self.before[span.start].append((brackets[0], style))

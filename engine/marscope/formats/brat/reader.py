@@ -3,11 +3,21 @@
 import codecs
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from marscope.core.document import NONREFERENTIAL, Annotation, Entity, Mention, Remark, Span, Spans
+from marscope.core.document import (
+    NONREFERENTIAL,
+    Annotation,
+    Entity,
+    Mention,
+    Relation,
+    Remark,
+    Span,
+    Spans,
+)
 from marscope.core.errors import FormatError
 from marscope.core.pronouns import PRONOUNS
 from marscope.core.text import DoubleCounting, double_line_ends
@@ -16,11 +26,14 @@ from marscope.formats.chains import entity_type, joined, names_coreference, unre
 from marscope.formats.layout import trimmed
 
 TEXT_BOUND = re.compile(r"(T\S+)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(.*)")
-LINK = re.compile(r"(?:\*|R\S+)\t(?P<label>\S+) (?P<arguments>[^\t]+)")
+LINK = re.compile(r"(?P<id>\*|R\S+)\t(?P<label>\S+) (?P<arguments>[^\t]+)")
 EVENT = re.compile(r"^(E\S+)\t\S+:(T\S+)", re.MULTILINE)
 # A line that was meant as a mark or a link, and so must not be passed over.
 MARK_OR_LINK = re.compile(r"\s*(?:[TR]\d|\*\s)")
 ATTRIBUTE = re.compile(r"[AM]\S+\t(?P<name>\S+) (?P<target>\S+)(?: (?P<value>\S+))?\s*")
+# A note that gives a relation's label in full, where the name of its type cannot.
+FULL_LABEL = re.compile(rf"#\S*\t{remarks.RELATION_LABEL} (?P<target>R\S+)\t(?P<label>.+)")
+UNFIT_FOR_A_TYPE = re.compile(r"[^\w-]", re.ASCII)
 # LitBank has no links, but gives the mentions of a chain one label, such as "Anne-8".
 CHAIN_LABEL = re.compile(r".+-\d+")
 SPLIT = "SplitAnte"
@@ -29,6 +42,7 @@ WORD = "RemarkedWord"
 # On the mark of a pronoun that is known to be alone in its entity.
 SINGLETON = "Singleton"
 OF_ENTITIES = (remarks.ENTITY_NAME, remarks.ENTITY_TYPE, SINGLETON)
+OWN_ATTRIBUTES = (*remarks.NAMES, *OF_ENTITIES)
 # The value of a type that was taken away, since an attribute cannot be empty.
 NO_TYPE = "_"
 
@@ -69,6 +83,10 @@ class Standoff:
         self.splits: list[Link] = []
         self.attributes: list[tuple[Link, str]] = []
         self.entity_attributes: list[tuple[Link, str]] = []
+        self.mention_attributes: list[tuple[Link, str]] = []
+        self.relations: dict[str, Link] = {}
+        # By the id of the relation.
+        self.full_labels: dict[str, str] = {}
         self._other_labels: set[str] = set()
         # A link to an event is a link to the words that trigger it.
         self._triggers: dict[str, str] = dict(EVENT.findall(source))
@@ -81,13 +99,19 @@ class Standoff:
         if line.startswith("T"):
             self._read_mark(number, line)
         elif link := LINK.match(line):
-            self._read_link(number, link["label"], link["arguments"].split())
-        elif attribute and attribute["name"] in (*remarks.NAMES, *OF_ENTITIES):
+            self._read_link(number, link["id"], link["label"], link["arguments"].split())
+        elif attribute:
             target = Link(number, attribute["name"], [attribute["target"]])
-            listed = self.entity_attributes if target.label in OF_ENTITIES else self.attributes
-            listed.append((target, attribute["value"] or remarks.YES))
+            self._list_for(target.label).append((target, attribute["value"] or remarks.YES))
+        elif note := FULL_LABEL.fullmatch(line):
+            self.full_labels[note["target"]] = note["label"]
         elif MARK_OR_LINK.match(line):
             raise FormatError(number, "should read: id, tab, then the rest separated by spaces")
+
+    def _list_for(self, attribute: str) -> list[tuple[Link, str]]:
+        if attribute in OF_ENTITIES:
+            return self.entity_attributes
+        return self.attributes if attribute in remarks.NAMES else self.mention_attributes
 
     def _read_mark(self, number: int, line: str) -> None:
         found = TEXT_BOUND.fullmatch(line)
@@ -102,7 +126,7 @@ class Standoff:
             raise FormatError(number, f"{id_} is defined twice; give each mark its own id")
         self.marks[id_] = Mark(number, id_, label, spans)
 
-    def _read_link(self, number: int, label: str, arguments: list[str]) -> None:
+    def _read_link(self, number: int, link_id: str, label: str, arguments: list[str]) -> None:
         ids = [argument.split(":")[-1] for argument in arguments]
         link = Link(number, label, [self._triggers.get(id_, id_) for id_ in ids])
         if ids and names_coreference(label):
@@ -111,6 +135,8 @@ class Standoff:
             self.splits.append(link)
         else:
             self._other_labels.add(label)
+            if link_id != "*" and len(ids) == 2:
+                self.relations[link_id] = link
 
     def _check_ids(self) -> None:
         targets = [target for target, _ in (*self.attributes, *self.entity_attributes)]
@@ -196,7 +222,29 @@ class Standoff:
                     name=values.get(remarks.ENTITY_NAME, ""),
                 )
             )
-        return Annotation(tuple(entities)).remarked(self._remarks())
+        annotation = Annotation(tuple(entities), attributes=self._attributes_of_mentions())
+        stated = filter(None, map(self.relation, self.relations))
+        relations = tuple(relation for relation in stated if annotation.ids_of(relation))
+        return replace(annotation, relations=relations).remarked(self._remarks())
+
+    def relation(self, id_: str) -> Relation | None:
+        """Its first argument is the anaphor. None if it is not between two marks."""
+        link = self.relations[id_]
+        if any(end not in self.marks for end in link.ids):
+            return None
+        mention, antecedent = (Mention(self.marks[end].spans) for end in link.ids)
+        label = self.full_labels.get(id_)
+        # Somebody may have changed the type in brat since.
+        if not label or relation_type(label) != link.label:
+            label = relation_label(link.label)
+        return Relation(mention, antecedent, label)
+
+    def _attributes_of_mentions(self) -> dict[Spans, dict[str, str]]:
+        found: dict[Spans, dict[str, str]] = {}
+        for target, value in self.mention_attributes:
+            if mark := self.marks.get(target.ids[0]):
+                found.setdefault(mark.spans, {})[unquote(target.label)] = unquote(value)
+        return found
 
     def is_lone_pronoun(self, chain: list[Mark]) -> bool:
         first = chain[0]
@@ -227,6 +275,17 @@ class Standoff:
                 )
             in_chains.update(marks)
         return () if in_chains else unread_relations(self._other_labels)
+
+
+def relation_type(label: str) -> str:
+    """A label such as “near-identity” must not be read back as coreference."""
+    name = UNFIT_FOR_A_TYPE.sub("_", label)
+    return f"Bridging_{name}" if names_coreference(name) or name == SPLIT else name
+
+
+def relation_label(type_: str) -> str:
+    """The name of a type can have no space."""
+    return type_.replace("_", " ").strip() or type_
 
 
 def type_in_labels(chain: list[Mark]) -> str:

@@ -3,18 +3,22 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from urllib.parse import unquote
 
-from marscope.core.document import Annotation, Entity, Span, Spans
+from marscope.core.document import Annotation, Entity, Mention, RelatedIds, Relation, Span, Spans
 from marscope.formats import remarks
 from marscope.formats.brat.reader import (
     CHAIN_LABEL,
     NO_TYPE,
+    OWN_ATTRIBUTES,
     SINGLETON,
     SPLIT,
     WORD,
     Link,
     Mark,
     Standoff,
+    relation_label,
+    relation_type,
     type_in_labels,
     with_mark,
 )
@@ -36,6 +40,9 @@ def patch(lines: FileLines, revision: Revision, saved_text: str) -> None:
     writer = BratWriter(lines, saved_text)
     writer.resize(revision.resized)
     writer.detach(revision)
+    # These lines go first, since a mark stays as long as a line refers to it.
+    written_relations = writer.drop_old_relations(revision)
+    written_attributes = writer.drop_old_attributes(revision)
     writer.discard({spans for _, spans in revision.removed} - revision.after.entity_at.keys())
 
     changed = {id_ for id_, _ in revision.removed} | {entity.id for entity, _ in revision.added}
@@ -44,6 +51,13 @@ def patch(lines: FileLines, revision: Revision, saved_text: str) -> None:
     is_new = revision.document.format != "brat"
     writer.connect([entity for id_, entity in entities.items() if id_ in changed], typed=is_new)
     writer.set_splits(entities)
+    for ids, relation in revision.after.related.items():
+        if ids not in written_relations:
+            writer.add_relation(relation)
+    for spans, attributes in revision.after.attributes.items():
+        for name, value in attributes.items():
+            if spans in revision.after.entity_at and (spans, name) not in written_attributes:
+                writer.add_mention_attribute(spans, name, value)
     writer.describe(revision.after)
     for word, remark in revision.changed_remarks.items():
         writer.set_remark(word, remarks.to_values(remark))
@@ -59,6 +73,7 @@ class BratWriter:
         self._marks_at: dict[Spans, list[Mark]] = defaultdict(list)
         for mark in self._original.marks.values():
             self._marks_at[mark.spans].append(mark)
+        self._new_spans: dict[Spans, Spans] = {}
 
         labels = Counter(mark.label for mark in self._original.marks.values())
         # The commonest label for each type, but not one such as PROP_PER, which says more.
@@ -70,7 +85,8 @@ class BratWriter:
 
         ids = [line.partition("\t")[0] for line in lines]
         self._fresh_ids = {
-            kind: fresh_labels(kind, [id_ for id_ in ids if id_.startswith(kind)]) for kind in "TRA"
+            kind: fresh_labels(kind, [id_ for id_ in ids if id_.startswith(kind)])
+            for kind in "TRA#"
         }
         # brat joins mentions in pairs, by relations, or in sets, by equivalences.
         relations = [link.label for link in self._original.links if not self._is_set(link)]
@@ -89,6 +105,7 @@ class BratWriter:
             for mark in marks:
                 self._lines[mark.line] = f"{mark.id}\t{mark.label} {self._offsets_and_quote(new)}"
             self._marks_at[new] = [mark._replace(spans=new) for mark in self._marks_at.pop(old)]
+            self._new_spans[old] = new
 
     def detach(self, revision: Revision) -> None:
         """Take the mentions that move out of their chains. A merged chain keeps its links."""
@@ -107,6 +124,44 @@ class BratWriter:
                 self._lines.drop(link.line)
             elif remaining != link.ids:
                 self._lines[link.line] = f"*\t{link.label} {' '.join(remaining)}"
+
+    def drop_old_relations(self, revision: Revision) -> set[RelatedIds]:
+        """Returns those that stay. A line that was not read as a relation is left alone."""
+        staying = set()
+        for id_, link in self._original.relations.items():
+            old = self._original.relation(id_)
+            if old is None or not revision.before.ids_of(old):
+                continue
+            mention, antecedent = (Mention(self._now(end.spans)) for end in old[:2])
+            ids = revision.after.ids_of(Relation(mention, antecedent, old.label))
+            if ids and ids in revision.after.related:
+                staying.add(ids)
+            else:
+                self._lines.drop(link.line)
+                self._drop_notes_on(id_)
+        return staying
+
+    def drop_old_attributes(self, revision: Revision) -> set[tuple[Spans, str]]:
+        """Returns the mention and the name of each that stays."""
+        staying = set()
+        for attribute, value in self._original.mention_attributes:
+            mark = self._original.marks.get(attribute.ids[0])
+            if mark is None:
+                continue
+            spans, name = self._now(mark.spans), unquote(attribute.label)
+            if revision.after.attributes.get(spans, {}).get(name) == unquote(value):
+                staying.add((spans, name))
+            elif mark.spans in revision.before.entity_at or spans in revision.after.entity_at:
+                self._lines.drop(attribute.line)
+        return staying
+
+    def _now(self, spans: Spans) -> Spans:
+        return self._new_spans.get(spans, spans)
+
+    def _drop_notes_on(self, id_: str) -> None:
+        for number, line in enumerate(self._lines, 1):
+            if line.startswith(("#", "A", "M")) and line.split()[2:3] == [id_]:
+                self._lines.drop(number)
 
     def discard(self, mentions: set[Spans]) -> None:
         """These are no mentions any more. A pronoun's mark may stay, since alone it is none."""
@@ -174,6 +229,18 @@ class BratWriter:
         for group, member in sorted(missing, key=lambda pair: entities[pair[1]].mentions[0].spans):
             ends = (self._mark(entities[id_].mentions[0].spans, MENTION) for id_ in (group, member))
             self._relate(SPLIT, *ends)
+
+    def add_relation(self, relation: Relation) -> None:
+        type_ = relation_type(relation.label)
+        id_ = self._relate(type_, *(self._mark(end.spans, MENTION) for end in relation[:2]))
+        if relation_label(type_) != relation.label:
+            note = next(self._fresh_ids["#"])
+            self._lines.append(f"{note}\t{remarks.RELATION_LABEL} {id_}\t{relation.label}")
+
+    def add_mention_attribute(self, spans: Spans, name: str, value: str) -> None:
+        # Escaping its first letter keeps a name apart from those that marscope has a use for.
+        name = remarks.escaped(name, also=name[0] if name in OWN_ATTRIBUTES else "")
+        self._add_attribute(name, self._mark(spans, MENTION).id, _value(value))
 
     def describe(self, annotation: Annotation) -> None:
         """Say in attributes what the marks and their links do not say of each entity."""
@@ -243,9 +310,11 @@ class BratWriter:
         _, _, offsets_and_quote = self._lines[mark.line].partition(" ")
         self._lines[mark.line] = f"{mark.id}\t{label} {offsets_and_quote}"
 
-    def _relate(self, label: str, first: Mark, second: Mark) -> None:
+    def _relate(self, label: str, first: Mark, second: Mark) -> str:
+        """Returns the new line's id."""
         id_ = next(self._fresh_ids["R"])
         self._lines.append(f"{id_}\t{label} Arg1:{first.id} Arg2:{second.id}")
+        return id_
 
 
 def _value(text: str) -> str:

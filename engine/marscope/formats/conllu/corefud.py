@@ -1,4 +1,4 @@
-"""CorefUD's `Entity=` brackets and `SplitAnte=` links, and the heads of mentions in UD trees."""
+"""CorefUD's `Entity=` brackets with their links, and the heads of mentions in UD trees."""
 
 import re
 from collections import defaultdict
@@ -13,13 +13,18 @@ from marscope.core.document import (
     Entity,
     Form,
     Mention,
+    RelatedIds,
+    Relation,
     Span,
     Spans,
     TreeWord,
+    nearest_before,
 )
 from marscope.core.errors import FormatError
 from marscope.core.pronouns import PRONOUNS
 from marscope.core.text import is_count
+from marscope.formats.conllu.attributes import attributes_in
+from marscope.formats.conllu.bridging import bridges_in
 from marscope.formats.remarks import ENTITY_NAME, ENTITY_TYPE, escaped, from_misc
 
 # "(e1", "(e1)" or "e1)". The look behind keeps a long label from being tried at each character.
@@ -80,12 +85,19 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
     types: dict[str, str] = {}
     remarks = {}
     zeros = []
+    attributes = {}
+    bridges: dict[RelatedIds, Mention] = {}
     described: dict[tuple[str, str], str] = {}
     for nodes in sentences:
         for entity, brackets in mentions_in(nodes, header):
             if mention := mention_of(brackets):
                 mentions[entity].append(mention)
                 types.setdefault(entity, brackets[0].fields.get("etype", ""))
+                if values := attributes_in(brackets[0].fields):
+                    attributes[mention.spans] = values
+                for bridge in bridges_in(brackets[0].nodes[0].misc):
+                    if bridge.entity == entity:
+                        bridges.setdefault(bridge, mention)
             else:
                 zeros.append(Entity(entity, (_zero(brackets[0].nodes[0], nodes),)))
         for node in nodes:
@@ -103,8 +115,23 @@ def read_annotation(sentences: list[list[Node]], header: str) -> Annotation:
         type_ = described.get((ENTITY_TYPE, id_), types[id_])
         name = described.get((ENTITY_NAME, id_), "")
         entities.append(Entity(id_, in_order, tuple(parts[id_]), type_, name))
-    annotation = Annotation(tuple(entities), complete=bool(entities), zeros=tuple(zeros))
-    return annotation.remarked(remarks)
+    return Annotation(
+        tuple(entities),
+        complete=bool(entities),
+        zeros=tuple(zeros),
+        relations=tuple(_relations(bridges, entities)),
+        attributes=attributes,
+    ).remarked(remarks)
+
+
+def _relations(bridges: dict[RelatedIds, Mention], entities: list[Entity]) -> Iterator[Relation]:
+    """The file names only the antecedent's entity. A pronoun is a poor mention to stand for that,
+    since it is the most likely to be moved."""
+    mentions_of = {entity.id: entity.mentions for entity in entities}
+    for bridge, anaphor in bridges.items():
+        if bridge.antecedent != bridge.entity and (found := mentions_of.get(bridge.antecedent)):
+            others = [mention for mention in found if mention.form is not Form.PRONOUN]
+            yield Relation(anaphor, nearest_before(others or found, anaphor), bridge.label)
 
 
 def _zero(empty: Node, sentence: list[Node]) -> Mention:

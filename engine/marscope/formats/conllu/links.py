@@ -5,12 +5,13 @@ entities must exist.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
+from marscope.core.document import RelatedIds, Spans
+from marscope.formats.conllu.bridging import bridge_values, bridges_in
 from marscope.formats.conllu.corefud import Node
-from marscope.formats.patching import Labels, Revision
+from marscope.formats.patching import LAPSED_RELATION, Labels, Revision
 
-BRIDGE = "Bridge"
 SPLIT = "SplitAnte"
 # What older GUM calls it.
 OLD_SPLIT = "Split"
@@ -26,19 +27,16 @@ class EntityLinks:
         self._labels = labels
         self._new_label = {old: labels[new] for old, new in revision.merged.items()}
 
-    def values(self, nodes: Iterable[Node]) -> Iterator[tuple[Node, str, str]]:
+    def splits(self, nodes: Iterable[Node]) -> Iterator[tuple[Node, str, str]]:
         """Each node, name and value to be written in MISC. A later one overrides an earlier."""
         written: dict[tuple[str, str], Node] = {}
-        for node, name, links in _written_links(nodes):
-            if name == BRIDGE:
-                yield from self._bridges(node, links)
-            else:
-                yield node, name, ""
-                for link in links:
-                    written.setdefault(self._ends(link), node)
+        for node, name, links in _written_splits(nodes):
+            yield node, name, ""
+            for link in links:
+                written.setdefault(self._ends(link), node)
 
         splits: dict[Node, list[str]] = defaultdict(list)
-        for member, group in self._splits(written):
+        for member, group in self._members(written):
             place = written.get((member, group))
             if place is None or place not in self._starts[group]:
                 place = self._starts[group][0]
@@ -51,7 +49,7 @@ class EntityLinks:
         source, _, target = link.partition("<")
         return self._new_label.get(source, source), self._new_label.get(target, target)
 
-    def _splits(self, written: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    def _members(self, written: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         """Each member with its group, in the file's order. A group needs two members."""
         labels = self._labels
         wanted = [
@@ -72,23 +70,49 @@ class EntityLinks:
         sizes = Counter(group for _, group in links)
         return [(member, group) for member, group in links if sizes[group] > 1]
 
-    def _bridges(self, node: Node, links: list[str]) -> Iterator[tuple[Node, str, str]]:
-        valid = []
-        for link in links:
-            entities, colon, relation = link.partition(":")
-            source, target = self._ends(entities)
-            if source != target and source in self._starts and node in self._starts.get(target, ()):
-                valid.append(f"{source}<{target}{colon}{relation}")
-            else:
-                self._revision.left_out["a bridging link whose mention has moved"] += 1
-        yield node, BRIDGE, ",".join(dict.fromkeys(valid))
+    def bridges(
+        self, nodes: Sequence[Node], start_of: Mapping[Spans, Node]
+    ) -> Iterator[tuple[Node, dict[str, str]]]:
+        """The new values of each node whose links change. `start_of` has each mention's node."""
+        labels = self._labels
+        wanted = {
+            RelatedIds(labels[entity], labels[antecedent], label): relation
+            for (entity, antecedent, label), relation in self._revision.after.related.items()
+        }
+        written = {node: bridges for node in nodes if (bridges := bridges_in(node.misc))}
+        new = {node: list(self._staying(node, old, wanted)) for node, old in written.items()}
+        placed = {bridge[:2]: bridge for bridges in new.values() for bridge in bridges}
+        for bridge, relation in wanted.items():
+            if bridge[:2] not in placed:
+                placed[bridge[:2]] = bridge
+                new.setdefault(start_of[relation.mention.spans], []).append(bridge)
+            elif placed[bridge[:2]] != bridge:
+                self._revision.left_out["a second relation between the same entities"] += 1
+        for node, bridges in new.items():
+            if bridges != written.get(node):
+                yield node, bridge_values(list(dict.fromkeys(bridges)))
+
+    def _staying(
+        self, node: Node, written: list[RelatedIds], wanted: Container[RelatedIds]
+    ) -> Iterator[RelatedIds]:
+        """Gold knows nothing of a link to or from a zero, so that stays as long as it is valid."""
+        for old in written:
+            entity, antecedent = (self._new_label.get(end, end) for end in old[:2])
+            new = RelatedIds(entity, antecedent, old.label)
+            has_antecedent = antecedent != entity and antecedent in self._starts
+            is_valid = has_antecedent and node in self._starts.get(entity, ())
+            is_known = old in self._revision.before.related
+            if is_valid and (new in wanted or not is_known):
+                yield new
+            elif not is_known:
+                self._revision.left_out[LAPSED_RELATION] += 1
 
 
-def _written_links(nodes: Iterable[Node]) -> Iterator[tuple[Node, str, list[str]]]:
+def _written_splits(nodes: Iterable[Node]) -> Iterator[tuple[Node, str, list[str]]]:
     for node in nodes:
         if "<" not in node.misc:
             continue
         for item in node.misc.split("|"):
             name, _, value = item.partition("=")
-            if name in (BRIDGE, SPLIT, OLD_SPLIT):
+            if name in (SPLIT, OLD_SPLIT):
                 yield node, name, value.split(",")

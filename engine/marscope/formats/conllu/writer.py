@@ -9,6 +9,14 @@ from typing import NamedTuple
 from marscope.core.document import Block, Entity, Layout, Mention, Spans
 from marscope.formats import remarks
 from marscope.formats.chains import entity_type
+from marscope.formats.conllu.attributes import (
+    ADDED_LIST,
+    ENTITY_FIELDS,
+    LISTS,
+    Fields,
+    has_own_field,
+    with_attributes,
+)
 from marscope.formats.conllu.corefud import (
     Bracket,
     Node,
@@ -28,21 +36,18 @@ from marscope.formats.patching import (
     ordered_brackets,
 )
 
-# GUM's fields that describe the entity. A mention that moves takes them from its new entity.
-ENTITY_FIELDS = ("etype", "identity", "salience")
-
-# The fields of an opening bracket, by the names that `# global.Entity` gives them.
-Fields = dict[str, str]
-
 BLOCK_NAMES = {Layout.HEADING: "head", Layout.ITEM: "item"}
 UNFIT_FOR_SENTENCE_ID = re.compile(r"[\s/]+")
+HEADER = re.compile(r"\s*#\s*global\.entity\s*=", re.IGNORECASE)
 
 
 class ConlluMention(NamedTuple):
-    """A mention as the file has it: its entity's label, and a bracket for each of its parts."""
+    """A mention as the file has it: its entity's label, and a bracket for each of its parts.
+    `spans` count in the document's text, and a zero has none."""
 
     label: str
     brackets: list[Bracket]
+    spans: Spans
 
 
 def skeleton(revisions: Sequence[Revision]) -> Iterator[str]:
@@ -108,9 +113,10 @@ def _sentence(revision: Revision, number: int, word_starts: set[int]) -> list[st
 def patch(lines: FileLines, revisions: Sequence[Revision], first_entity: int = 1) -> None:
     """`first_entity` is the number of the first entity, in a file that has none yet."""
     parts = parts_of(lines.unified)
-    writers = [
-        ConlluWriter(part, revision) for part, revision in zip(parts, revisions, strict=True)
-    ]
+    pairs = list(zip(parts, revisions, strict=True))
+    # CorefUD wants the same header throughout a file.
+    adds_list = any(_lacks_a_field(part.header, revision) for part, revision in pairs)
+    writers = [ConlluWriter(part, revision, adds_list) for part, revision in pairs]
     in_use = [mention.label for writer in writers for mention in writer.mentions]
     # CorefUD's ids read e1, e2 and so on, and are unique in the whole file. GUM's are numbers.
     prefix = "e" if "eid" in writers[0].field_names else ""
@@ -120,23 +126,37 @@ def patch(lines: FileLines, revisions: Sequence[Revision], first_entity: int = 1
 
     gets_first_mention = not in_use and any(revision.added for revision in revisions)
     has_header = any(part.sentences[0].comment("global.entity") for part in parts)
-    if gets_first_mention and not has_header:
-        _add_header(lines)
+    if adds_list and has_header:
+        for number, line in enumerate(lines, 1):
+            if HEADER.match(line):
+                lines[number] = f"{line.rstrip()}-{ADDED_LIST}"
+    elif (gets_first_mention or adds_list) and not has_header:
+        _add_header(lines, "-".join(writers[0].field_names))
 
 
-def _add_header(lines: FileLines) -> None:
+def _lacks_a_field(header: str, revision: Revision) -> bool:
+    """Whether an attribute has no place in the brackets."""
+    field_names = header.split("-")
+    names = {name for attributes in revision.after.attributes.values() for name in attributes}
+    has_list = any(name in field_names for name in LISTS)
+    return not has_list and not all(has_own_field(name, field_names) for name in names)
+
+
+def _add_header(lines: FileLines, header: str) -> None:
     for number, line in enumerate(lines, 1):
         if not line.startswith("# newdoc"):
-            lines.put_before(number, f"# global.Entity = {DEFAULT_HEADER}")
+            lines.put_before(number, f"# global.Entity = {header}")
             return
 
 
 class ConlluWriter:
     """Of one document. It gathers the new values of MISC, and then writes those that differ."""
 
-    def __init__(self, part: ConlluDocument, revision: Revision) -> None:
+    def __init__(self, part: ConlluDocument, revision: Revision, adds_list: bool) -> None:
         self.revision = revision
         self.field_names = part.header.split("-")
+        if adds_list:
+            self.field_names.append(ADDED_LIST)
         self.mentions: list[ConlluMention] = []
         # Words and empty nodes. A multiword token is never part of a mention.
         self._nodes: list[Node] = []
@@ -145,14 +165,17 @@ class ConlluWriter:
             nodes = [node for node in sentence.nodes if not node.covers]
             self._nodes += nodes
             self._sentence_of |= dict.fromkeys(nodes, nodes)
-            self.mentions += [ConlluMention(*found) for found in mentions_in(nodes, part.header)]
+            for label, brackets in mentions_in(nodes, part.header):
+                mention = mention_of(brackets)
+                spans = mention.spans if mention else ()
+                self.mentions.append(ConlluMention(label, brackets, spans))
         self._words = [node for node in self._nodes if node.is_word]
         self._new_values: dict[Node, dict[str, str]] = defaultdict(dict)
 
     def write(self, lines: FileLines, labels: Labels) -> None:
-        if self.revision.changes_chains or self.revision.retyped:
-            changed = self._move_mentions(labels)
-            self._set_brackets(changed)
+        changed = self._move_mentions(labels)
+        self._set_brackets(changed)
+        if changed or self.revision.changes_relations:
             self._set_links(labels)
         self._set_descriptions(labels)
         self._set_remarks()
@@ -166,19 +189,22 @@ class ConlluWriter:
         """Bring `mentions` up to date. Returns those that were removed or added."""
         revision = self.revision
         fields_of_entity = self._fields_of_entities(labels)
+        before, after = revision.before.attributes, revision.after.attributes
         kept, removed, added = [], [], []
         fields_of_removed: dict[Spans, Fields] = {}
         for old in self.mentions:
-            mention = mention_of(old.brackets)
-            if mention and (old.label, mention.spans) in revision.removed:
-                fields_of_removed[mention.spans] = old.brackets[0].fields
+            has_new_attributes = before.get(old.spans) != after.get(old.spans)
+            if (old.label, old.spans) in revision.removed:
+                fields_of_removed[old.spans] = old.brackets[0].fields
                 removed.append(old)
             elif old.label in revision.merged or old.label in revision.retyped:
                 # Of a merged entity, only the zeros are left.
                 label = labels[revision.merged.get(old.label, old.label)]
-                fields = old.brackets[0].fields | fields_of_entity[label]
                 removed.append(old)
-                added.append(self._around([part.nodes for part in old.brackets], label, fields))
+                added.append(self._rewritten(old, label, fields_of_entity[label]))
+            elif has_new_attributes:
+                removed.append(old)
+                added.append(self._rewritten(old, old.label, {}))
             else:
                 kept.append(old)
 
@@ -193,7 +219,7 @@ class ConlluWriter:
 
     def _fields_of_entities(self, labels: Labels) -> dict[str, Fields]:
         written: dict[str, Fields] = {}
-        for label, brackets in self.mentions:
+        for label, brackets, _ in self.mentions:
             written.setdefault(label, brackets[0].fields)
         types_in_use = {fields.get("etype", "") for fields in written.values()}
         found = {}
@@ -209,16 +235,25 @@ class ConlluWriter:
         head = self._words[self.revision.word_range(mention.heads[0]).last]
         parts = self._parts(mention, self._sentence_of[head])
         head_position = [node for part in parts for node in part].index(head) + 1
-        return self._around(parts, label, fields | {"head": str(head_position)})
+        return self._around(parts, label, fields | {"head": str(head_position)}, mention.spans)
 
-    def _around(self, parts: list[list[Node]], label: str, fields: Fields) -> ConlluMention:
+    def _rewritten(self, old: ConlluMention, label: str, new_fields: Fields) -> ConlluMention:
+        parts = [bracket.nodes for bracket in old.brackets]
+        return self._around(parts, label, old.brackets[0].fields | new_fields, old.spans)
+
+    def _around(
+        self, parts: list[list[Node]], label: str, fields: Fields, spans: Spans
+    ) -> ConlluMention:
+        if spans:
+            wanted = self.revision.after.attributes.get(spans, {})
+            fields = with_attributes(fields, wanted, self.field_names)
         brackets = []
         for number, nodes in enumerate(parts, 1):
             part_label = f"{label}[{number}/{len(parts)}]" if len(parts) > 1 else label
             values = fields | {"eid": part_label, "GRP": part_label}
             opening = "-".join(values.get(name, "") for name in self.field_names).rstrip("-")
             brackets.append(Bracket(part_label, opening, values, nodes))
-        return ConlluMention(label, brackets)
+        return ConlluMention(label, brackets, spans)
 
     def _parts(self, mention: Mention, sentence: list[Node]) -> list[list[Node]]:
         """The nodes of each part. No mention may cross a sentence, so the rest is cut off."""
@@ -245,14 +280,19 @@ class ConlluWriter:
 
     def _set_links(self, labels: Labels) -> None:
         starts: dict[str, list[Node]] = {}
-        for label, brackets in self.mentions:
-            starts.setdefault(label, []).append(brackets[0].nodes[0])
-        for node, name, value in EntityLinks(starts, self.revision, labels).values(self._nodes):
+        start_of: dict[Spans, Node] = {}
+        for label, brackets, spans in self.mentions:
+            start_of[spans] = brackets[0].nodes[0]
+            starts.setdefault(label, []).append(start_of[spans])
+        links = EntityLinks(starts, self.revision, labels)
+        for node, name, value in links.splits(self._nodes):
             self._new_values[node][name] = value
+        for node, values in links.bridges(self._nodes, start_of):
+            self._new_values[node] |= values
 
     def _set_descriptions(self, labels: Labels) -> None:
         first: dict[str, Bracket] = {}
-        for label, brackets in sorted(self.mentions, key=lambda m: m.brackets[0].nodes[0].line):
+        for label, brackets, _ in sorted(self.mentions, key=lambda m: m.brackets[0].nodes[0].line):
             first.setdefault(label, brackets[0])
         described: dict[Node, list[tuple[str, str, str]]] = defaultdict(list)
         for entity in self.revision.after.entities:

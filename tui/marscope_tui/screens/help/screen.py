@@ -36,6 +36,7 @@ MARKS = {
         "★": "A mention of the entity that it belongs to in gold.",
         "[Ann]₁": "A mention in gold. Those with the same number are one chain.",
         "‹Ann›₁": "A mention that is only proposed, with the chain that it is proposed for.",
+        "[door]~₁": "A mention whose entity is related to another, such as a part to its whole.",
         "⟦Ann⟧": "The words that you are marking, or have looked for.",
     },
     "In the table": {

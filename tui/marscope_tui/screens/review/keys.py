@@ -14,7 +14,8 @@ IDS_BY_TASK = {
     "Move": "next previous next-unreviewed previous-unreviewed next-doubt page-down page-up search "
     "documents open reload back",
     "Decide": "confirm deny classify mark entities accept-paragraph note unsure",
-    "Entities and mentions": "merge split describe chain entity-pane add remove resize",
+    "Entities and mentions": "merge split describe type attribute relate chain entity-pane add "
+    "remove resize",
     "The review": "undo redo history layout scope blind guidelines sign-off export",
     "Find and explain errors": "next-error previous-error query why first-error suspects errors "
     "verbs",
@@ -93,6 +94,8 @@ ENTITY_HINTS = (
     Hint(0, "⏎", "link to it"),
     Hint(0, "=", "merge"),
     Hint(1, "T", "name"),
+    Hint(2, "Y", "type"),
+    Hint(2, ">", "relate"),
     Hint(1, "c", "chain"),
     Hint(0, "Esc", "back"),
     Hint(-1, "?", "help"),

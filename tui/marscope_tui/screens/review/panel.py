@@ -26,6 +26,7 @@ from marscope_tui.screens.review.governors import Governors
 from marscope_tui.screens.review.pane import Pane, ReviewState
 from marscope_tui.screens.review.reasons import ReasonsPane
 from marscope_tui.widgets.prompt import Prompt
+from marscope_tui.widgets.scheme_marks import facts_of
 from marscope_tui.wording import counted, shorten
 
 # Text, or text with a style of Textual's.
@@ -227,9 +228,10 @@ def _subtitle(session: Session, case: Question, width: int) -> Content:
     """The annotator's rows show the answer and gold themselves, and leave room for the note."""
     if not session.is_by_entity:
         return _answer_and_gold(case, width)
-    if not case.remark.note:
-        return Content()
-    return Content.assemble(("Note: ", "$text-warning"), harmless(case.remark.note))
+    parts = [Content(harmless(fact)) for fact in facts_of(session.overview, case.mention)]
+    if case.remark.note:
+        parts.insert(0, Content.assemble(("Note: ", "$text-warning"), harmless(case.remark.note)))
+    return Content(" · ").join(parts)
 
 
 def _answer_and_gold(case: Question, width: int) -> Content:
