@@ -6,14 +6,14 @@ import pytest
 
 import marscope
 from marscope.core.document import Scope
-from marscope.export.cleaning import OWN_ATTRIBUTES
+from marscope.export.cleaning import OWN_NAMES
 from support.exports import READABLE, assert_valid_corefud
 from support.files import chains, rows
 from support.reviews import begin, do, exported
 
 TEXT = "Susan met Robert at the café. They drank tea. It rained, and she left. The waiter sang.\n"
 NO_SINGLETONS = "version = 1\n[scheme]\nsingletons = false\n"
-OWN = re.compile("|".join([*OWN_ATTRIBUTES, "RemarkedWord", "secret"]))
+OWN = re.compile("|".join([*OWN_NAMES, "secret"]))
 
 
 def annotated(path, signed_off=True):
@@ -23,6 +23,7 @@ def annotated(path, signed_off=True):
     do(session, "add", "the café")
     do(session, "add", "It")
     do(session, "describe", "Susan", name="Sue", type="heroine")
+    do(session, "relate", "Robert", "Susan", type="friend, of old")
     do(session, "remark", "drank", note="secret", unsure=True)
     if signed_off:
         do(session, "sign off", scope=Scope.ALL)
@@ -101,11 +102,12 @@ def test_singletons_are_left_out(write, run, tmp_path, to, signed_off, is_second
         assert_valid_corefud(out / "a.conllu")
 
 
-def test_a_singleton_with_a_relation_stays(write, run, tmp_path):
+@pytest.mark.parametrize("to", ["conllu", "jsonlines"])
+def test_a_singleton_with_a_relation_stays(write, run, tmp_path, to):
     session = annotated(path := write("in/a.txt", TEXT))
     do(session, "relate", "The waiter", "the café", type="member of")
     write("in/marscope.toml", NO_SINGLETONS)
-    run("export", path, "--to", "conllu", "--out", out := tmp_path / "out")
+    run("export", path, "--to", to, "--out", out := tmp_path / "out")
     assert all_chains(out) == [["Robert"], ["Susan", "she"], ["The waiter"], ["They"], ["the café"]]
 
 

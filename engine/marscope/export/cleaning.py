@@ -6,15 +6,16 @@ from dataclasses import replace
 from marscope.core.document import Annotation, Coverage, Remark, Scope, StatedGold
 from marscope.evaluation.key import Key
 from marscope.formats import remarks
-from marscope.formats.brat.reader import ATTRIBUTE, OF_ENTITIES, TEXT_BOUND, WORD
+from marscope.formats.brat.reader import ATTRIBUTE, FULL_LABEL, OWN_ATTRIBUTES, TEXT_BOUND, WORD
 from marscope.formats.brat.writer import MARK_ID
 from marscope.formats.patching import FileLines
 
-OWN_ATTRIBUTES = (*remarks.NAMES, *OF_ENTITIES)
+OWN_NAMES = (*OWN_ATTRIBUTES, remarks.RELATION_LABEL, WORD)
 # Gold that is lost with an attribute.
 LOSSES = {
     remarks.ENTITY_NAME: "the names of entities",
     remarks.ENTITY_TYPE: "the types of entities that the format has no name for",
+    remarks.RELATION_LABEL: "the exact spelling of relations' labels",
 }
 
 
@@ -63,8 +64,7 @@ def without_attributes(text: str, to: str, left_out: Counter[str]) -> str:
 def without_declarations(configuration: str) -> str:
     """brat's `annotation.conf` lists every value of an attribute, and so every note."""
     lines = configuration.splitlines(keepends=True)
-    own = (*OWN_ATTRIBUTES, WORD)
-    return "".join(line for line in lines if line.partition("\t")[0].strip() not in own)
+    return "".join(line for line in lines if line.partition("\t")[0].strip() not in OWN_NAMES)
 
 
 def _drop_from_misc(lines: FileLines) -> set[str]:
@@ -73,7 +73,7 @@ def _drop_from_misc(lines: FileLines) -> set[str]:
     for number, line in enumerate(lines, 1):
         other_cells, _, misc = line.rpartition("\t")
         items = [(item.partition("=")[0], item) for item in misc.split("|")]
-        own = {name for name, _ in items if name in OWN_ATTRIBUTES}
+        own = {name for name, _ in items if name in OWN_NAMES}
         if own and not line.startswith("#"):
             kept = "|".join(item for name, item in items if name not in own)
             lines[number] = f"{other_cells}\t{kept or '_'}"
@@ -89,6 +89,9 @@ def _drop_attributes(lines: FileLines) -> set[str]:
         if attribute and attribute["name"] in OWN_ATTRIBUTES:
             lines.drop(number)
             dropped.add(attribute["name"])
+        elif FULL_LABEL.fullmatch(line):
+            lines.drop(number)
+            dropped.add(remarks.RELATION_LABEL)
     return dropped
 
 

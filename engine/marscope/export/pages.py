@@ -41,6 +41,7 @@ class Part(NamedTuple):
     follows_gap: bool
     precedes_gap: bool
     begins_entity: bool
+    attributes: str
 
 
 class Opening(NamedTuple):
@@ -123,9 +124,12 @@ def _shown(draft: Annotation, prose: Prose) -> tuple[list[ShownEntity], list[Par
         shown[entity.id] = ShownEntity(number, name, entity.type, len(entity.mentions))
         for mention in entity.mentions:
             first, last = mention.spans[0], mention.spans[-1]
+            values = draft.attributes.get(mention.spans, {})
+            attributes = ", ".join(map(": ".join, values.items()))
             for span in mention.spans:
                 begins = mention is entity.mentions[0] and span == first
-                parts.append(Part(span, shown[entity.id], span != first, span != last, begins))
+                gaps = span != first, span != last
+                parts.append(Part(span, shown[entity.id], *gaps, begins, attributes))
     for group in in_order:
         members = (shown[member] for member in group.parts if member in shown)
         shown[group.id].ties += [("includes:", member) for member in members]
