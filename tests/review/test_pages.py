@@ -58,7 +58,7 @@ def test_a_page_has_the_layout_the_chains_and_the_entities(write, pages):
     do(session, "relate", "Robert", "She", type="friend of")
     do(session, "attribute", "a lamp", name="status", type="new")
     page = pages(path)["a.html"]
-    assert 'title="status: new">a lamp<' in page
+    assert 'title="status: new" id="e2">a lamp<' in page
     assert blocks(page) == [
         ("h2", "[Susan]₁"),
         ("p", "Susan met [Robert]. [She]₁ lit [a lamp]₂, and [they] sang."),
