@@ -22,7 +22,6 @@ POPUPS = {
     "T": "A name for",
     "Y": "The type of",
     "at": "An attribute of",
-    "greater_than_sign": "Relate",
     "vertical_line": "Move to a new entity",
     "y": "Why not the gold",
 }

@@ -1,11 +1,14 @@
 """Types, attributes and relations: in gold, in the log, and through the formats."""
 
+from dataclasses import replace
+
 import pytest
 
 import marscope
 from marscope.annotate import recording
 from marscope.core.document import Scope
 from marscope.core.project import Project, ProjectFile, Scheme
+from marscope.evaluation.proposals import Proposals
 from marscope.export.files import Export, Target
 from marscope.language.entity_types import ANY, Types, types_named
 from marscope.pipeline.inputs import Inputs
@@ -250,3 +253,20 @@ def test_only_mentions_of_the_schemes_types_are_proposed(write, tmp_path, types,
     assert set(stops) == set(wanted)
     is_linked = bool(session.question_about(stops["It"]).acceptance().antecedents)
     assert is_linked == ("a ladder" in wanted)
+
+
+def test_people_and_places_save_a_third_of_litbanks_proposals_and_lose_little(corpora):
+    run = begin(corpora / "litbank/dev", mentions=Scope.ALL).run
+
+    def count(types):
+        """The proposals, and the gold mentions among them."""
+        proposed = found = 0
+        for number, entry in enumerate(run.corpus.entries):
+            typed = replace(entry, proposed_types=types)
+            (phrases,) = Proposals(run.resolved(number), typed, None).is_mention.nonzero()
+            proposed += len(phrases)
+            found += len({entry.markables.in_gold[phrase] for phrase in phrases} - {None})
+        return proposed, found
+
+    assert count(ANY) == pytest.approx((5914, 2947), rel=0.01)
+    assert count(Types.PERSON | Types.PLACE) == pytest.approx((3838, 2852), rel=0.01)

@@ -81,7 +81,7 @@ class Standoff:
         self.marks: dict[str, Mark] = {}
         self.links: list[Link] = []
         self.splits: list[Link] = []
-        self.attributes: list[tuple[Link, str]] = []
+        self.remark_attributes: list[tuple[Link, str]] = []
         self.entity_attributes: list[tuple[Link, str]] = []
         self.mention_attributes: list[tuple[Link, str]] = []
         self.relations: dict[str, Link] = {}
@@ -111,7 +111,7 @@ class Standoff:
     def _list_for(self, attribute: str) -> list[tuple[Link, str]]:
         if attribute in OF_ENTITIES:
             return self.entity_attributes
-        return self.attributes if attribute in remarks.NAMES else self.mention_attributes
+        return self.remark_attributes if attribute in remarks.NAMES else self.mention_attributes
 
     def _read_mark(self, number: int, line: str) -> None:
         found = TEXT_BOUND.fullmatch(line)
@@ -139,7 +139,7 @@ class Standoff:
                 self.relations[link_id] = link
 
     def _check_ids(self) -> None:
-        targets = [target for target, _ in (*self.attributes, *self.entity_attributes)]
+        targets = [target for target, _ in (*self.remark_attributes, *self.entity_attributes)]
         for link in (*self.links, *self.splits, *targets):
             for id_ in link.ids:
                 if id_ not in self.marks:
@@ -254,7 +254,7 @@ class Standoff:
     def _remarks(self) -> dict[Span, Remark]:
         values: dict[Span, dict[str, str]] = defaultdict(dict)
         lines = {}
-        for target, value in self.attributes:
+        for target, value in self.remark_attributes:
             word = self.marks[target.ids[0]].spans[0]
             values[word][target.label] = value
             lines[word] = target.line

@@ -97,7 +97,7 @@ class BratWriter:
     def resize(self, old_spans: Mapping[Spans, Spans]) -> None:
         """A mark keeps its id, and with that its links and notes. One that has remarks stays for
         them, since they are about its words."""
-        remarked = {target.ids[0] for target, _ in self._original.attributes}
+        remarked = {target.ids[0] for target, _ in self._original.remark_attributes}
         for new, old in old_spans.items():
             marks = self._marks_at[old]
             if self._marks_at[new] or any(mark.id in remarked for mark in marks):
@@ -266,7 +266,7 @@ class BratWriter:
             self._add_attribute(name, id_, value)
 
     def set_remark(self, word: Span, values: dict[str, str]) -> None:
-        for attribute, _ in self._original.attributes:
+        for attribute, _ in self._original.remark_attributes:
             mark = self._original.marks[attribute.ids[0]]
             if mark.spans[0] == word:
                 self._lines.drop(attribute.line)

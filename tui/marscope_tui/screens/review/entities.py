@@ -11,7 +11,7 @@ from marscope.annotate import chain_edits, edits, recording
 from marscope.annotate.choices import Choice
 from marscope.annotate.overview import Overview, Referent
 from marscope.annotate.scheme import Values, Vocabulary, entities_to_relate, relations_from
-from marscope.core.document import Entity, Mention, Relation, Span
+from marscope.core.document import Entity, Mention, Relation, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.gold import Description
 from marscope_tui.screens.review.dialogs.chain import ChainActions, ChainDialog
@@ -194,8 +194,10 @@ class EntityPane(Menu, Pane):
             text = session.entry.document.text
             dialog = RelatingDialog(f"Relate “{name}” to", text, listed, labels, ask_for_label)
             self.ask(dialog, about=self._words_at_issue(mention))
-        else:
+        elif session.scope is Scope.ALL:
             self.say("There is no earlier entity to relate it to")
+        else:
+            self.say("There is no entity to relate it to. Press M for all mentions.")
 
     @property
     def _vocabulary(self) -> Vocabulary:
