@@ -15,8 +15,7 @@ from marscope.core.edits import Action, Edit
 from marscope.core.gold import Completeness
 from marscope.core.samples import SAMPLES
 from marscope.evaluation.key import State
-from marscope.export.files import Target
-from support.exports import assert_valid_corefud
+from support.exports import READABLE, assert_valid_corefud
 from support.files import CONLL, assert_same_as_udapi, chains, rows
 from support.reviews import begin, exported, mark
 
@@ -94,7 +93,7 @@ def act(session, path, kind, first, second, third):
     return begin(path) if kind == "reopen" else session
 
 
-@pytest.mark.parametrize("source", ["text", *Target])
+@pytest.mark.parametrize("source", ["text", *READABLE])
 @settings(max_examples=5)
 @given(steps=STEPS)
 def test_whatever_is_done_comes_back_from_every_format(tmp_path_factory, source, steps):
@@ -109,7 +108,7 @@ def test_whatever_is_done_comes_back_from_every_format(tmp_path_factory, source,
             session = act(session, path, *step)
         except marscope.MarscopeError as refusal:
             assert "antecedent" in str(refusal)  # noqa: PT017
-    for to in Target:
+    for to in READABLE:
         assert_same_gold(session, exported(path, to))
     assert_same_as_udapi(conllu := exported(path, "conllu"))
     if source != "conllu":
@@ -171,7 +170,7 @@ def test_one_edit_changes_one_line_and_keeps_all_else(write):
     assert exported(path, "conllu").read_bytes() == wanted.encode()
 
 
-def test_links_follow_or_go_when_their_mention_moves(write, run, tmp_path):
+def test_links_stay_with_their_entity_when_a_pronoun_leaves_it(write, run, tmp_path):
     path = write(
         "a.conllu",
         rows(
@@ -182,9 +181,9 @@ def test_links_follow_or_go_when_their_mention_moves(write, run, tmp_path):
     )
     session = begin(path)
     recording.record(session, session.question.denial())
-    assert "a bridging link" in run("export", path, "--to", "conllu", "--out", tmp_path / "out")[2]
+    run("export", path, "--to", "conllu", "--out", tmp_path / "out")
     misc = [line.split("\t")[-1] for line in (tmp_path / "out/a.conllu").read_text().splitlines()]
-    assert misc[-4:] == ["_", "_", "Entity=(e3)|SplitAnte=e1<e3,e2<e3", "_"]
+    assert misc[-4:] == ["_", "_", "Bridge=e1<e3|Entity=(e3)|SplitAnte=e1<e3,e2<e3", "_"]
 
 
 def test_taking_a_pronoun_from_the_middle_of_brats_links_keeps_the_chain(write):
@@ -213,14 +212,14 @@ def test_raw_text_exports_to_corefud_with_heads_and_a_split(write):
     ]
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_what_partial_gold_leaves_out_stays_unknown(write, to):
     path = write("a.conll", CONLL.replace("laughed VBD", "it PRP"))
     truths = begin(exported(path, to, completeness=Completeness.PARTIAL)).entry.key.truths
     assert [truth.state for truth in truths] == [State.LINKED, State.LINKED, State.UNKNOWN]
 
 
-@pytest.mark.parametrize("to", Target)
+@pytest.mark.parametrize("to", READABLE)
 def test_answers_export_as_pre_annotation(samples, tmp_path, run, to):
     path = samples / "river-ferry.conllu"
     assert run("export", path, "--to", to, "--out", tmp_path / "out", "--answers")[0] == 0

@@ -161,9 +161,9 @@ class Adjudication:
             edit = replace(edit, action=Action.ADD)
         old = dispute.mention_in(key)
         is_elsewhere = key.gold.entity_of(old) or key.gold.is_disputed(old)
-        if old.spans == edit.mention.spans or not is_elsewhere:
+        if not is_elsewhere:
             return [edit]
-        if edit.action in (Action.REMOVE, Action.UNLINK):
+        if old.spans == edit.mention.spans or edit.action in (Action.REMOVE, Action.UNLINK):
             return [replace(edit, mention=old)]
         return [Edit(Action.RESIZE, old, (edit.mention,)), edit]
 

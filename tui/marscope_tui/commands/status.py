@@ -15,10 +15,17 @@ from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.corpus.team import Team
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
+from marscope.studies.corpus_table import corpus_table
 from marscope.studies.status import Standing, standings
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
-from marscope_tui.commands.output import TableFormat, print_list, progress_bar, remark
+from marscope_tui.commands.output import (
+    TableFormat,
+    print_list,
+    print_results,
+    progress_bar,
+    remark,
+)
 
 Row = tuple[Document, Standing]
 
@@ -31,6 +38,9 @@ def status(
         list[Path] | None,
         Option(metavar="FILE", help="A further review file, if it is not beside the documents."),
     ] = None,
+    corpus: Annotated[
+        bool, Option("--corpus", help="Print only the table of what the corpus holds.")
+    ] = False,
     inputs: Annotated[Inputs, options.inputs_from("paths", "mentions", *options.PARSING, "jobs")],
 ) -> None:
     """Show what each annotator has decided in each document, and what is disputed."""
@@ -50,10 +60,15 @@ def status(
             rows += [(entry.document, standing) for standing in found]
             finals.append(final)
     remark(*warnings_of(documents), *team.warnings())
-    if format is TableFormat.JSON:
+    if corpus:
+        print_results([corpus_table(finals)], format)
+    elif format is TableFormat.JSON:
         print(json.dumps([_as_json(row, inputs.mentions) for row in rows]))
     else:
         print_list(_table(rows, inputs.mentions), format)
+        if format is not TableFormat.CSV and any(f.key.gold.all_entities for f in finals):
+            print()
+            print_results([corpus_table(finals)], format)
 
 
 def _as_json(row: Row, scope: Scope) -> dict[str, object]:
