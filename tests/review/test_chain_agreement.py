@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from marscope.agreement import measures, summary
 from marscope.agreement.adjudication import Adjudication
-from marscope.agreement.disputes import told_apart
 from marscope.agreement.sides import AnnotatorGold, Comparison, as_annotated
+from marscope.agreement.summary import told_apart
 from marscope.agreement.units import Units
 from marscope.core.clusters import Convention
 from marscope.core.document import Category, Mention, Scope, Span

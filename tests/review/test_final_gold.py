@@ -169,6 +169,42 @@ async def test_files_of_gold_are_adjudicated_onto_the_first(path, write, start, 
     assert "was adjudicated but is gone" in run("evaluate", first)[2]
 
 
+async def test_types_attributes_and_relations_are_compared_and_settled(path, run, start):
+    for name, type_, status in (("ann", "vehicle", "new"), ("bob", "object", "given")):
+        session = annotator(path, name, f"{name}.marscope")
+        for noun in ("Ida", "Eva", "The bus", "a van"):
+            do(session, "add", noun)
+        do(session, "describe", "Ida", name="Ida Berg" if name == "bob" else "", type="person")
+        do(session, "describe", "The bus", type=type_)
+        do(session, "attribute", "Eva", name="status", type=status)
+        do(session, "relate", "Eva", "Ida", type="kin")
+        if name == "bob":
+            do(session, "relate", "a van", "The bus", type="part of")
+        do(session, "sign off", scope=Scope.ALL)
+
+    def labels():
+        gold = final_gold(path).key.gold
+        entities = sorted(gold.entities(), key=lambda entity: entity.mentions[0].spans)
+        return (
+            [f"{e.name}:{e.type}" for e in entities if e.type],
+            dict(gold.attributes(entities[1].mentions[0])),
+            [relation.label for relation in gold.relations()],
+            gold.is_signed_off(Scope.ALL),
+        )
+
+    result = json.loads(run("agree", path.parent, "--mentions", "all", "--format", "json")[1])
+    assert [row["said"] for row in result["disagreements"]] == [
+        ["status: new", "status: given"],
+        ["type: vehicle", "type: object"],
+        ["no relation → The bus", "part of → The bus"],
+    ]
+    assert (result["types"]["observed"], result["relations"]["F1"]) == (50, 66.6667)
+    assert labels() == (["Ida Berg:person"], {}, ["kin"], False)
+    await judge(start, path, "b", "a", "b")
+    settled = ["Ida Berg:person", ":vehicle"], {"status": "given"}, ["kin", "part of"], True
+    assert labels() == settled
+
+
 def test_a_backup_of_a_review_file_is_no_second_annotator(path):
     session = annotator(path, "ann", She="Ida", it="The bus")
     shutil.copy(path.with_name("review.marscope"), path.with_name("old.marscope"))

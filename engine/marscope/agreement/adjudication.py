@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from marscope.agreement.agreed import apply_agreed, are_one
 from marscope.agreement.disputes import Dispute, compare, in_gold
+from marscope.agreement.labels import LABELLING, Label, Labels, subject_of
 from marscope.agreement.sides import Comparison
 from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Match
@@ -23,13 +24,13 @@ from marscope.evaluation.key import Key
 
 
 class Point(NamedTuple):
-    """Something that the judge has to look at. One that `has_changed` was decided by the judge
-    before an annotator changed it. It has no `dispute` if no annotator speaks of it any more."""
+    """Something that the judge has to look at. It has the judge's `outdated` edit if an annotator
+    has changed it since, and no `dispute` if no annotator speaks of it any more."""
 
     mention: Mention
-    dispute: Dispute | None
+    dispute: Dispute | Label | None
     is_open: bool
-    has_changed: bool = False
+    outdated: Edit | None = None
 
     @property
     def sides(self) -> list[str]:
@@ -37,7 +38,7 @@ class Point(NamedTuple):
         if self.dispute is None:
             return []
         golds = self.dispute.units.comparison.present
-        return [golds[side].name for side in self.dispute.unit.judgements]
+        return [golds[side].name for side, said in enumerate(self.dispute.statements) if said]
 
 
 class Final(NamedTuple):
@@ -61,6 +62,7 @@ class Adjudication:
     match: Match = Match.HEAD
     completeness: Completeness | None = None
     outdated: Collection[Edit] = ()
+    _labels: dict[object, Label] = field(default_factory=dict, init=False)
     _agreed: dict[frozenset[Unit], list[Edit]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -75,9 +77,14 @@ class Adjudication:
     def disputes(self) -> list[Dispute]:
         return [dispute for dispute in self._compared if not dispute.is_agreed]
 
+    @property
+    def disagreements(self) -> list[Dispute | Label]:
+        """All that the sides differ on, whatever a judge has said."""
+        return [point.dispute for point in self.final().points if point.dispute]
+
     def final(self, judged: Sequence[Edit] = ()) -> Final:
         """With these edits of the judge's."""
-        rulings = list(self._rulings(judged))
+        rulings = list(self._rulings([e for e in judged if e.action not in LABELLING]))
         ruled = {d.unit for d, edit in rulings if d and _places_it(edit)}
         unknown = {dispute.unit for dispute in self.disputes}
         unruled = unknown - ruled
@@ -88,12 +95,16 @@ class Adjudication:
         for dispute, edit in _in_force(rulings):
             key.apply(*self._in_present_gold(dispute, edit))
         points = self._points(rulings)
+        points += self._apply_labels([edit for edit in judged if edit.action in LABELLING])
+        points.sort(key=lambda point: point.mention.spans)
         return Final(self._signed_off(points), points)
 
     # The judge's keys
 
     def stamped(self, edit: Edit) -> Edit:
         """A decision keeps what the sides had said, to tell when one of them changes it."""
+        if edit.action in LABELLING:
+            return replace(edit, seen=self._seen_of_label(edit))
         return replace(edit, seen=self._seen(edit.mention)) if edit.action in DECISIONS else edit
 
     def edits_for_merge(self, key: Key, judged: Sequence[Edit], dispute: Dispute) -> list[Edit]:
@@ -179,8 +190,33 @@ class Adjudication:
                 subject = dispute or edit.mention.identity
                 if has_changed or subject in points:
                     mention = in_gold(key, edit.mention)
-                    points[subject] = Point(mention, dispute, has_changed, has_changed)
-        return sorted(points.values(), key=lambda point: point.mention.spans)
+                    points[subject] = Point(
+                        mention, dispute, has_changed, edit if has_changed else None
+                    )
+        return list(points.values())
+
+    def _apply_labels(self, judged: Sequence[Edit]) -> list[Point]:
+        """These come last, since the chains say which entities they are about."""
+        key, labels = self._key, Labels(self._units, self._key, self.scope)
+        self._labels.clear()
+        self._labels.update(labels.by_subject)
+        key.apply(*labels.edits())
+        points = {
+            subject: Point(label.mention, label, is_open=True)
+            for subject, label in self._labels.items()
+            if not label.is_agreed
+        }
+        for stored in judged:
+            (edit,) = self._in_present_gold(None, stored)
+            key.apply(edit)
+            subject = subject_of(edit, key)
+            has_changed = bool(edit.seen) and edit.seen != self._seen_of_label(edit)
+            if has_changed or subject in points:
+                label = self._labels.get(subject)
+                points[subject] = Point(
+                    edit.mention, label, has_changed, edit if has_changed else None
+                )
+        return list(points.values())
 
     def _signed_off(self, points: Sequence[Point]) -> list[Edit]:
         """Once nothing is open, the document is as complete as all the sides have said. A judge's
@@ -209,7 +245,11 @@ class Adjudication:
         dispute = self._about(mention)
         forms = [mention, *(dispute.unit.mentions if dispute else ())]
         said = set[str]().union(*(self._decisions.get(form.identity, ()) for form in forms))
-        return f"{zlib.crc32(repr(sorted(said)).encode()):08x}"
+        return _checksum(said)
+
+    def _seen_of_label(self, edit: Edit) -> str:
+        label = self._labels.get(subject_of(edit, self._key))
+        return _checksum(set(label.values.values()) if label else set())
 
     @cached_property
     def _decisions(self) -> dict[object, set[str]]:
@@ -227,6 +267,10 @@ class Adjudication:
                 said = f"{is_mention} {offsets} {edit.category or ''}"
                 found[side.carried(mention).identity].add(said)
         return found
+
+
+def _checksum(said: set[str]) -> str:
+    return f"{zlib.crc32(ascii(sorted(said)).encode()):08x}"
 
 
 def _places_it(edit: Edit) -> bool:

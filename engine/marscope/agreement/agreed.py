@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from marscope.agreement.disputes import Dispute, first_common, in_gold
+from marscope.agreement.disputes import Dispute, in_gold
 from marscope.agreement.sides import Comparison
 from marscope.agreement.units import Unit, Units
 from marscope.core.document import Entity, Mention, Remark, Scope, Span
@@ -25,7 +25,6 @@ def apply_agreed(
     for dispute in compared:
         if dispute.unit not in unknown:
             _apply_one(key, dispute, scope, unknown)
-    _describe_entities(key, units)
     key.apply(*_remarks(key, units.comparison))
 
 
@@ -88,16 +87,6 @@ def _merge_noun_phrases(key: Key, comparison: Comparison) -> None:
                 first, second = in_gold(key, first), in_gold(key, second)
                 if not are_one(map(key.gold.entity_of, (first, second))):
                     key.apply(Edit(Action.MERGE, first, (second,)))
-
-
-def _describe_entities(key: Key, units: Units) -> None:
-    for entity, chain in units.chains.items():
-        mention = first_common(chain).mention_in(key)
-        if own := key.gold.entity_of(mention):
-            old = key.gold.description(own)
-            name, type_ = old.name or entity.name, old.type or entity.type
-            if (name, type_) != old:
-                key.apply(Edit(Action.DESCRIBE, mention, name=name, type=type_))
 
 
 def _remarks(key: Key, comparison: Comparison) -> Iterable[Edit]:

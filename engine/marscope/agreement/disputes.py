@@ -304,20 +304,3 @@ def _have_same_members(first: list[list[Unit]], second: list[list[Unit]]) -> boo
         return all(any(set(chain).intersection(other) for other in others) for chain in some)
 
     return covers(first, second) and covers(second, first)
-
-
-def told_apart(dispute: Dispute) -> list[str | None]:
-    """Each side's words. Where they name different mentions alike, their places are added."""
-    statements = [statement for statement in dispute.statements if statement]
-    syntax = dispute.entry.analysis.syntax
-
-    def told(statement: Statement) -> str:
-        namesakes = (
-            other for other in statements if other.words.lower() == statement.words.lower()
-        )
-        if all(other.places == statement.places for other in namesakes):
-            return statement.words
-        words = (str(word) for place in statement.places for word in syntax.words_in(place)[:1])
-        return f"{statement.words} (word {', '.join(words)})"
-
-    return [told(statement) if statement else None for statement in dispute.statements]

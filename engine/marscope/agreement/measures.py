@@ -17,7 +17,7 @@ from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.chains.truth import ChainTruth
 from marscope.evaluation.key import State
 
-Label = TypeVar("Label")
+Value = TypeVar("Value")
 # Two sides, by their numbers.
 Pair = tuple[int, int]
 # Words, by their numbers in the first side's text.
@@ -102,7 +102,7 @@ def _antecedent_labels(units: Units, side: int) -> dict[Unit, AntecedentLabel]:
 
 
 def _kappa(
-    groups: Sequence[Sequence[tuple[Label, Label]]], match: Callable[[Label, Label], bool]
+    groups: Sequence[Sequence[tuple[Value, Value]]], match: Callable[[Value, Value], bool]
 ) -> Agreement:
     """Chance is the mean number of matches if B's labels were shuffled within each group."""
     total = agreed = 0
@@ -221,3 +221,42 @@ def _labels(units: Units) -> list[list[ChainLabel]]:
             chains[entity].add(unit)
     label_of = {entity: frozenset(chain) for entity, chain in chains.items()}
     return [[label_of.get(unit.entity(side), frozenset()) for side in sides] for unit in known]
+
+
+# Types and relations
+
+
+def on_types(documents: Sequence[Units], pair: Pair) -> Agreement:
+    """Among the mentions that both have in an entity with a type."""
+    types = []
+    for units in documents:
+        for unit in units.all:
+            a, b = map(unit.entity, pair)
+            if a and b and a.type and b.type:
+                types.append((a.type, b.type))
+    return _kappa([types], operator.eq)
+
+
+def on_relations(documents: Sequence[Units], pair: Pair) -> float | None:
+    """F1 in percent. Two match if they have one label, and each entity shares a mention."""
+    matched = total = 0
+    for units in documents:
+        if all(side in units.comparison.present for side in pair):
+            of_a, of_b = (_relations_of(units, side) for side in pair)
+            total += len(of_a) + len(of_b)
+            for own, others in ((of_a, of_b), (of_b, of_a)):
+                matched += sum(
+                    any(label == its and first & a and second & b for a, b, its in others)
+                    for first, second, label in own
+                )
+    return 100 * matched / total if total else None
+
+
+def _relations_of(units: Units, side: int) -> list[tuple[set[Unit], set[Unit], str]]:
+    gold = units.comparison.present[side]
+
+    def chain(mention: Mention) -> set[Unit]:
+        entity = gold.key.gold.entity_of(mention)
+        return set(units.chains.get(gold.entities[entity.id], ())) if entity else set()
+
+    return [(chain(r.mention), chain(r.antecedent), r.label) for r in gold.key.gold.relations()]

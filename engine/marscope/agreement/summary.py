@@ -6,7 +6,8 @@ from statistics import fmean
 from typing import Any
 
 from marscope.agreement import measures
-from marscope.agreement.disputes import Dispute, told_apart
+from marscope.agreement.disputes import Dispute, Statement
+from marscope.agreement.labels import Label
 from marscope.agreement.measures import Agreement, Pair
 from marscope.agreement.units import Unit, Units
 from marscope.core.clusters import Convention
@@ -63,7 +64,18 @@ def on_chains(documents: Sequence[Units], names: Sequence[str], convention: Conv
     }
 
 
-def disagreements(disputes: Sequence[Dispute]) -> list[Json]:
+def on_scheme(documents: Sequence[Units], names: Sequence[str]) -> Json:
+    """With more than two sides, these are the means over the pairs."""
+    pairs = _pairs(names)
+    mentions, observed, kappa = zip(*(measures.on_types(documents, p) for p in pairs), strict=True)
+    f1 = [measures.on_relations(documents, pair) for pair in pairs]
+    return {
+        "types": {"mentions": max(mentions), "observed": _mean(observed), "kappa": _mean(kappa)},
+        "relations": {"F1": _mean(f1)},
+    }
+
+
+def disagreements(disputes: Sequence[Dispute | Label]) -> list[Json]:
     """`pronoun` is the number of the word that heads the mention, whatever kind it is."""
     rows = []
     for dispute in disputes:
@@ -82,7 +94,7 @@ def disagreements(disputes: Sequence[Dispute]) -> list[Json]:
     return rows
 
 
-def questions(disputes: Sequence[Dispute]) -> list[Json]:
+def questions(disputes: Sequence[Dispute | Label]) -> list[Json]:
     """Each pair of entities of which nobody has said whether they are one."""
     found: dict[object, Json] = {}
     for dispute in disputes:
@@ -94,6 +106,23 @@ def questions(disputes: Sequence[Dispute]) -> list[Json]:
             blank = {"doc": entry.document.id, "words": words, "texts": texts, "disagreements": 0}
             found.setdefault((entry, *words), blank)["disagreements"] += 1
     return list(found.values())
+
+
+def told_apart(dispute: Dispute | Label) -> list[str | None]:
+    """Each side's words. Where they name different mentions alike, their places are added."""
+    statements = [statement for statement in dispute.statements if statement]
+    syntax = dispute.entry.analysis.syntax
+
+    def told(statement: Statement) -> str:
+        namesakes = (
+            other for other in statements if other.words.lower() == statement.words.lower()
+        )
+        if all(other.places == statement.places for other in namesakes):
+            return statement.words
+        words = (str(word) for place in statement.places for word in syntax.words_in(place)[:1])
+        return f"{statement.words} (word {', '.join(words)})"
+
+    return [told(statement) if statement else None for statement in dispute.statements]
 
 
 def _word(entry: CorpusEntry, mention: Mention) -> int:

@@ -152,7 +152,7 @@ class Team:
         """Ask once final gold has been worked out, since they count its disputes."""
         still_open = [(d, p) for d, points in self._points.items() for p in points if p.is_open]
         points = [point for _, point in still_open]
-        changed = sum(point.has_changed for point in points)
+        changed = sum(point.outdated is not None for point in points)
         where = some([document.id for document in dict(still_open)] or [""])
         mend = "settle that with “marscope agree --adjudicate”"
         found = list(self._warnings)

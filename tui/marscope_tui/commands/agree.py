@@ -112,10 +112,11 @@ def agree(
     if not any(len(unit.judgements) > 1 for each in units for unit in each.in_scope(scope)):
         unit = "mention" if scope is Scope.ALL else "pronoun"
         raise MarscopeError(f"{' and '.join(names)} have decided no {unit} in common")
-    disputes = [d for each in compared for d in Adjudication(each, scope, match).disputes]
+    disputes = [d for each in compared for d in Adjudication(each, scope, match).disagreements]
     result = summary.on_pronouns(units, names)
     if scope is Scope.ALL:
         result["chains"] = summary.on_chains(units, names, inputs.convention)
+        result |= summary.on_scheme(units, names)
     result["disagreements"] = summary.disagreements(disputes)
     result["questions"] = summary.questions(disputes)
     if format is TableFormat.JSON:
@@ -177,7 +178,7 @@ def _print_for_terminal(result: Json) -> None:
         print()
     print_grid(_figures(result))
     if "chains" in result:
-        say("", _alpha(result["chains"]))
+        say("", _alpha(result["chains"]), *_on_scheme(result))
     advice = "; --adjudicate steps through them." if result["disagreements"] else ""
     say("", counted(len(result["disagreements"]), "disagreement") + advice)
     say(*_left_out(result))
@@ -273,7 +274,9 @@ def _on_chains(result: Json) -> Table:
         rows.append([_names(pair), *counts, *_f1_scores(pair)])
     if len(rows) > 1:
         rows.append(["mean", "", "", "", *_f1_scores(chains)])
-    note = " ".join([f"{_alpha(chains)}.", *_left_out(result)])
+    note = " ".join(
+        [*(f"{line}." for line in (_alpha(chains), *_on_scheme(result))), *_left_out(result)]
+    )
     columns = ["mentions of", "first", "second", "both", "F1", "exact F1", "CoNLL"]
     return Table("chain-agreement", "Agreement on whole chains", note, columns, rows)
 
@@ -286,6 +289,18 @@ def _alpha(chains: Json) -> str:
     value = _coefficient(chains["alpha"]) or "–"
     mentions = counted(chains["units"], "mention")
     return f"Krippendorff's alpha with the MASI distance: {value}, over {mentions}"
+
+
+def _on_scheme(result: Json) -> list[str]:
+    lines = []
+    if (types := result["types"])["mentions"]:
+        mentions, kappa = counted(types["mentions"], "mention"), _coefficient(types["kappa"])
+        lines.append(
+            f"Types: {types['observed']:.1f}% agree, kappa {kappa or '–'}, over {mentions}"
+        )
+    if (f1 := result["relations"]["F1"]) is not None:
+        lines.append(f"Relations: F1 {f1:.1f}")
+    return lines
 
 
 def _left_out(result: Json) -> list[str]:

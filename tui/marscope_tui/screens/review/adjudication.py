@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from marscope.agreement.adjudication import Point
 from marscope.agreement.disputes import Dispute, Statement
+from marscope.agreement.labels import Label
 from marscope.annotate.session import Place, Session
 from marscope.evaluation.corpus import Corpus
 from marscope.pipeline.inputs import Inputs
@@ -29,7 +30,7 @@ class Stance(NamedTuple):
     statement: Statement
 
 
-def positions(dispute: Dispute) -> list[Stance]:
+def positions(dispute: Dispute | Label) -> list[Stance]:
     """Sides that say the same share a row."""
     found: dict[object, Stance] = {}
     for side, statement in enumerate(dispute.statements):
@@ -49,14 +50,14 @@ def positions(dispute: Dispute) -> list[Stance]:
 class Opinions(Lines):
     """What each annotator says of the mention, with the context of what it is linked to."""
 
-    dispute: Dispute | None = None
+    dispute: Dispute | Label | None = None
     progress = ""
 
     def __init__(self, sides: int) -> None:
         super().__init__()
         self.styles.height = sides + 1
 
-    def show(self, dispute: Dispute | None, progress: str) -> None:
+    def show(self, dispute: Dispute | Label | None, progress: str) -> None:
         self.dispute = dispute
         self.progress = progress
         self.redraw()
@@ -167,7 +168,7 @@ class AdjudicationScreen(ReviewScreen):
         left = len(self._agenda(session.corpus, only_open=True))
         point = self._point
         progress = f"{left} of {total} disputes open" if left else f"All {total} disputes settled"
-        if point and point.has_changed:
+        if point and point.outdated:
             progress += " · an annotator has changed this since you decided it: ⏎ keeps yours"
         elif left and point and not point.is_open:
             progress += " · this one is settled"
@@ -181,6 +182,14 @@ class AdjudicationScreen(ReviewScreen):
         else:
             self.say("Nobody has that side here. Press w to go to an open dispute.")
 
+    def action_confirm(self) -> None:
+        """Until the judge moves the highlight, it keeps a decision that is listed again."""
+        outdated, case = self._point.outdated if self._point else None, self.session.question
+        if outdated and case and self.choice is case.choices[case.start]:
+            self.decide(lambda case: [outdated])
+        else:
+            super().action_confirm()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The disputes are those of one scope and of these documents."""
         points = self.team.points(self.session.entry.document)
@@ -191,7 +200,8 @@ class AdjudicationScreen(ReviewScreen):
 
     def action_merge(self) -> None:
         point, entry = self._point, self.session.entry
-        if point and point.is_open and (dispute := point.dispute) and dispute.question:
+        dispute = point.dispute if point and point.is_open else None
+        if isinstance(dispute, Dispute) and dispute.question:
             adjudication, judged = self.team.adjudication(entry), self.team.judged(entry.document)
             self.decide(lambda case: adjudication.edits_for_merge(entry.key, judged, dispute))
         else:
