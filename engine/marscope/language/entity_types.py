@@ -141,5 +141,6 @@ def in_chains_of(wanted: Types, phrase_types: Ints, entities: Ints) -> Bools:
     chain_types = np.zeros(len(entities), int)
     np.bitwise_or.at(chain_types, entities[is_mention], phrase_types[is_mention])
     own_types = chain_types[entities]
-    fits: Bools = (own_types & int(wanted) != 0) | (own_types == int(NO_SIGN))
-    return is_mention & fits
+    fits = (own_types & int(wanted) != 0) | (own_types == int(NO_SIGN))
+    is_wanted: Bools = is_mention & fits
+    return is_wanted
