@@ -6,9 +6,13 @@ import json
 import pytest
 
 import marscope
+from marscope.annotate import recording
+from marscope.annotate.chain_edits import accepting
+from marscope.core.document import Scope, Span
 from marscope.evaluation.chains.metrics import pool_chains
 from support.chains import STORY, jsonlines, letters
 from support.files import rows
+from support.reviews import begin, do
 
 METRICS = ("MUC", "B3", "CEAFe", "LEA")
 
@@ -139,6 +143,16 @@ def test_training_cross_validates_chains(write, run):
         unseen.append(found.chains)
     output = run(*train, "a.jsonlines", "b.jsonlines", "--folds=2", "--out=both.toml")[1]
     assert f"cross-validated: CoNLL F1 {pool_chains(unseen).CoNLL:.1f}" in output
+
+
+def test_raw_text_teaches_chains_once_it_is_signed_off(write, run):
+    path = write("a.txt", "Ann bought a ladder. The ladder broke, and she returned it.\n\n" * 20)
+    train = ["train", "scores", path, "--mentions=all", "--preset=mars", "--out=a.toml"]
+    session = begin(path, mentions=Scope.ALL)
+    recording.record(session, *accepting(session, Span(0, len(session.entry.document.text))))
+    assert "no document has whole chains" in run(*train)[2]
+    do(session, "sign off", scope=Scope.ALL)
+    assert run(*train)[0] == 0
 
 
 def test_the_options_of_chains_need_their_scope(write, run):

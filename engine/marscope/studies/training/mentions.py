@@ -26,7 +26,7 @@ NEW_ENTITY_MARGIN = 1.0
 
 def fit_mentions(entries: Sequence[CorpusEntry], start: Preset) -> Preset:
     """Only documents with whole chains teach: elsewhere an unlinked mention may be anything."""
-    entries = [entry for entry in entries if entry.document.annotation.complete]
+    entries = [entry for entry in entries if entry.key.is_complete]
     if not entries or start.for_mentions is None:
         raise MarscopeError(
             "no document has whole chains in gold, so all mentions cannot be fitted"
