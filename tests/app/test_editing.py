@@ -16,7 +16,8 @@ STORY = (
 @pytest.mark.parametrize(
     ("keys", "wanted"),
     [
-        (["slash", *"lam", "enter"], "lamp"),
+        (["slash", *"lam", "enter"], "a lamp"),
+        (["slash", *"lam", "enter", "e"], "lamp"),
         (["slash", *"shade", "enter", "plus"], "a green shade"),
         (["slash", *"roof", "enter", "plus", "plus"], "Rain fell on the roof."),
         (

@@ -67,7 +67,8 @@ class Case:
         """Whether an edit has said where it belongs."""
         if self.truth:
             return self.truth.edit is not None
-        return self.mention.spans in self.entry.key.gold.decisions
+        spans = self.mention.spans
+        return spans in self.entry.key.gold.decisions or spans in self.entry.markables.decided
 
     @cached_property
     def is_open(self) -> bool:

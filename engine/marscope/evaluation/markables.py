@@ -21,8 +21,8 @@ class Markables:
     that gold is silent on it, and `is_markable` that it is a markable in its own right. Every
     third-person pronoun is one, unless it was removed.
 
-    `decided` has the markables that an edit has decided. `revised` grows by the phrases of which
-    gold may say something new, so that what is derived from them can catch up.
+    `decided` has the markables that need no further decision. `revised` grows by the phrases of
+    which gold may say something new, so that what is derived from them can catch up.
     """
 
     def __init__(self, key: Key, syntax: Syntax) -> None:
@@ -102,13 +102,39 @@ class Markables:
                 return phrase
         return None
 
+    def widened(self, word: Span, as_clause: bool) -> Span:
+        """The smallest mention that a word heads, in gold or in the parse, or else the word.
+        "Ann" never stands for "Ann and Bob"."""
+        found = self.starting_in(Span(word.start - LONG_MENTION, word.end))
+        found += (self.phrases[n] for n in self._headed_by.get(word, ()) if not self.in_gold[n])
+        forms = (Form.OTHER,) if as_clause else (Form.NOUN_PHRASE, Form.PRONOUN)
+        spans = (
+            mention.spans[0]
+            for mention in found
+            if word in mention.heads and mention.form in forms and len(mention.spans) == 1
+            if not self._key.gold.is_removed(mention)
+        )
+        return min(spans, key=lambda span: span.end - span.start, default=word)
+
     def is_open(self, mention: Mention) -> bool:
         """Whether nobody has said where it belongs, neither the file nor an edit."""
-        if entity := self._key.gold.entity_of(mention):
-            pick = self._key.gold.undecided_pick(entity)
-            return pick is not None and pick.spans == mention.spans
+        if self._is_pick(mention):
+            is_signed_off = self._key.gold.is_signed_off(Scope.ALL, mention.extent)
+            return not is_signed_off and mention.spans not in self.decided
+        if self._key.gold.entity_of(mention):
+            return False
         phrase = self._phrase_at.get(mention.spans)
         return phrase is not None and bool(self.is_unknown[phrase])
+
+    def _is_pick(self, mention: Mention) -> bool:
+        entity = self._key.gold.entity_of(mention)
+        pick = self._key.gold.undecided_pick(entity) if entity else None
+        return pick is not None and pick.spans == mention.spans
+
+    def _is_decided(self, markable: Mention) -> bool:
+        """A clause is decided by being marked as an antecedent, since it begins its chain."""
+        is_clause = markable.form is Form.OTHER and markable.spans not in self._phrase_at
+        return markable.spans in self._key.gold.decisions or (is_clause and self._is_pick(markable))
 
     # Following gold and the resolver
 
@@ -172,7 +198,7 @@ class Markables:
             del self._at[spans]
         if markable:
             self._at[spans] = markable
-        if markable and spans in self._key.gold.decisions:
+        if markable and self._is_decided(markable):
             self.decided.add(spans)
         else:
             self.decided.discard(spans)

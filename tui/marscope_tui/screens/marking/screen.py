@@ -96,6 +96,7 @@ class MarkScreen(Screen[Edit]):
         Binding("N", "find(1)", "The match after", id="match-after"),
         Binding("space", "keep", "Keep as one part of several, or let go", id="keep"),
         Binding("c", "clause", "Take the antecedent as a clause, or not", id="clause"),
+        Binding("e", "exact", "Take a word alone, or the mention that it heads", id="exact"),
         Binding("enter", "save", "Save", id="save"),
         Binding("escape,m", "cancel", "Cancel", id="back"),
     ]
@@ -103,11 +104,13 @@ class MarkScreen(Screen[Edit]):
     def __init__(self, session: Session, marking: Marking) -> None:
         super().__init__()
         self.entry = session.entry
+        self.markables = session.overview.markables
         self.case = session.question
         self.overview = session.overview if session.is_by_entity or not self.case else None
         self.marking = marking
         self.marker = Marker(self.entry, marking.start)
         self.as_clause = False
+        self.is_exact = not marking.is_antecedent
         self._has_asked = False
         self.status = InfoBar()
         self.text = MarkedText(self.marker)
@@ -139,8 +142,15 @@ class MarkScreen(Screen[Edit]):
             status = [(shorten(self.case.text, 20), "accent strong"), (" → ", "muted"), *status]
         self.status.show([Item(0, status)])
 
+    @property
+    def _spans(self) -> list[Span]:
+        """As an antecedent, one word stands for the mention that it heads."""
+        if self.is_exact:
+            return self.marker.spans
+        return sorted({self.markables.widened(span, self.as_clause) for span in self.marker.spans})
+
     def _edit(self) -> Edit:
-        return self.marking.edit_for(self.marker.spans, self.as_clause)
+        return self.marking.edit_for(self._spans, self.as_clause)
 
     def _description(self) -> Line:
         """What would be saved. A star says that gold has that mention already."""
@@ -158,7 +168,9 @@ class MarkScreen(Screen[Edit]):
         elif self.marking.is_antecedent and first.heads[0] > edit.head:
             remarks.append(("  cataphor", "muted"))
         other = self.entry.key.counterpart(first)
-        if other and other.spans not in (first.spans, edit.mention.spans):
+        if self._spans != self.marker.spans:
+            remarks.append(("  e takes the word alone", "muted"))
+        elif other and other.spans not in (first.spans, edit.mention.spans):
             remarks.append((f"  gold has {self._quoted(other, 16)} with the same head", "gold"))
         room = max((self.app.size.width - STATUS_MARGIN - width_of(remarks)) // len(mentions), 12)
         words = " + ".join(self._quoted(mention, room) for mention in mentions)
@@ -200,6 +212,10 @@ class MarkScreen(Screen[Edit]):
 
     def action_clause(self) -> None:
         self.as_clause = self.marking.is_antecedent and not self.as_clause
+        self.draw()
+
+    def action_exact(self) -> None:
+        self.is_exact = not (self.marking.is_antecedent and self.is_exact)
         self.draw()
 
     def on_text_pane_clicked(self, event: TextPane.Clicked) -> None:
