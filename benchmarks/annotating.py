@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from textual import events
 
-from marscope.annotate import edits
+from marscope.annotate import edits, moving
 from marscope.annotate.marker import Marker
 from marscope.annotate.session import Session
 from marscope.core.clusters import Clusters, Convention
@@ -41,6 +41,7 @@ NAMES = {
     "}": "right_curly_bracket",
     "+": "plus",
     "/": "slash",
+    ";": "semicolon",
 }
 Keys = list[str]
 
@@ -106,19 +107,19 @@ class Annotator:
                 await self.press("adding", ["+", *self._marking(missing), "enter"])
             visited += 1
             await self.press(*self._decision())
+            if moving.is_ready_to_sign_off(session):
+                await self.press("signing off", ["Z"])
         return visited
 
     async def decide_share(self, share: float) -> int:
         count = round(share * sum(plan.proposals for plan in self.plans))
-        await self.press("moving", ["z"])
-        for _ in range(count):
+        for number in range(count):
+            if number == 0 or moving.is_ready_to_sign_off(self.session):
+                await self.press("moving", ["z"])
             await self.press(*self._decision())
-        unsigned = set(range(len(self.plans)))
-        while unsigned:
-            if self.session.document not in unsigned:
-                await self.press("moving", ["w" if self.session.document < max(unsigned) else "W"])
-            unsigned.remove(self.session.document)
-            await self.press("accepting the rest", ["Z", "2"])
+        for _ in self.plans:
+            is_ready = moving.is_ready_to_sign_off(self.session)
+            await self.press("accepting the rest", ["Z"] if is_ready else ["Z", "2"])
         return count
 
     def _missing(self) -> Span | None:
@@ -156,11 +157,13 @@ class Annotator:
             return "a digit", [str(number)]
         listed = edits.entities_for(overview, case.mention, Scope.ALL)
         if right := next((each for each in listed if is_right(each.nearest)), None):
+            if right.referent.number:
+                return "a letter", [";", *right.referent.letter]
             words = re.findall("[a-z]+", right.words)
             prefixes = {word[:size] for word in words for size in range(1, 6)}
             ways = (
                 [*typed, *["down"] * found.index(right)]
-                for typed in sorted({"", str(right.referent.number or ""), *prefixes})
+                for typed in sorted({"", *prefixes})
                 if right in (found := edits.narrowed(listed, typed))
             )
             return "the list", ["l", *min(ways, key=len), "enter"]

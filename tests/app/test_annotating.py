@@ -8,7 +8,7 @@ from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
 from marscope.studies.summary import evaluate
 from marscope_tui.widgets.text import TextPane
-from support.screens import header, review, shown, type_ahead, until
+from support.screens import header, press, review, shown, until
 
 STORY = (
     "Susan bought a ladder. The ladder broke. It upset Susan.\n\n"
@@ -27,13 +27,6 @@ def chains(pilot):
     entities = sorted(entry.key.gold.entities(), key=lambda entity: entity.mentions[0].spans)
     quoted = ([entry.document.prose.quote(*m.spans) for m in e.mentions] for e in entities)
     return [" | ".join(mentions) for mentions in quoted if len(mentions) > 1]
-
-
-async def press(pilot, *keys):
-    type_ahead(pilot, *keys)
-    await pilot.pause()
-    while not pilot.app._releasing.done():
-        await pilot.pause()
 
 
 async def go_to(pilot, words):

@@ -57,3 +57,11 @@ async def settled(pilot):
 def type_ahead(pilot, *keys):
     for key in keys:
         pilot.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+async def press(pilot, *keys):
+    """Quicker than Pilot's own, which waits for idleness after each key."""
+    type_ahead(pilot, *keys)
+    await pilot.pause()
+    while pilot.app._releasing and not pilot.app._releasing.done():
+        await pilot.pause()

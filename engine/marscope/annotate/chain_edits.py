@@ -25,6 +25,34 @@ def accepting(session: Session, part: Span) -> list[Edit]:
     return [question.acceptance() for question in undecided(session, part)]
 
 
+def picking(session: Session, choice: Choice) -> Edit:
+    """After some rows were kept, this one is the last part of a split antecedent."""
+    case = session.question
+    assert case
+    if not session.kept:
+        return case.edit_for(choice)
+    last = [] if is_kept(session, choice) else [_as_part(choice)]
+    return joining(session.entry.key, case.mention, *session.kept, *last)
+
+
+def keep(session: Session, choice: Choice) -> None:
+    """Keep a row as one part of a split antecedent, or let go of it if it is one."""
+    part = _as_part(choice)
+    others = [kept for kept in session.kept if not _are_one(session, kept, part)]
+    session.kept = [*others, part] if others == session.kept else others
+
+
+def is_kept(session: Session, choice: Choice) -> bool:
+    part = choice.mention
+    return part is not None and any(_are_one(session, kept, part) for kept in session.kept)
+
+
+def _as_part(choice: Choice) -> Mention:
+    if choice.mention is None:
+        raise MarscopeError(f"“{choice.text}” cannot be a part of a split antecedent.")
+    return choice.mention
+
+
 def merging(session: Session, choice: Choice) -> list[Edit]:
     """Join a row's entity with the mention's own, which is its proposed one if it has no gold.
     The row of the mention's own entity stands for the answer's."""
@@ -59,18 +87,20 @@ def splitting(session: Session, mentions: Sequence[Mention], later: bool) -> Edi
 def linking_to_spans(
     session: Session, mention: Mention, spans: Sequence[Span], as_clause: bool
 ) -> Edit:
-    """Several spans make a split antecedent."""
+    """Several spans make a split antecedent, and so does one with the rows that are kept."""
     key, markables = session.entry.key, session.overview.markables
     pronoun = key.pronoun_in(mention)
     if pronoun is not None and session.scope is Scope.PRONOUNS and not as_clause:
-        return joining(key, mention, *(marked(session.entry, pronoun, span) for span in spans))
+        parts = (marked(session.entry, pronoun, span) for span in spans)
+        return joining(key, mention, *session.kept, *parts)
     if any((span,) == mention.spans for span in spans):
         raise MarscopeError("That is the mention itself: mark its antecedent.")
     if as_clause:
         clause = replace(_exactly(session, spans), form=Form.OTHER)
         category = None if pronoun is None else Category.CLAUSE
         return Edit(Action.LINK, mention, (clause,), category)
-    return joining(key, mention, *(markables.current(key.marked(span)) for span in spans))
+    parts = (markables.current(key.marked(span)) for span in spans)
+    return joining(key, mention, *session.kept, *parts)
 
 
 def adding(session: Session, spans: Sequence[Span]) -> Edit:

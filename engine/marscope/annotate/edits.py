@@ -24,7 +24,8 @@ class Listed(NamedTuple):
 def joining(key: Key, mention: Mention, *antecedents: Mention) -> Edit:
     """Several antecedents make a split one, but those of one entity count as one."""
     distinct = {key.gold.entity_of(other) or other.spans: other for other in antecedents}
-    return Edit(Action.LINK, mention, tuple(distinct.values()))
+    in_order = sorted(distinct.values(), key=lambda other: other.spans)
+    return Edit(Action.LINK, mention, tuple(in_order))
 
 
 def marked(entry: CorpusEntry, pronoun: int, span: Span) -> Mention:
@@ -78,11 +79,11 @@ def entities_for(overview: Overview, mention: Mention, scope: Scope) -> list[Lis
 
 
 def narrowed(listed: list[Listed], typed: str) -> list[Listed]:
-    """The entity with that number or that very name, and then those that have all the words."""
+    """The entity with that letter or that very name, and then those that have all the words."""
     words = typed.lower().split()
 
     def is_named(entity: Listed) -> bool:
-        return words == [str(entity.referent.number)] or words == entity.name.lower().split()
+        return typed.split() == [entity.referent.letter] or words == entity.name.lower().split()
 
     def has_words(entity: Listed) -> bool:
         return all(word in entity.words for word in words)

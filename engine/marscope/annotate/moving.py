@@ -2,12 +2,14 @@
 nowhere to go."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
 from marscope.annotate.session import Place, Session, is_selected
 from marscope.core.document import Mention, Scope, Span, Spans
 from marscope.core.edits import Action
+from marscope.core.gold import Completeness
 from marscope.evaluation.case import BEGINNING, Case, cases
 from marscope.store.history import Step
 
@@ -44,8 +46,10 @@ def step_to_doubt(session: Session) -> bool:
 def go_on(session: Session, was_decided: bool = True) -> bool:
     """After a decision: in the order of doubt if that is how the user came here. Among all
     mentions, a first pass leaves out those that are decided already."""
-    if origin := session.detour_from:
-        session.detour_from = None
+    origin, session.detour_from = session.detour_from, None
+    if not was_decided and is_ready_to_sign_off(session):
+        return False
+    if origin:
         follow_mention(session, origin.mention)
         return True
     if session.agenda:
@@ -53,8 +57,51 @@ def go_on(session: Session, was_decided: bool = True) -> bool:
     if session.is_reached_by_doubt:
         return step_to_doubt(session)
     if session.scope is Scope.ALL and not was_decided:
-        return step_to_unreviewed(session, 1)
-    return step(session, 1)
+        return go_on_to_unreviewed(session)
+    return _go_on_to(session, lambda case: True)
+
+
+def go_on_to_unreviewed(session: Session) -> bool:
+    return _go_on_to(session, lambda case: not case.is_decided)
+
+
+def _go_on_to(session: Session, is_wanted: Callable[[Case], bool]) -> bool:
+    following = _onwards(session, 1)
+    if awaits_sign_off(session):
+        following = takewhile(lambda case: case.document == session.document, following)
+    return _open_first(session, filter(is_wanted, following))
+
+
+def awaits_sign_off(session: Session) -> bool:
+    """Whether decisions stay in this document. A slice and an agenda take in only some of its
+    mentions, and a file that has gold for all its pronouns needs no sign-off for those."""
+    if session.slice or session.agenda:
+        return False
+    if session.scope is Scope.PRONOUNS:
+        return session.entry.key.completeness is Completeness.PARTIAL
+    return not session.entry.key.gold.is_signed_off(Scope.ALL)
+
+
+def is_ready_to_sign_off(session: Session) -> bool:
+    if not awaits_sign_off(session):
+        return False
+    if session.scope is Scope.PRONOUNS:
+        return len(session.entry.key.reviewed) == len(session.entry.key.pronouns)
+    markables = session.run.markables(session.document)
+    return len(markables.decided) == len(markables)
+
+
+def go_on_to_unsigned(session: Session) -> None:
+    """After a sign-off: to the next document that has none, at its first unreviewed mention. From
+    the last document, the search goes on with the first."""
+    if session.slice or session.agenda:
+        return
+    entries = session.corpus.entries
+    for document in (*range(session.document + 1, len(entries)), *range(session.document)):
+        if not entries[document].key.gold.is_signed_off(session.scope):
+            session.open_document(document)
+            _open_first(session, (c for c in cases(session.run, document) if not c.is_decided))
+            return
 
 
 def follow_mention(session: Session, mention: Mention) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marscope.annotate.letters import lasting_letter, passing_letter
 from marscope.core.arrays import NOTHING, ends_of
 from marscope.core.document import Entity, Form, Mention, Spans
 from marscope.evaluation.corpus import CorpusEntry
@@ -17,12 +18,14 @@ MENTIONS_FOR_A_NAME = 20
 
 class Referent(NamedTuple):
     """An `entity` of gold, or with None one that is only proposed. `first` is its first mention,
-    and `size` includes the mentions that are proposed for it. A lone mention has no `number`."""
+    and `size` includes the mentions that are proposed for it. A chain in gold has a `number`, and
+    its `letter` follows from that. A proposed chain has only a letter, and a lone mention none."""
 
     entity: Entity | None
     first: Mention
     size: int
-    number: int | None
+    number: int | None = None
+    letter: str = ""
 
     @property
     def identity(self) -> Entity | Spans:
@@ -51,10 +54,9 @@ class Overview:
         self._proposed_sizes = np.zeros(0, int)
         self._referents: dict[Entity | int, Referent] = {}
         self._names: dict[Entity, str] = {}
-        self._chains = {entity for entity in self._gold.all_entities if self._is_chain(entity)}
-        firsts = sorted(self._gold.mentions(entity)[0].spans for entity in self._chains)
-        # By the first mention, so that an entity keeps its number when its proposal is accepted.
-        self._numbers = {spans: number for number, spans in enumerate(dict.fromkeys(firsts), 1)}
+        self._chains = set(filter(self._gold.is_chain, self._gold.all_entities))
+        # The proposed chains by their first mentions, numbered as they come into view.
+        self._passing: dict[Spans, int] = {}
 
     def follow(self, proposals: Proposals | None, blind: bool) -> None:
         """Catch up with the markables. A `blind` review shows no proposed links."""
@@ -68,7 +70,7 @@ class Overview:
         for change in self._gold.changes[self._changes_seen :]:
             for entity in change.entities:
                 self._names.pop(entity, None)
-                if self._is_chain(entity):
+                if self._gold.is_chain(entity):
                     self._chains.add(entity)
                 else:
                     self._chains.discard(entity)
@@ -100,7 +102,7 @@ class Overview:
         if entity := self._gold.entity_of(mention):
             return self.of_entity(entity)
         phrase = self.markables.phrase_of(mention)
-        return Referent(None, mention, 1, None) if phrase is None else self.of_phrase(phrase)
+        return Referent(None, mention, 1) if phrase is None else self.of_phrase(phrase)
 
     def of_phrase(self, phrase: int) -> Referent:
         label = int(self._labels[phrase])
@@ -109,7 +111,7 @@ class Overview:
         if label not in self._referents:
             first = self.markables.phrases[label]
             size = max(self._proposed_size(label), 1)
-            self._referents[label] = Referent(None, first, size, self._number(first, size > 1))
+            self._referents[label] = self._lettered(None, first, size)
         return self._referents[label]
 
     def of_entity(self, entity: Entity) -> Referent:
@@ -117,9 +119,15 @@ class Overview:
             mentions = self._gold.mentions(entity)
             first = self.key.placed(mentions[0])
             size = len(mentions) + self._proposed_size(self._label_of(entity))
-            number = self._number(first, size > 1 or entity in self._chains)
-            self._referents[entity] = Referent(entity, first, size, number)
+            self._referents[entity] = self._lettered(entity, first, size)
         return self._referents[entity]
+
+    def with_letter(self, letter: str) -> Referent | None:
+        """Among gold's chains."""
+        for entity, number in self._gold.numbers.items():
+            if lasting_letter(number) == letter and self._gold.mentions(entity):
+                return self.of_entity(entity)
+        return None
 
     def name(self, referent: Referent) -> str:
         entity = referent.entity
@@ -172,7 +180,7 @@ class Overview:
             return self.way_to_join(referent, mention)
         return candidate
 
-    # Labels, numbers and names
+    # Labels, letters and names
 
     def _own_label(self, phrase: int) -> int:
         mention = self.markables.in_gold[phrase]
@@ -196,14 +204,13 @@ class Overview:
         phrases = np.flatnonzero((self._labels == label) & self.markables.is_markable)
         return [self.markables.phrases[phrase] for phrase in phrases.tolist()]
 
-    def _is_chain(self, entity: Entity) -> bool:
-        size = len(self._gold.mentions(entity))
-        return size > 1 or (size == 1 and bool(self._gold.description(entity).name))
-
-    def _number(self, first: Mention, is_chain: bool) -> int | None:
-        if not is_chain:
-            return None
-        return self._numbers.setdefault(first.spans, len(self._numbers) + 1)
+    def _lettered(self, entity: Entity | None, first: Mention, size: int) -> Referent:
+        if entity and (number := self._gold.numbers.get(entity)):
+            return Referent(entity, first, size, number, lasting_letter(number))
+        if size == 1:
+            return Referent(entity, first, size)
+        passing = self._passing.setdefault(first.spans, len(self._passing) + 1)
+        return Referent(entity, first, size, letter=passing_letter(passing))
 
     def _name_among(self, mentions: Sequence[Mention]) -> str:
         """The first proper name, or else the first noun phrase."""

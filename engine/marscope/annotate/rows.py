@@ -64,7 +64,7 @@ def by_entity(
         if row.mention and not _is_likely(row):
             recent.append(row)
     # Chains come before lone mentions.
-    recent.sort(key=lambda row: row.referent is None or row.referent.number is None)
+    recent.sort(key=lambda row: row.referent is None or not row.referent.letter)
 
     listed = [*likely, *recent, *(row for row in others if row not in recent)][:ROWS]
     if no_entity not in likely:

@@ -73,6 +73,7 @@ class Session:
     While it is `blind`, the answers are hidden. If it also `hides_gold`, its keys have only this
     annotator's edits. With an `agenda`, it steps through those places alone. `detour_from` and
     `is_reached_by_doubt` say where to go on after a decision, and any other move forgets them.
+    The parts that are `kept` for a split antecedent last until a move or an edit.
     """
 
     def __init__(
@@ -93,6 +94,7 @@ class Session:
         self.agenda: Agenda | None = None
         self.is_reached_by_doubt = False
         self.detour_from: Place | None = None
+        self.kept: list[Mention] = []
         self._hidden_keys: dict[Document, Key] = {}
         self._is_by_entity: bool | None = None
         self._question: Question | None = None
@@ -191,6 +193,7 @@ class Session:
         """A blind review shows neither the answers, nor the file's gold, nor others' edits."""
         here = self.bookmark
         self.blind = self.hides_gold = not self.blind
+        self.kept = []
         entries = [
             replace(entry, key=self._hidden_keys.pop(entry.document, entry.key))
             for entry in self.corpus.entries
@@ -353,6 +356,7 @@ class Session:
         if (document, mention) != (self.document, self.mention):
             self.is_reached_by_doubt = False
             self.detour_from = None
+            self.kept = []
         self._question = None
         self.document = document
         self.mention = mention
@@ -437,6 +441,7 @@ class Session:
         changed = self.log.take_changed()
         if not changed:
             return False
+        self.kept = []
         entries = [self._reviewed(e) if e.document in changed else e for e in self.corpus.entries]
         # Only a corrected verb makes a new entry, since only that can change an answer.
         if entries == self.corpus.entries:

@@ -50,7 +50,8 @@ class Gold:
     An `Entity` stands for itself throughout, so ask `mentions`, `members` and `description` for
     what it now holds. `decisions` has the last decision about each mention, and `edits` that about
     each pronoun, by its word. `changes` grows by one whenever an edit is applied or taken back,
-    so that what is derived from gold can catch up.
+    so that what is derived from gold can catch up. An entity gets one of the `numbers` when it
+    first is a chain, and keeps it. The file's own chains come first, in the order of their size.
 
     An antecedent that was no mention is made one, as a *pick*. It goes when nothing uses it, and
     until it is decided itself, the mentions that were linked to it follow it.
@@ -74,6 +75,9 @@ class Gold:
         self._named_at: dict[Span, tuple[Mention, ...]] = {}
         self._sign_offs: dict[Scope, tuple[Edit, ...]] = {}
         self._in_order: dict[Entity, list[Mention]] = {}
+        chains = (entity for entity in source.entities if len(entity.mentions) > 1 or entity.name)
+        largest_first = sorted(chains, key=lambda entity: -len(entity.mentions))
+        self.numbers = {entity: number for number, entity in enumerate(largest_first, 1)}
         self._journal = Journal()
         self._touched_by_edit: list[Touched] = []
         for edit in edits:
@@ -126,6 +130,11 @@ class Gold:
                 parts = tuple(member.id for member in self.members(entity))
                 standing.append(Entity(entity.id, tuple(mentions), parts, type_, name))
         return standing
+
+    def is_chain(self, entity: Entity) -> bool:
+        """Whether it has several mentions, or one and a name."""
+        size = len(self._held.get(entity, entity.mentions))
+        return size > 1 or (size == 1 and bool(self.description(entity).name))
 
     def named_at(self, head: Span) -> Sequence[Mention]:
         """The mentions with this head that edits have named. They may be gone since."""
@@ -196,6 +205,9 @@ class Gold:
                 self._journal.put(self.remarks, edit.head, remark)
             case _:
                 self._decide(edit)
+        unnumbered = (entity for entity in self._touched.entities if entity not in self.numbers)
+        for entity in sorted(filter(self.is_chain, unnumbered), key=lambda entity: entity.id):
+            self._journal.put(self.numbers, entity, len(self.numbers) + 1)
 
     def _take_back(self) -> None:
         self.history.pop()
@@ -276,6 +288,11 @@ class Gold:
         for mention in self.mentions(absorbed):
             self._move(mention, survivor)
         self._journal.put(self._merged_into, absorbed.id, survivor.id)
+        # The older number survives. The other stays taken, so that no later chain gets it.
+        numbers = sorted(self.numbers[e] for e in (survivor, absorbed) if e in self.numbers)
+        self._journal.drop(self.numbers, absorbed)
+        for entity, number in zip((survivor, absorbed), numbers, strict=False):
+            self._journal.put(self.numbers, entity, number)
         if groups := self._groups_with.get(absorbed):
             groups += self._groups_with.get(survivor, ())
             self._journal.put(self._groups_with, survivor, groups)

@@ -1,6 +1,7 @@
-"""The marks of the annotator's layout: every mention in brackets, with its entity's number."""
+"""The marks of the annotator's layout: every mention in brackets, with its entity's letter."""
 
 from marscope.annotate.choices import Choice
+from marscope.annotate.letters import CAPITALS, SMALL
 from marscope.annotate.overview import Overview, Referent
 from marscope.annotate.question import Question
 from marscope.core.document import Mention, Span
@@ -8,15 +9,15 @@ from marscope.evaluation.markables import LONG_MENTION
 from marscope_tui.widgets.lines import HUES, Piece
 from marscope_tui.widgets.marks import Marks
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+RAISED = str.maketrans(SMALL + CAPITALS, "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ")
 
 
 def hue_of(referent: Referent) -> str:
     return HUES[referent.number % len(HUES)] if referent.number else ""
 
 
-def subscript(referent: Referent) -> str:
-    return str(referent.number or "").translate(SUBSCRIPTS)
+def superscript(referent: Referent) -> str:
+    return referent.letter.translate(RAISED)
 
 
 class ChainMarks(Marks):
@@ -56,8 +57,8 @@ class ChainMarks(Marks):
         self, mention: Mention, referent: Referent, brackets: str, style: str, text_style: str = ""
     ) -> None:
         closing: list[Piece] = [(brackets[1], style)]
-        if referent.number:
-            closing.append((subscript(referent), hue_of(referent)))
+        if referent.letter:
+            closing.append((superscript(referent), hue_of(referent) or "muted"))
         for span in mention.spans:
             self.styles.append((span, text_style))
             self.before[span.start].append((brackets[0], style))

@@ -34,13 +34,16 @@ MARKS = {
         "▶it◀": "The pronoun or mention under review.",
         "¹ ² ³": "Its candidates, numbered as in the table.",
         "★": "A mention of the entity that it belongs to in gold.",
-        "[Ann]₁": "A mention in gold. Those with the same number are one chain.",
-        "‹Ann›₁": "A mention that is only proposed, with the chain that it is proposed for.",
+        "[Ann]ᵃ": "A mention in gold. Those with the same letter are one chain, which keeps that "
+        "letter. Type ; and the letter to link to it.",
+        "‹Ann›ᵃ": "A mention that is only proposed, with the chain that it is proposed for.",
+        "‹Ann›β": "A Greek letter is for a chain that is itself only proposed.",
         "⟦Ann⟧": "The words that you are marking, or have looked for.",
     },
     "In the table": {
         "◆": "The resolver's answer. It is right if it is any mention of the entity in gold.",
         "★": "The right choice, according to gold.",
+        "+": "You have kept this row as one part of a split antecedent.",
         "53%": "How sure the resolver is of that choice.",
         "it → …": "An earlier pronoun, with the noun phrase that it was resolved to.",
         "it = …": "An earlier pronoun that was resolved wrongly, with what it stands for in gold.",

@@ -167,10 +167,6 @@ class AdjudicationScreen(ReviewScreen):
         at: dict[Spans, Dispute] = {d.mention_in(key).spans: d for d in self._adjudication.disputes}
         return at.get(question.mention.spans)
 
-    @property
-    def at_the_end(self) -> str:
-        return "that was the last"
-
     def draw(self, keep_cursor: bool = False) -> None:
         session = self.session
         if not self._has_found_start:

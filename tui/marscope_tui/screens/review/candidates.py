@@ -8,7 +8,7 @@ from marscope.annotate.question import Question
 from marscope.core.document import Span
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.terms import Indicator
-from marscope_tui.widgets.chain_marks import hue_of, subscript
+from marscope_tui.widgets.chain_marks import hue_of, superscript
 from marscope_tui.widgets.lines import Line, Piece, bar, style_of_sign, width_of
 from marscope_tui.widgets.menu import Menu
 from marscope_tui.wording import fit, in_context, shorten, with_minus_signs
@@ -40,6 +40,8 @@ class CandidateTable(Menu):
     text: str | None = None
     foremost: Collection[str] = ()
     marked: Collection[str] = ()
+    # The rows that are kept as parts of a split antecedent.
+    kept: Collection[Choice] = ()
 
     @property
     def choice(self) -> Choice | None:
@@ -57,10 +59,11 @@ class CandidateTable(Menu):
     def lay_out(self, width: int) -> Sequence[Line]:
         if self.case is None:
             return []
+        rows = [(choice, choice in self.kept) for choice in self.case.choices]
         if self.text is not None:
-            return [_entity_row(choice, self.text, width) for choice in self.case.choices]
+            return [_entity_row(choice, is_kept, self.text, width) for choice, is_kept in rows]
         layout = TableLayout(self.case, self.case.indicators, width, self.foremost, self.marked)
-        return [layout.heading(), *map(layout.row, self.case.choices)]
+        return [layout.heading(), *(layout.row(choice, is_kept) for choice, is_kept in rows)]
 
 
 class ScoreColumn:
@@ -130,8 +133,8 @@ class TableLayout:
             heading.append(("total".rjust(TOTAL_WIDTH), "muted"))
         return heading
 
-    def row(self, choice: Choice) -> Line:
-        line = _margin(choice)
+    def row(self, choice: Choice, is_kept: bool) -> Line:
+        line = [_key(choice), *_marks(choice, is_kept)]
         candidate = choice.candidate
         name_style = "gold" if choice.is_gold else ""
         if candidate is None:
@@ -198,27 +201,24 @@ def _label(choice: Choice) -> str:
     return choice.text
 
 
-def _margin(choice: Choice) -> list[Piece]:
+def _key(choice: Choice) -> Piece:
     if choice.number:
-        key = f"{choice.number} ", "accent"
-    elif choice.candidate and choice.candidate.objections:
-        key = "– ", "muted"
-    else:
-        key = "  ", "muted"
-    return [key, *_marks(choice)]
+        return str(choice.number), "accent"
+    return "–" if choice.candidate and choice.candidate.objections else " ", "muted"
 
 
-def _marks(choice: Choice) -> list[Piece]:
+def _marks(choice: Choice, is_kept: bool) -> list[Piece]:
     return [
+        ("+" if is_kept else " ", "good strong"),
         ("★" if choice.is_gold else " ", "gold"),
         ("◆ " if choice.is_answer else "  ", "accent"),
     ]
 
 
-def _entity_row(choice: Choice, text: str, width: int) -> Line:
-    """The entity's name and number, its nearest mention in context, and its share."""
+def _entity_row(choice: Choice, is_kept: bool, text: str, width: int) -> Line:
+    """The entity's name and letter, its nearest mention in context, and its share."""
     key = str(choice.number or " ") if choice.mention else "x"
-    line = [(f"{key} ", "accent"), *_marks(choice)]
+    line = [(key, "accent"), *_marks(choice, is_kept)]
     room = width - MARGIN - SHARE_WIDTH
     if choice.referent and choice.spans:
         name_width = min(room // 3, WIDEST_ENTITY)
@@ -232,8 +232,8 @@ def _entity_row(choice: Choice, text: str, width: int) -> Line:
 
 
 def named(referent: Referent, name: str, width: int) -> Line:
-    """Exactly `width` cells. The number tells two entities with one name apart."""
-    label = subscript(referent)
+    """Exactly `width` cells. The letter tells two entities with one name apart."""
+    label = superscript(referent)
     label = shorten(name, width - 1 - len(label)) + label
     return [(fit(label, width), hue_of(referent))]
 

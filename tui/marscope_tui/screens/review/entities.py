@@ -77,11 +77,11 @@ class EntityPane(Menu, Pane):
             return [("No chains yet", "muted")]
         gold, entity = self._overview.key.gold, self._entities[index]
         referent = self._overview.of_entity(entity)
-        number = f"{referent.number:>3} "
+        letter = f"{referent.letter:>3} "
         count = f" {shorten(gold.description(entity).type, TYPE_WIDTH)}".rstrip()
         count += f" {len(gold.mentions(entity)):>2}"
-        name = fit(self._overview.name(referent), self._width - 2 - cell_len(number + count))
-        return [(number + name, hue_of(referent)), (count, "muted")]
+        name = fit(self._overview.name(referent), self._width - 2 - cell_len(letter + count))
+        return [(letter + name, hue_of(referent)), (count, "muted")]
 
     # Editing
 
@@ -179,9 +179,9 @@ class EntityPane(Menu, Pane):
             moving += filter(session.has_in_scope, map(overview.markables.current, later))
 
         def link(listed: edits.Listed) -> None:
-            key = session.entry.key
             session.open_mention(session.document, mention)
-            self.decide(lambda case: [edits.joining(key, one, listed.nearest) for one in moving])
+            key, parts = session.entry.key, [*session.kept, listed.nearest]
+            self.decide(lambda case: [edits.joining(key, one, *parts) for one in moving])
 
         def merge(listed: edits.Listed) -> None:
             session.open_mention(session.document, mention)

@@ -13,7 +13,7 @@ from marscope_tui.widgets.menu import UP_AND_DOWN
 IDS_BY_TASK = {
     "Move": "next previous next-unreviewed previous-unreviewed next-doubt page-down page-up search "
     "documents open reload back",
-    "Decide": "confirm deny classify mark entities accept-paragraph note unsure",
+    "Decide": "confirm letter keep deny classify mark entities accept-paragraph note unsure",
     "Entities and mentions": "merge split describe chain entity-pane add remove resize",
     "The review": "undo redo history layout scope blind guidelines sign-off export",
     "Find and explain errors": "next-error previous-error query why first-error suspects errors "
@@ -79,15 +79,25 @@ MENTION_HINTS = (
     Hint(2, "l", "list"),
     Hint(2, "+", "add"),
     Hint(2, "D", "remove"),
+    Hint(2, ";", "letter"),
     Hint(3, "B", "resize"),
     Hint(3, "|", "split"),
     Hint(3, "n/N", "mention"),
     Hint(2, "u", "undo"),
+    Hint(4, "Space", "keep"),
     Hint(4, "C", "entities"),
     Hint(4, "L", "layout"),
     Hint(-1, "?", "help"),
     Hint(4, "q", "quit"),
 )
+KEEPING_HINTS = (
+    Hint(0, "j/k", "move"),
+    Hint(0, "Space", "keep or let go"),
+    Hint(0, "⏎/1-9", "add the last part"),
+    Hint(0, "Esc", "cancel"),
+    Hint(-1, "?", "help"),
+)
+SIGN_OFF_HINT = Hint(-1, "Z", "signs off")
 ENTITY_HINTS = (
     Hint(0, "j/k", "move"),
     Hint(0, "⏎", "link to it"),

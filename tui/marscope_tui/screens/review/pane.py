@@ -13,7 +13,7 @@ from textual.widget import Widget
 from marscope.annotate import recording
 from marscope.annotate.question import Question
 from marscope.annotate.session import Session
-from marscope.core.document import Mention, Scope, Span
+from marscope.core.document import Mention, Span
 from marscope.core.edits import Edit
 from marscope.pipeline.inputs import Inputs
 from marscope.scoring.preset import Preset
@@ -43,13 +43,6 @@ class ReviewState:
     def is_loading(self) -> bool:
         return len(self.session.corpus.entries) < self.document_count
 
-    @property
-    def is_ready_to_sign_off(self) -> bool:
-        if self.session.scope is not Scope.ALL or self.session.entry.key.is_complete:
-            return False
-        markables = self.session.overview.markables
-        return len(markables.decided) == len(markables)
-
 
 class Pane(Widget):
     """Its `KEYS` work wherever the focus is, and its `BINDINGS` only while it has the focus.
@@ -74,9 +67,11 @@ class Pane(Widget):
 
     @dataclass
     class Edited(Message, bubble=False):
-        """The `change` records the edits, and returns what to say of them."""
+        """The `change` records the edits, and returns what to say of them. After it, `go_on`
+        takes the session to the next mention, if there is one."""
 
         change: Callable[[], str]
+        go_on: Callable[[Session], bool] | None = None
 
     @dataclass
     class Decided(Message, bubble=False):
@@ -92,8 +87,10 @@ class Pane(Widget):
     def done(self, message: str = "") -> None:
         self.screen.post_message(self.Acted(message))
 
-    def save(self, change: Callable[[], str]) -> None:
-        self.screen.post_message(self.Edited(change))
+    def save(
+        self, change: Callable[[], str], go_on: Callable[[Session], bool] | None = None
+    ) -> None:
+        self.screen.post_message(self.Edited(change, go_on))
 
     def decide(self, make_edits: Callable[[Question], list[Edit]]) -> None:
         self.screen.post_message(self.Decided(make_edits))

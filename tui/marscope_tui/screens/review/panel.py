@@ -1,6 +1,6 @@
 """The panel about one mention: its verdict, its candidates, and the keys that decide it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -31,6 +31,7 @@ from marscope_tui.wording import counted, shorten
 # Text, or text with a style of Textual's.
 Part = str | tuple[str, str]
 NAME_WIDTH = 40
+DOCUMENT_WIDTH = 28
 
 
 class MentionPanel(Container, Pane):
@@ -64,6 +65,8 @@ class MentionPanel(Container, Pane):
         session, case = self.session, self.session.question
         text = session.entry.document.text if session.is_by_entity else None
         self.table.foremost = session.preset.own_ids
+        rows = case.choices if case else []
+        self.table.kept = [row for row in rows if chain_edits.is_kept(session, row)]
         self.table.show(case, text, keep_cursor)
         if case:
             self.border_title = _title(session, case)
@@ -81,7 +84,7 @@ class MentionPanel(Container, Pane):
         case = self.session.question
         choice = next((row for row in case.choices if row.number == number), None) if case else None
         if choice:
-            self.decide(lambda case: [case.edit_for(choice)])
+            self.decide(lambda case: [chain_edits.picking(self.session, choice)])
         else:
             self.say(f"There is no candidate {number}")
 
@@ -103,41 +106,40 @@ class MentionPanel(Container, Pane):
         if not case or not self.may_show_answers():
             return
         paragraph = self.session.entry.document.prose.block_at(case.span.start).span
-        self.save(partial(self._accept, paragraph))
+        if made := chain_edits.accepting(self.session, paragraph):
+            self.save(partial(self._accept, made), moving.go_on_to_unreviewed)
+        else:
+            self.done("This paragraph has no proposal left")
 
-    def _accept(self, paragraph: Span) -> str:
-        made = chain_edits.accepting(self.session, paragraph)
-        if not made:
-            return "This paragraph has no proposal left"
+    def _accept(self, made: list[Edit]) -> str:
         recording.record(self.session, *made)
-        document = self.session.document
-        is_ready = self.state.is_ready_to_sign_off
-        moving.step_to_unreviewed(self.session, 1)
-        is_finished = is_ready and self.session.document == document
-        message = f"✓ saved: {counted(len(made), 'proposal')} accepted"
-        return f"{message} · Z signs off" if is_finished else message
+        return f"✓ saved: {counted(len(made), 'proposal')} accepted"
 
     def action_sign_off(self) -> None:
         session = self.session
-        sign_off = Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=session.scope)
-        whole = Span(0, len(session.entry.document.text))
-        left = chain_edits.undecided(session, whole)
+        name = shorten(session.entry.document.id, DOCUMENT_WIDTH)
+        left = chain_edits.undecided(session, Span(0, len(session.entry.document.text)))
+
+        def sign_off(accepted: Sequence[Question] = ()) -> str:
+            edit = Edit(Action.SIGN_OFF, WHOLE_DOCUMENT, scope=session.scope)
+            recording.record(session, *(case.acceptance() for case in accepted), edit)
+            moving.go_on_to_unsigned(session)
+            return f"✓ saved: signed off “{name}”"
+
         if not left:
-            self.record(sign_off)
+            self.save(sign_off)
             return
-
-        def accept_and_sign_off() -> None:
-            self.record(*(case.acceptance() for case in left), sign_off)
-
         answers: dict[str, Callable[[], None]] = {}
         answers["Go to the first of them"] = partial(self.go_to_mention, left[0].mention)
         if not session.blind:
-            answers["Accept their proposals, and sign off"] = accept_and_sign_off
+            accepting = partial(sign_off, left)
+            answers["Accept their proposals, and sign off"] = partial(self.save, accepting)
         fate = "they are no mentions" if session.scope is Scope.ALL else "they have no antecedent"
-        answers[f"Sign off as it is, which says that {fate}"] = partial(self.record, sign_off)
+        if session.scope is Scope.ALL and any(case.entity for case in left):
+            fate = "only the antecedents among them stay"
+        answers[f"Sign off as it is, which says that {fate}"] = partial(self.save, sign_off)
         undecided = counted(len(left), "mention" if session.scope is Scope.ALL else "pronoun")
-        question = f"Sign the document off? Still undecided: {undecided}"
-        self.ask(ChoiceDialog(question, answers))
+        self.ask(ChoiceDialog(f"Sign “{name}” off? Still undecided: {undecided}", answers))
 
     # Remarks and reasons
 
@@ -185,6 +187,10 @@ def _title(session: Session, case: Question) -> Content:
         (harmless(shorten(case.text, NAME_WIDTH)), "bold"),
         f" · {number} of {count}",
     ]
+    if session.kept:
+        names = map(session.overview.name, map(session.overview.referent, session.kept))
+        kept = harmless(shorten(" + ".join(names), NAME_WIDTH))
+        parts.append((f" · kept: {kept}", "$text-success"))
     if case.is_removed:
         parts.append((" · no mention", "$text-warning"))
     elif session.is_by_entity and case.is_open and not case.hidden:

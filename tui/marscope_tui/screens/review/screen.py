@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
-from marscope.annotate import moving, recording
+from marscope.annotate import chain_edits, moving, recording
 from marscope.annotate.bookmark import load_bookmark, save_bookmark
 from marscope.annotate.choices import Choice
 from marscope.annotate.question import Question
@@ -30,8 +30,10 @@ from marscope_tui.screens.review.entities import EntityPane
 from marscope_tui.screens.review.header import ReviewHeader
 from marscope_tui.screens.review.keys import (
     ENTITY_HINTS,
+    KEEPING_HINTS,
     MENTION_HINTS,
     REVIEW_HINTS,
+    SIGN_OFF_HINT,
     SWITCH_HINTS,
     with_keys_of,
 )
@@ -42,7 +44,8 @@ from marscope_tui.screens.review.panel import MentionPanel
 from marscope_tui.screens.review.switches import Switches
 from marscope_tui.screens.review.text import ReviewText
 from marscope_tui.screens.review.welcome import Welcome
-from marscope_tui.widgets.bars import Hint, HintsBar
+from marscope_tui.widgets.bars import Hint, HintsBar, Item
+from marscope_tui.widgets.chain_marks import hue_of
 from marscope_tui.widgets.menu import Menu
 from marscope_tui.widgets.notices import notify_error
 from marscope_tui.wording import shorten
@@ -50,6 +53,9 @@ from marscope_tui.wording import shorten
 CATCH_UP_SECONDS = 1
 BOOKMARK_SECONDS = 5
 MESSAGE_WIDTH = 50
+# The room beside a message for what is said at the end of a document.
+ENDING_WIDTH = 36
+LETTERS_SHOWN = 12
 WIDE = 110
 NOT_WHEN_BLIND = ("accept ¶", "error", "why", "analyse", "slice", "experiments")
 
@@ -60,6 +66,8 @@ class ReviewScreen(Screen[None]):
     KEYS: ClassVar[list[Binding]] = with_keys_of(
         [ReviewHeader, ReviewText, EntityPane, MentionPanel],
         Binding("enter", "confirm", "Confirm the highlighted row as gold", id="confirm"),
+        Binding("semicolon", "letter", "Link to the chain whose letter you type next", id="letter"),
+        Binding("space", "keep", "Keep the row as one part of a split antecedent", id="keep"),
         Binding(
             "equals_sign", "merge", "Merge the highlighted entity with this mention's", id="merge"
         ),
@@ -86,6 +94,8 @@ class ReviewScreen(Screen[None]):
         self.message = ""
         # What `=` would merge, for as long as the message offers it.
         self.offered_merge: Edit | None = None
+        # What has been typed of a chain's letter, or None if no letter is asked for.
+        self._typed: str | None = None
         self.chain_work = ChainWork(self, state, partial(self.draw, keep_cursor=True))
         self._saved_bookmark = load_bookmark(inputs)
         self._arrived: list[CorpusEntry] = []
@@ -143,13 +153,6 @@ class ReviewScreen(Screen[None]):
             row = row_for(referent, self.session.overview, case.mention)
             return row if row.mention else None
         return self.table.choice
-
-    @property
-    def at_the_end(self) -> str:
-        is_all = self.session.scope is Scope.ALL
-        if is_all and not self.session.entry.key.gold.is_signed_off(Scope.ALL):
-            return "that was the last; Z signs off"
-        return "that was the last"
 
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries, besides those for the keys."""
@@ -265,22 +268,39 @@ class ReviewScreen(Screen[None]):
         self._draw_footer()
 
     def _draw_footer(self) -> None:
+        if self._typed is not None:
+            self._draw_letters()
+            return
         hints = self.HINTS
         if self.switches.is_focused:
             hints = SWITCH_HINTS
+        elif self.session.kept:
+            hints = KEEPING_HINTS
         elif self.entities.is_focused:
             hints = ENTITY_HINTS
         elif hints is REVIEW_HINTS and self.session.scope is Scope.ALL:
             hints = MENTION_HINTS
         if self.session.blind:
             hints = tuple(hint for hint in hints if hint.label not in NOT_WHEN_BLIND)
+        if moving.is_ready_to_sign_off(self.session):
+            hints = (SIGN_OFF_HINT, *hints)
         self.footer.show_hints(hints, self.message)
+
+    def _draw_letters(self) -> None:
+        """Those of the largest chains, since a small screen has no room for the pane of them."""
+        overview = self.session.overview
+        items = [Item(-1, [(f"Letter: {self._typed}", "strong")])]
+        for referent in map(overview.of_entity, overview.chains()[:LETTERS_SHOWN]):
+            name = shorten(overview.name(referent), 14)
+            line = [(referent.letter, "strong accent"), (f" {name}", hue_of(referent))]
+            items.append(Item(0, line))
+        self.footer.show(items)
 
     def done(self, message: str = "") -> None:
         """Show what an action of the user's has done."""
         self.state.has_begun = True
         self.message = message
-        self.offered_merge = None
+        self.offered_merge = self._typed = None
         self.welcome.dismiss()
         self.draw()
 
@@ -293,7 +313,7 @@ class ReviewScreen(Screen[None]):
         self.done(event.message)
 
     def on_pane_edited(self, event: Pane.Edited) -> None:
-        self._save(event.change)
+        self._save(event.change, event.go_on)
 
     def on_pane_decided(self, event: Pane.Decided) -> None:
         self.decide(event.make_edits)
@@ -324,11 +344,26 @@ class ReviewScreen(Screen[None]):
 
     # Changing gold
 
-    def _save(self, change: Callable[[], str]) -> None:
+    def _save(
+        self, change: Callable[[], str], go_on: Callable[[Session], bool] | None = None
+    ) -> None:
         try:
-            self.done(shorten(change(), MESSAGE_WIDTH))
+            message = shorten(change(), MESSAGE_WIDTH)
         except MarscopeError as error:
             self._refuse(error)
+            return
+        self.done(self._at_the_end(message) if go_on and not go_on(self.session) else message)
+
+    def _at_the_end(self, message: str) -> str:
+        """For a decision from which there is nowhere to go on."""
+        awaits_sign_off = moving.awaits_sign_off(self.session)
+        if self.work and not awaits_sign_off:
+            return message
+        message = f"{shorten(message, self.size.width - ENDING_WIDTH)} · that was the last"
+        # Once everything is decided, the hints make the offer.
+        if awaits_sign_off and not moving.is_ready_to_sign_off(self.session):
+            message += "; Z signs off"
+        return message
 
     def _refuse(self, error: MarscopeError) -> None:
         self.say("✗ not saved")
@@ -339,6 +374,7 @@ class ReviewScreen(Screen[None]):
         before = self.session.question
         if not before:
             return
+        was_decided = before.is_decided
         try:
             made = make_edits(before)
             taken = _name_of_row_taken(before, made)
@@ -348,15 +384,10 @@ class ReviewScreen(Screen[None]):
             return
         message = _saved_message(before, taken or (self.session.question or before).gold_text, made)
         offer = self.session.merge_to_offer()
-        document = self.session.document
-        is_finished = self.state.is_ready_to_sign_off
-        has_moved = moving.go_on(self.session, before.is_decided)
-        if is_finished and self.session.document == document + 1:
-            message = "✓ saved · That document is done. To sign it off, press N and then Z."
-        if not has_moved and not self.work:
-            message += f" · {self.at_the_end}"
+        if not moving.go_on(self.session, was_decided):
+            message = self._at_the_end(message)
         self.done(message)
-        if offer:
+        if offer and self.session.document == before.document:
             self._offer_merge(offer)
 
     def _offer_merge(self, merge: Edit) -> None:
@@ -368,7 +399,53 @@ class ReviewScreen(Screen[None]):
     @on(Menu.Chosen)
     def action_confirm(self) -> None:
         if choice := self.choice:
-            self.decide(lambda case: [case.edit_for(choice)])
+            self._pick(choice)
+
+    def _pick(self, choice: Choice) -> None:
+        self.decide(lambda case: [chain_edits.picking(self.session, choice)])
+
+    def action_keep(self) -> None:
+        if choice := self.choice:
+            try:
+                chain_edits.keep(self.session, choice)
+                self.message = ""
+            except MarscopeError as error:
+                self.message = str(error)
+            self.draw(keep_cursor=True)
+
+    def action_letter(self) -> None:
+        if self.session.question and self.session.overview.chain_count:
+            self._typed = ""
+            self._draw_footer()
+        else:
+            self.say("A chain gets its letter with its second mention. There is none yet.")
+
+    def on_key(self, event: events.Key) -> None:
+        """While a letter is asked for, no key has its usual meaning. Any but a letter cancels."""
+        if self._typed is None:
+            return
+        event.stop()
+        key = event.character or ""
+        letter = self._typed + key
+        self._typed = letter if key.isupper() else None
+        if key.islower():
+            self._link_to(letter)
+        else:
+            self.say("")
+
+    def _link_to(self, letter: str) -> None:
+        case, overview = self.session.question, self.session.overview
+        referent = overview.with_letter(letter)
+        if not case or not referent:
+            self.say(f"No chain has the letter {letter}")
+            return
+        # Its row in the table knows whether it is gold or the answer.
+        rows = [row for row in case.choices if row.referent == referent]
+        choice = rows[0] if rows else row_for(referent, overview, case.mention)
+        if choice.mention:
+            self._pick(choice)
+        else:
+            self.say(f"This is the only mention with the letter {letter}")
 
     def action_merge(self) -> None:
         if self.offered_merge:
@@ -393,6 +470,9 @@ class ReviewScreen(Screen[None]):
         self.app.clear_notifications()
         if self.switches.is_focused or self.entities.is_focused:
             self.set_focus(self.table)
+        elif self.session.kept:
+            self.session.kept = []
+            self.done()
         elif self.session.slice and self.session.slice.is_query:
             self.session.narrow(None)
             self.done("The review has left the slice")

@@ -12,7 +12,7 @@ from marscope.annotate import chain_edits, moving, recording
 from marscope.annotate.bookmark import Bookmark, carried_over
 from marscope.annotate.marker import Marking
 from marscope.annotate.session import Session
-from marscope.core.document import Document, Mention, Prose, Scope, Span
+from marscope.core.document import Document, Prose, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.core.samples import SAMPLES
@@ -243,13 +243,8 @@ class ReviewText(TextPane, Pane):
         self._mark(marking, lambda edit: self.save(partial(resize, edit)))
 
     def action_remove(self) -> None:
-        def remove(mention: Mention, was_decided: bool) -> str:
-            message = recording.record(self.session, Edit(Action.REMOVE, mention))
-            moving.go_on(self.session, was_decided)
-            return message
-
-        if self._has_all_mentions() and (case := self.session.question):
-            self.save(partial(remove, case.mention, case.is_decided))
+        if self._has_all_mentions():
+            self.decide(lambda case: [Edit(Action.REMOVE, case.mention)])
 
     def _has_all_mentions(self) -> bool:
         if self.session.scope is not Scope.ALL:

@@ -16,8 +16,8 @@ FOR_PRONOUNS = (
 )
 FOR_ALL_MENTIONS = (
     "What does the ▶mention◀ refer to? Press ⏎ for the highlighted row, a number for another, or x "
-    r"for something new. ‹Proposed› mentions become \[decided], and those with the same number "
-    "refer to one thing. ? explains the rest."
+    r"for something new. ‹Proposed› mentions become \[decided], and those with the same letter "
+    "are one thing. ;a links to ᵃ. ? has more."
 )
 
 

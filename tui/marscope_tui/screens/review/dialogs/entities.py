@@ -16,7 +16,7 @@ from marscope_tui.wording import counted
 # More would take long to lay out, and typing finds the rest.
 LISTED = 200
 COUNT_WIDTH = 13
-HINT = "Type a word of any mention, or the entity's number. ↑/↓ move in the list."
+HINT = "Type a word of any mention, or the entity's letter. ↑/↓ move in the list."
 
 
 class EntityInput(TextInput):
