@@ -57,7 +57,7 @@ def test_rewriting_leaves_an_answer_that_is_more_likely_wrong_than_right(run):
     "words",
     [
         "evaluate x --preset plus --preset mars",
-        "export x --to brat --out y --review a --review=b",
+        "history x --review a --review=b",
         "train scores x --out a --out b",
         "x --annotator ann --annotator bob",
     ],

@@ -151,10 +151,6 @@ class AdjudicationScreen(ReviewScreen):
         found = [point for point in points if here and point.mention.identity == here.identity]
         return max(found, key=lambda p: (p.mention == here, p.is_open), default=None)
 
-    @property
-    def at_the_end(self) -> str:
-        return "that was the last"
-
     def draw(self, keep_cursor: bool = False) -> None:
         session = self.session
         if not self._has_found_start:
