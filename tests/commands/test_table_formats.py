@@ -56,8 +56,8 @@ def test_nothing_but_the_tables_is_printed(run, team, command):
 
 def test_a_list_has_a_line_for_each_record(run, team):
     assert as_csv(run, "status story.txt")[:2] == [
-        "document,annotator,review,decided,pronouns,unsure,disputed,signed off".split(","),
-        ["story", "'=kim", "kim.marscope", "2", "2", "0", "1", ""],
+        "document,annotator,review,decided,pronouns,unsure,disputed,signed off,in bulk".split(","),
+        ["story", "'=kim", "kim.marscope", "2", "2", "0", "1", "", "0"],
     ]
 
 

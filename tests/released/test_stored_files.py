@@ -146,6 +146,16 @@ def test_an_adjudication_has_settled_the_same_disagreements(run, project):
     assert_kept(SECOND["team status"], printed(run, "status", "team", *options))
 
 
+@pytest.mark.parametrize("gone", [[], ["bob"], ["ann", "bob"]])
+def test_an_adjudication_is_final_gold_whichever_annotators_files_are_there(
+    run, project, tmp_path, gone
+):
+    for name in gone:
+        (project / f"team/{name}.marscope").unlink()
+    settled = SECOND["team"]["adjudicated.marscope"]["gold"]
+    assert gold_in(run, project / "team/mill.txt", tmp_path) == settled
+
+
 async def test_an_adjudication_is_taken_up_again_without_a_change(run, start, project):
     review = ("--review", "team/adjudicated.marscope")
     sides = ("team/ann.marscope", "team/bob.marscope")

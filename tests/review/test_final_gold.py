@@ -59,6 +59,8 @@ async def test_a_dispute_in_one_file_is_unknown_until_the_judge_settles_it(
     for command in (("export", "--to", "brat", "--out", "out"), ("evaluate",), ("status",)):
         assert "1 dispute is open" in run(*command, path)[2]
     assert marscope.evaluate(path).unknown == 1
+    release = run("export", path, "--to", "conll", "--out", "x", "--clean", "--gold", "complete")
+    assert (release[0], "--adjudicate" in release[2]) == (2, True)
 
     await judge(start, path, "b")
     assert published(path) == ["Eva", "The bus"]

@@ -9,8 +9,9 @@ from textual.message import Message
 from marscope.annotate.bookmark import from_bookmark_on, load_bookmark
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
+from marscope.corpus.judge import is_judges
 from marscope.corpus.loading import analyse_entries, open_log, read_documents
-from marscope.corpus.team import Team, is_judges
+from marscope.corpus.team import Team
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings

@@ -123,6 +123,11 @@ class Export:
                     raise MarscopeError(f"two documents would both be {path}; export them apart")
                 self.files[path] = content
                 source_of[path] = source
+        if self._unfinished and isinstance(log, Team) and log.has_open_disputes:
+            raise MarscopeError(
+                "a clean file cannot say that a mention is disputed; settle the disputes with "
+                "“marscope agree --adjudicate”, or leave out --clean"
+            )
         notices = self._check_finished(len(documents))
         if self.to is Target.HTML:
             self.files.update([self._pages.index()])

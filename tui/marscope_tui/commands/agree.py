@@ -20,8 +20,9 @@ from marscope.core.progress import Progress
 from marscope.core.project import find_project
 from marscope.core.table import Cell, Table
 from marscope.corpus.annotators import Annotator, comparisons, sides_of
+from marscope.corpus.judge import is_judges, note_sides
 from marscope.corpus.loading import analyse_entries, read_documents
-from marscope.corpus.team import Team, is_judges, note_sides
+from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
 from marscope.store.database import is_review_file

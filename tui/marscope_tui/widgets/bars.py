@@ -77,7 +77,8 @@ class FiguresBar(InfoBar):
         kind = "system " if session.run.system else "preset "
         who = [(kind, "muted"), (shorten(session.preset_label, 20), "")]
         if session.hides_figures:
-            who = [("annotator ", "muted"), (shorten(harmless(session.log.annotator), 20), "")]
+            role = "judge " if session.team else "annotator "
+            who = [(role, "muted"), (shorten(harmless(session.log.annotator), 20), "")]
         self.show(
             [
                 Item(8, [("marscope", "accent strong")]),

@@ -126,7 +126,7 @@ class AdjudicationScreen(ReviewScreen):
         self._has_found_start = False
         self.state.unit = "dispute"
         self.state.when_blind = "The system's answers stay hidden from the judge"
-        session.blind = True
+        session.blind = session.hides_figures = True
         session.agenda = self._agenda
 
     def compose(self) -> ComposeResult:

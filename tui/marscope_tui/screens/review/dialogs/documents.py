@@ -63,7 +63,7 @@ class DocumentsDialog(FilteredDialog[DocumentRow]):
         self.input.display = False
 
         self.columns = {"decided": 12, "unsure": 7, "disputed": 9, "signed": 8}
-        if not session.blind:
+        if not (session.blind or session.hides_figures):
             self.columns |= FIGURES
 
     def on_mount(self) -> None:
