@@ -8,8 +8,8 @@ import stat
 import pytest
 
 import marscope
-from marscope.annotate import recording
-from marscope.core.document import Scope
+from marscope.annotate import chain_edits, recording
+from marscope.core.document import Scope, Span
 from marscope.evaluation.key import State
 from support.reviews import antecedents, begin, do, exported, final_gold
 from support.screens import header, shown, until
@@ -207,6 +207,31 @@ async def test_types_attributes_and_relations_are_compared_and_settled(path, run
     assert labels() == settled
 
 
+@pytest.mark.parametrize("is_decided", [False, True])
+def test_anothers_edit_elsewhere_leaves_a_resized_mention_its_labels(path, is_decided):
+    ann = annotator(path, "ann", "ann.marscope")
+    do(ann, "attribute", "The bus", name="status", type="new")
+    do(ann, "describe", "The bus", type="vehicle")
+    do(ann, "resize", "The bus", "bus")
+    if is_decided:
+        do(ann, "add", "bus")
+    do(annotator(path, "bob", "bob.marscope"), "add", "Ida")
+    gold = final_gold(path).key.gold
+    (bus,) = (entity for entity in gold.entities() if entity.type == "vehicle")
+    assert (TEXT[slice(*bus.mentions[0].extent)], gold.attributes(bus.mentions[0])) == (
+        "bus",
+        {"status": "new"},
+    )
+
+
+def test_both_halves_of_a_chain_that_the_judge_splits_keep_its_type(path):
+    ann = annotator(path, "ann", "ann.marscope", Eva="Ida", She="Ida")
+    do(ann, "describe", "Ida", name="Ida", type="person")
+    do(annotator(path, "judge", "adjudicated.marscope"), "split", "Eva", later=True)
+    entities = final_gold(path).key.gold.entities()
+    assert sorted((len(e.mentions), e.type) for e in entities) == [(1, "person"), (2, "person")]
+
+
 def test_a_backup_of_a_review_file_is_no_second_annotator(path):
     session = annotator(path, "ann", She="Ida", it="The bus")
     shutil.copy(path.with_name("review.marscope"), path.with_name("old.marscope"))
@@ -296,11 +321,11 @@ def test_a_deleted_file_of_a_project_is_restored(project, run):
     [
         ("version = 2", "newer marscope"),
         ("documents = []", "no version"),
-        ('version = 1\ndocument = ["texts"]', "unknown field document"),
+        ('version = 1\ndocument = ["texts"]', "no key is called “document”"),
         ('version = 1\ndocuments = "texts"', "documents must be a list"),
         ('version = 1\ndocuments = ["gone"]', "gone: no such file"),
         ('version = 1\npreset = "mine.toml"', "mine.toml"),
-        ('version = 1\nrules = ["evil.py"]', "unknown field rules"),
+        ('version = 1\nrules = ["evil.py"]', "no key is called “rules”"),
     ],
 )
 def test_a_bad_project_file_gets_one_line(project, run, write, content, message):
@@ -320,3 +345,61 @@ def test_the_guidelines_are_no_document(write, run):
     write("GUIDELINES.md", "Link it.")
     run("init")
     assert [document.id for document in marscope.read(".")] == ["a"]
+
+
+def test_a_namesake_in_another_folder_takes_over_no_edit(project, write):
+    news, blog = write("texts/news/t.txt", TEXT), write("texts/blog/t.txt", f"{TEXT}It rained.")
+    (project / "reviews").mkdir()
+    own = project / "reviews/Ann.marscope"
+    do(begin(news, annotator="Ann", review=own), "link", "She", "Ida")
+    assert final_gold(blog).key.gold.entities() == []
+    assert recording.undo(begin(blog, annotator="Ann", review=own)) == "Nothing to undo"
+    assert antecedents_in(final_gold(news))[0] == "Ida"
+
+
+def test_the_command_that_a_renaming_suggests_ends_the_notice(project, run):
+    (project / "reviews").mkdir()
+    for name in ("Ann", "bob"):
+        own = project / f"reviews/{name}.marscope"
+        do(begin(project / "texts/one.txt", annotator=name, review=own), "link", "She", "Ida")
+    (project / "texts/one.txt").rename(project / "texts/uno.txt")
+    notice, unassigned = run("status")[2].splitlines()
+    assert "assigns “one”, but no document is called that" in unassigned
+    assert run(*notice.split("“")[1].split("”")[0].split()[1:])[0] == 0
+    assert run("status")[2].splitlines() == [unassigned]
+
+
+def test_status_counts_a_clause_that_is_an_antecedent(project, run):
+    (project / "reviews").mkdir()
+    own = project / "reviews/Ann.marscope"
+    session = begin(project / "texts/one.txt", annotator="Ann", review=own, mentions=Scope.ALL)
+    clause = Span(0, len("Ida met Eva"))
+    it = session.entry.key.pronouns[1]
+    recording.record(session, chain_edits.linking_to_spans(session, it, [clause], True))
+    assert json.loads(run("status", "--format", "json")[1])[0]["decided"] == 2
+
+
+@pytest.mark.parametrize("command", ["annotate", "review"])
+async def test_no_key_ends_a_projects_blindness(project, start, command):
+    file = project / "marscope.toml"
+    file.write_text(file.read_text().replace("blind = false", "blind = true"))
+    async with start(command, "--annotator", "ann") as pilot:
+        await until(pilot, "blind")
+        await pilot.press("b")
+        await until(pilot, "This project is annotated blind")
+        assert "◆" not in shown(pilot)
+
+
+async def test_a_lead_is_told_how_to_see_final_gold_and_exports_it(project, start):
+    (project / "reviews").mkdir()
+    own = project / "reviews/Ann.marscope"
+    do(begin(project / "texts/one.txt", annotator="Ann", review=own), "link", "She", "Ida")
+    async with start("review", "--annotator", "lead") as pilot:
+        await until(pilot, "decided 0/")
+        assert "For final gold" in str([note.message for note in pilot.app._notifications])
+        await pilot.press("s", "enter", "enter")
+        await pilot.app.workers.wait_for_complete()
+    (written,) = project.glob("*/one.conllu")
+    assert antecedents(begin(written))[0] == "Ida"
+    async with start("review", "--review", "reviews/adjudicated.marscope") as pilot:
+        await until(pilot, "decided 1/")

@@ -25,6 +25,7 @@ def apply_agreed(
     for dispute in compared:
         if dispute.unit not in unknown:
             _apply_one(key, dispute, scope, unknown)
+    _keep_described_picks(key, compared, unknown)
     key.apply(*_remarks(key, units.comparison))
 
 
@@ -52,6 +53,28 @@ def _apply_one(key: Key, agreed: Dispute, scope: Scope, unknown: Collection[Unit
         key.apply(Edit(Action.RESIZE, old, (edit.mention,)))
     own = [golds[n].key.gold.decisions.get(said[n].mention.spans) for n in sides]
     key.apply(replace(edit, suggested=all(each and each.suggested for each in own)))
+
+
+def _keep_described_picks(key: Key, compared: Sequence[Dispute], unknown: Collection[Unit]) -> None:
+    """A mention that nobody has decided is in gold if someone has typed, resized or related it."""
+    undecided = [
+        d for d in compared if d.unit.is_common and not d.placing and d.unit not in unknown
+    ]
+    if not undecided:
+        return
+    named = {
+        gold.carried(mention).spans
+        for gold in undecided[0].units.comparison.present.values()
+        for edit in gold.key.gold.history
+        if edit.action in (Action.DESCRIBE, Action.RESIZE, Action.RELATE)
+        for mention in (edit.mention, *edit.antecedents)
+    }
+    for dispute in undecided:
+        mention = dispute.mention_in(key)
+        if mention.spans in named:
+            entity = key.gold.entity_of(mention)
+            name, type_ = key.gold.description(entity) if entity else ("", "")
+            key.apply(Edit(Action.DESCRIBE, mention, name=name, type=type_))
 
 
 def _is_in_source(key: Key, agreed: Dispute, side: int, unknown: Collection[Unit]) -> bool:

@@ -1,6 +1,6 @@
 """What the sides say of types, attributes and relations, once their chains have been joined."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -62,8 +62,7 @@ def subject_of(edit: Edit, key: Key) -> object:
 
 
 class Labels:
-    """The `key` has final gold's chains. Each entity of a side stands for the one there that has
-    most of its mentions. With pronouns alone in scope, files of gold have no say."""
+    """The `key` has final gold's chains. Among pronouns alone, files of gold have no say."""
 
     def __init__(self, units: Units, key: Key, scope: Scope) -> None:
         self._units = units
@@ -92,37 +91,37 @@ class Labels:
         return self.by_subject.setdefault(subject_of(edit, self._key), Label(edit, self._units))
 
     def _add_types(self, side: int, gold: AnnotatorGold) -> None:
-        """An entity gets the first name that any side has given it."""
-        final = self._key.gold
+        """A side gives an entity the type that it has for most of its mentions. An entity gets
+        the first name that any side has given it, and half of a chain gets none."""
+        types: dict[Entity, Counter[str]] = defaultdict(Counter)
         for entity in gold.entities.values():
             in_file = gold.key.gold.source.entity_at.get(entity.mentions[0].spans)
             name, type_ = (in_file.name, in_file.type) if in_file else ("", "")
             is_stated = gold.is_complete_for(Scope.ALL)
             gives_type = entity.type != type_ or (is_stated and bool(type_))
             gives_name = entity.name != name or (is_stated and bool(name))
-            home = self._home(entity) if gives_type or gives_name else None
-            if home is None:
-                continue
-            first, (own_name, own_type) = self._first(home), final.description(home)
-            label = self._label(Edit(Action.DESCRIBE, first, name=own_name, type=own_type))
-            if gives_name and label.edit.name == own_name:
-                label = replace(label, edit=replace(label.edit, name=entity.name))
-                self.by_subject[subject_of(label.edit, self._key)] = label
-            if gives_type:
-                label.values.setdefault(side, entity.type)
+            homes = self._homes(entity) if gives_type or gives_name else []
+            for home, mentions in homes if gives_type else ():
+                types[home][entity.type] += mentions
+            if gives_name and homes:
+                label = self._description(homes[0][0])
+                if label.edit.name == self._key.gold.description(homes[0][0]).name:
+                    named = replace(label, edit=replace(label.edit, name=entity.name))
+                    self.by_subject[subject_of(label.edit, self._key)] = named
+        for home, counts in types.items():
+            self._description(home).values[side] = counts.most_common(1)[0][0]
+
+    def _description(self, entity: Entity) -> Label:
+        name, type_ = self._key.gold.description(entity)
+        first = self._key.placed(self._key.gold.mentions(entity)[0])
+        return self._label(Edit(Action.DESCRIBE, first, name=name, type=type_))
 
     def _add_attributes(self, side: int, gold: AnnotatorGold) -> None:
         """Only those that an edit has set, since a file's own are mostly about its parse."""
-        own = gold.key.gold
-        for edit in own.history:
-            mention = own.mention_at(edit.mention.spans)
-            if (
-                edit.action is Action.ATTRIBUTE
-                and mention
-                and (final := self._final(gold, mention))
-            ):
-                label = self._label(Edit(Action.ATTRIBUTE, final, name=edit.name))
-                label.values[side] = own.attributes(mention).get(edit.name, "")
+        for mention, values in gold.key.gold.edited_attributes():
+            if final := self._final(gold, mention):
+                for name, value in values.items():
+                    self._label(Edit(Action.ATTRIBUTE, final, name=name)).values[side] = value
 
     def _add_relations(self, side: int, gold: AnnotatorGold) -> None:
         own = gold.key.gold
@@ -149,13 +148,11 @@ class Labels:
         found = unit.mention_in(self._key) if unit else None
         return found if found and self._key.gold.entity_of(found) else None
 
-    def _home(self, entity: Entity) -> Entity | None:
+    def _homes(self, entity: Entity) -> list[tuple[Entity, int]]:
+        """Final gold's entities that have its mentions, with how many. The most come first."""
         units = self._units.chains.get(entity, ())
         homes = Counter(self._key.gold.entity_of(unit.mention_in(self._key)) for unit in units)
-        return next((home for home, _ in homes.most_common() if home), None)
-
-    def _first(self, entity: Entity) -> Mention:
-        return self._key.placed(self._key.gold.mentions(entity)[0])
+        return [(home, count) for home, count in homes.most_common() if home]
 
 
 def _spans_of(relations: Iterable[Relation]) -> set[object]:

@@ -169,6 +169,11 @@ class Gold:
         }
         return {name: value for name, value in values.items() if value}
 
+    def edited_attributes(self) -> Iterable[tuple[Mention, Mapping[str, str]]]:
+        """The values that edits have given to the mentions now in gold."""
+        edited = ((self.mention_at(at), values) for at, values in self._edited_attributes.items())
+        return ((mention, values) for mention, values in edited if mention and values)
+
     def outdated_attributes(self, mention: Mention) -> list[str]:
         """The names of the file's attributes that edits have made false, and not set anew."""
         spans = self._in_source(mention)

@@ -26,6 +26,10 @@ KINDS = {
     "object": "a table",
 }
 WRONG_KIND = re.compile(r"Expected `(?P<kinds>[^`]*)`, got `\w+` - at `\$\.(?P<place>.*)`")
+UNKNOWN_KEY = re.compile(
+    r"Object contains unknown field `(?P<key>.*?)`( - at `\$\.(?P<place>.*)`)?"
+)
+UNKNOWN_VALUE = re.compile(r"Invalid enum value '(?P<value>.*)' - at `\$\.(?P<place>.*)`")
 
 
 class NewerError(MarscopeError):
@@ -96,4 +100,9 @@ def _in_plain_words(problem: str) -> str:
     if found := WRONG_KIND.fullmatch(problem):
         kinds = [KINDS[kind] for kind in found["kinds"].split(" | ") if kind in KINDS]
         return f"{found['place']} must be {' or '.join(kinds)}"
+    if found := UNKNOWN_KEY.fullmatch(problem):
+        where = f" under [{found['place']}]" if found["place"] else ""
+        return f"no key is called “{found['key']}”{where}; correct it, move it or take it out"
+    if found := UNKNOWN_VALUE.fullmatch(problem):
+        return f"{found['place']} cannot be “{found['value']}”"
     return problem.replace("`", "").replace("$.", "")

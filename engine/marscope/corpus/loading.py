@@ -1,6 +1,6 @@
 """From the inputs to a corpus: read the files, analyse them, and put their edits in force."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from marscope.core.edits import Edit
 from marscope.core.errors import EmptyError, MarscopeError
 from marscope.core.languages import language_named
 from marscope.core.progress import Progress, silent
-from marscope.core.project import PROJECT_FILE
+from marscope.core.project import PROJECT_FILE, find_project
 from marscope.corpus.merges import may_lack_merges, note_lookalikes
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
@@ -83,20 +83,29 @@ def read_documents(
     return documents
 
 
-def is_called(document: Document, name: str) -> bool:
-    """By its id, or by the end of its path, with or without the file's ending."""
+def names_of(document: Document) -> set[str]:
+    """Its id, and each end of its path, with or without the file's ending."""
     path = document.real_path or Path()
-    endings = (f"/{each.as_posix()}".casefold() for each in (path, path.parent / path.stem))
-    wanted = name.casefold().replace("\\", "/")
-    return wanted == document.id.casefold() or any(e.endswith(f"/{wanted}") for e in endings)
+    paths = (path.parts, (path.parent / path.stem).parts)
+    ends = ("/".join(parts[start:]) for parts in paths for start in range(1, len(parts)))
+    return set(map(as_name, (document.id, *ends)))
+
+
+def as_name(typed: str) -> str:
+    return typed.casefold().replace("\\", "/")
+
+
+def about_assigned(documents: Sequence[Document], names: Iterable[str]) -> list[str]:
+    called = {name for document in documents for name in names_of(document)}
+    missing = [name for name in names if as_name(name) not in called]
+    return [f"{PROJECT_FILE} assigns “{name}”, but no document is called that" for name in missing]
 
 
 def _assigned(
     documents: list[Document], names: Collection[str], warnings: list[str]
 ) -> list[Document]:
-    found = [d for d in documents if any(is_called(d, name) for name in names)]
-    if missing := [name for name in names if not any(is_called(d, name) for d in found)]:
-        warnings.append(f"{PROJECT_FILE} assigns “{missing[0]}”, but no document is called that")
+    found = [d for d in documents if not names_of(d).isdisjoint(map(as_name, names))]
+    warnings += about_assigned(found, names)
     if not found:
         raise MarscopeError(warnings[-1])
     return found
@@ -124,7 +133,9 @@ def check_has_documents(inputs: Inputs) -> None:
     raise errors[0]
 
 
-def read_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
+def read_log(
+    inputs: Inputs, documents: Sequence[Document], unopened: Sequence[Document] | None = None
+) -> Log:
     """For reading only: a review file that is named must exist."""
     if inputs.edits and inputs.review and not inputs.review.exists():
         raise MarscopeError(f"{inputs.review}: no such review file; check --review")
@@ -132,7 +143,22 @@ def read_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
         return Log([])
     # Piped text has no folder, and so no review file unless one is named.
     documents = [d for d in documents if inputs.review or d.path != STANDARD_INPUT]
-    return Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding)
+    if unopened is None:
+        unopened = rest_of_project(inputs, documents) if inputs.review else []
+    return Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding, unopened)
+
+
+def rest_of_project(inputs: Inputs, opened: Sequence[Document]) -> list[Document]:
+    """One review file serves all its folders, so only these can tell whose an edit is."""
+    project = find_project(path for path in inputs.paths if path != STANDARD_INPUT)
+    if project is None or (list(inputs.paths) == project.documents and not inputs.assigned):
+        return []
+    known = {(document.real_path, document.id) for document in opened}
+    with suppress(MarscopeError):  # That is for the commands that open them to report.
+        whole = Inputs(project.documents, encoding=inputs.encoding)
+        documents = read_documents(whole, skip=lambda error: None)
+        return [d for d in documents if (d.real_path, d.id) not in known]
+    return []
 
 
 def for_editing(inputs: Inputs) -> Inputs:
@@ -150,7 +176,8 @@ def for_editing(inputs: Inputs) -> Inputs:
 
 def open_log(inputs: Inputs, documents: Sequence[Document]) -> Log:
     """For editing. What an older copy of a review file lacks is written back at once."""
-    log = Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding)
+    unopened = rest_of_project(inputs, documents) if inputs.review else []
+    log = Log(documents, inputs.review, inputs.annotator, inputs.paths, inputs.encoding, unopened)
     log.recover()
     if inputs.project and inputs.review:
         files = with_copies(inputs.project.reviews.glob("*.marscope"), by_annotator=True)

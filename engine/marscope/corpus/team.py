@@ -15,7 +15,7 @@ from marscope.core.progress import silent
 from marscope.core.project import find_project
 from marscope.corpus.annotators import Annotator
 from marscope.corpus.judge import Judge, is_judges
-from marscope.corpus.loading import read_log, some, with_edits
+from marscope.corpus.loading import read_log, rest_of_project, some, with_edits
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.pipeline.inputs import Inputs
@@ -89,7 +89,7 @@ class Team:
         changed = sum(point.outdated is not None for point in points)
         where = some([document.id for document in dict(still_open)] or [""])
         mend = "settle that with “marscope agree --adjudicate”"
-        found = list(self._warnings)
+        found = list(dict.fromkeys(self._warnings))
         if disputed := len(points) - changed:
             what = "1 dispute is open" if disputed == 1 else f"{disputed:,} disputes are open"
             found.append(f"{where}: {what}, and what is disputed counts as unknown; {mend}")
@@ -227,7 +227,11 @@ class Team:
     # Finding the files
 
     def _open_named(self, file: Path) -> Log:
-        return read_log(replace(self._inputs, review=file), self._documents)
+        return read_log(replace(self._inputs, review=file), self._documents, self._unopened)
+
+    @cached_property
+    def _unopened(self) -> list[Document]:
+        return rest_of_project(self._inputs, self._documents)
 
     def _add(self, log: Log, warnings: Sequence[str]) -> None:
         self._warnings += warnings
@@ -251,7 +255,6 @@ class Team:
 
         beside = read_log(replace(inputs, review=None), self._documents)
         self._annotators.append(beside)
-        is_whole_project = project is not None and list(inputs.paths) == project.documents
         for file, copies in sorted(files.items()):
             is_read = file.name == REVIEW_FILE and file in beside.files
             if file in self._read and not is_read:
@@ -260,8 +263,7 @@ class Team:
             for copy in copies:
                 log.take_in(file, copy)
             if not is_read and not (has_judge and is_judges(log)):
-                has_all_documents = is_whole_project and file in in_project
-                self._add(log, log.warnings() if has_all_documents else log.edit_warnings())
+                self._add(log, log.warnings() if file in in_project else log.edit_warnings())
         self._warnings += beside.warnings()
 
     @property

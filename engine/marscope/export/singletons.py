@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from marscope.core.document import NONREFERENTIAL, Annotation, Coverage
+from marscope.core.document import NONREFERENTIAL, Annotation, Coverage, Entity
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.export.remarking import remarks_for
 
@@ -11,13 +11,7 @@ from marscope.export.remarking import remarks_for
 def without_singletons(
     draft: Annotation, entry: CorpusEntry, to: str, left_out: Counter[str]
 ) -> Annotation:
-    """The mark that a pronoun refers to nothing is no entity, and stays."""
-    tied = _tied(draft, entry, to)
-    kept = tuple(
-        entity
-        for entity in draft.entities
-        if len(entity.mentions) > 1 or entity.id in tied or entity.type == NONREFERENTIAL
-    )
+    kept = but_singletons(draft, entry, to)
     if len(kept) == len(draft.entities):
         return draft
     left_out["a singleton, since the scheme has none"] += len(draft.entities) - len(kept)
@@ -26,6 +20,16 @@ def without_singletons(
     # A pronoun of gold that loses its entity may need a remark in its place.
     remarks = draft.remarks if draft.coverage is Coverage.DRAFT else remarks_for(entry, kept, to)
     return replace(draft, entities=kept, attributes=attributes, remarks=remarks)
+
+
+def but_singletons(draft: Annotation, entry: CorpusEntry, to: str = "conllu") -> tuple[Entity, ...]:
+    """The mark that a pronoun refers to nothing is no entity, and stays."""
+    tied = _tied(draft, entry, to)
+    return tuple(
+        entity
+        for entity in draft.entities
+        if len(entity.mentions) > 1 or entity.id in tied or entity.type == NONREFERENTIAL
+    )
 
 
 def _tied(draft: Annotation, entry: CorpusEntry, to: str) -> set[str]:

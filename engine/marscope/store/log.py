@@ -37,6 +37,7 @@ class Log:
 
     Each document saves to its home: `file` if one is named, and else the review file beside it.
     Edits are also looked for in the folders that were `opened`, and in the folders above.
+    `unopened` are other documents that save to the `file`, whose edits must not be taken over.
     """
 
     def __init__(
@@ -46,13 +47,15 @@ class Log:
         annotator: str | None = None,
         opened: Sequence[Path] = (),
         encoding: str | None = None,
+        unopened: Sequence[Document] = (),
     ) -> None:
         self.annotator = annotator_named(annotator)
         self.homes = {document: file or review_file(document) for document in documents}
         self._notices: list[str] = []
         self._unwrapped = lru_cache(maxsize=4)(UnwrappedText)
         self._narrowed = cache(self._narrow)
-        self._ownership = Ownership(self.homes, self._unwrapped, encoding)
+        homes = self.homes | {document: file for document in unopened if file}
+        self._ownership = Ownership(homes, self._unwrapped, encoding, unopened)
 
         spares = Spares()
         self._files = {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from marscope.core.document import Document
 from marscope.store.history import Step
-from marscope.store.locations import stored_file_name
+from marscope.store.locations import REVIEW_FILE, stored_file_name
 from marscope.store.safekeeping import RESTORE, ReviewFile, counted_edits
 
 MOST_NAMED = 3
@@ -49,7 +49,7 @@ def about_lost_documents(steps: Iterable[Step]) -> list[str]:
         warnings.append(
             f"{review}: no document that was opened matches {counted_edits(count_of_file.total())} "
             f"made in {names}. Attach edits with “marscope history DOCUMENT --attach "
-            f"{review.parent / files[0]}”, or give them up with --discard."
+            f"{_old_path(review, files[0])}”, or give them up with --discard."
         )
     return warnings
 
@@ -72,7 +72,9 @@ def about_moved_documents(steps: Iterable[Step], homes: Mapping[Document, Path])
     counts: Counter[tuple[Path | None, Path]] = Counter()
     for step in steps:
         if is_guess(step, step.documents[0]):
-            counts[step.documents[0].path, step.review.parent / step.record.file] += len(step.edits)
+            counts[step.documents[0].path, _old_path(step.review, step.record.file)] += len(
+                step.edits
+            )
     return [
         f"{new}: by its text, it takes over {counted_edits(count)} made in {old}. "
         f"“marscope history {new} --attach {old}” makes that permanent."
@@ -85,3 +87,8 @@ def about_lost_records(file: ReviewFile, count: int) -> str:
         f"{file.path} was deleted or replaced, and lacks {counted_edits(count)} saved on this "
         f"computer. Write them back with {RESTORE}, or delete {file.spare.path} to give them up."
     )
+
+
+def _old_path(review: Path, file: str) -> Path:
+    """Only a folder's own review file tells where its documents lay."""
+    return review.parent / file if review.name == REVIEW_FILE else Path(file)

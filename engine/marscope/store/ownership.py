@@ -59,14 +59,16 @@ class Likeness:
 
 
 class Ownership:
-    """`homes` has the review file to which each opened document saves."""
+    """`homes` has the review file to which each document saves, the `unopened` too."""
 
     def __init__(
         self,
         homes: Mapping[Document, Path],
         unwrapped: Callable[[str], UnwrappedText],
         encoding: str | None,
+        unopened: Collection[Document] = (),
     ) -> None:
+        self._unopened = set(unopened)
         self._homes = homes
         self._unwrapped = unwrapped
         self._encoding = encoding
@@ -94,11 +96,14 @@ class Ownership:
         nowhere to be found."""
         if (review, record) in self._duplicates:
             return None
-        return self._owners[Origin.of(review, record)]
+        owners = self._owners[Origin.of(review, record)]
+        if not owners:
+            return owners
+        return [document for document in owners if document not in self._unopened] or None
 
     def users(self, review: Path) -> list[Document]:
         """The documents that save to a review file, or have left edits in it."""
-        return list(self._users[review])
+        return [document for document in self._users[review] if document not in self._unopened]
 
     def learn(self, news: Iterable[tuple[Path, Record, Content]]) -> None:
         """Find the owners of records. What has been decided stays so."""

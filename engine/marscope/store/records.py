@@ -131,7 +131,10 @@ class StoredEdit:
             case Action.REMOVE:
                 return f"{words}: no mention"
             case Action.DESCRIBE:
-                return f"{words}: named “{edit.name}”, type “{edit.type}”"
+                said = [f"named “{edit.name}”"] * bool(edit.name) + [f"type “{edit.type}”"] * bool(
+                    edit.type
+                )
+                return f"{words}: {', '.join(said) or 'no name and no type'}"
             case Action.RELATE if edit.type:
                 return f"{words}: related to “{others[0]}” as “{edit.type}”"
             case Action.RELATE:

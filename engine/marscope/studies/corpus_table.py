@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from math import inf
 from statistics import fmean, median
 
-from marscope.core.document import NONREFERENTIAL
+from marscope.core.document import NONREFERENTIAL, Annotation, Entity
 from marscope.core.table import Cell, Table
 from marscope.evaluation.corpus import CorpusEntry
+from marscope.export.singletons import but_singletons
 
 # The fewest and the most mentions of the chains in each row.
 LENGTHS = {
@@ -26,10 +27,15 @@ NOTE = (
 Row = tuple[str, Cell, Cell]
 
 
-def corpus_table(entries: Sequence[CorpusEntry]) -> Table:
-    """Of gold as it stands. Each row's name is its own, since CSV tells the rows by that."""
+def corpus_table(entries: Sequence[CorpusEntry], singletons: bool = True) -> Table:
+    """Of gold as it stands, or without the `singletons` that an export would leave out. Each row's
+    name is its own, since CSV tells the rows by that."""
     golds = [entry.key.gold for entry in entries]
-    entities = [e for gold in golds for e in gold.entities() if e.type != NONREFERENTIAL]
+    entities: list[Entity] = []
+    for entry in entries:
+        gold = Annotation(tuple(entry.key.gold.entities()))
+        kept = gold.entities if singletons else but_singletons(gold, entry)
+        entities += (entity for entity in kept if entity.type != NONREFERENTIAL)
     sizes = [len(entity.mentions) for entity in entities]
     chains = [size for size in sizes if size > 1]
     sentences = [length for entry in entries for length in _sentence_lengths(entry)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from marscope.agreement.sides import as_annotated
 from marscope.core.document import Scope
 from marscope.core.edits import DECISIONS, Action, Edit
-from marscope.corpus.loading import is_called
+from marscope.corpus.loading import as_name, names_of
 from marscope.corpus.team import Team
 from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.run import Run
@@ -61,7 +61,7 @@ def standings(
     waiting: list[str | None] = [
         name
         for name, own in (inputs.project.file.assign if inputs.project else {}).items()
-        if name.casefold() not in begun and any(is_called(document, each) for each in own)
+        if name.casefold() not in begun and not names_of(document).isdisjoint(map(as_name, own))
     ]
     judges = [log for log in team.judges_logs(document) if log.annotators(document)]
     for annotator in waiting or ([] if found or judges else [None]):
@@ -111,6 +111,9 @@ def _progress(entry: CorpusEntry, edits: Sequence[Edit], preset: Preset) -> tupl
         decisions, total = [truth.edit for truth in key.truths if truth.edit], len(key.pronouns)
     else:
         markables = Run.of(Corpus([replace(entry, systems={})]), preset).markables(0)
-        decisions, total = [key.gold.decisions[s] for s in markables.decided], len(markables)
+        # A clause is decided by the link to it.
+        links = {m.spans: edit for edit in edits for m in edit.antecedents}
+        found = (key.gold.decisions.get(spans) or links.get(spans) for spans in markables.decided)
+        decisions, total = list(filter(None, found)), len(markables)
     heads = {edit.head for edit in edits if edit.action in DECISIONS}
     return [edit for edit in decisions if edit.head in heads], total

@@ -21,13 +21,12 @@ from marscope.core.project import find_project
 from marscope.core.table import Cell, Table
 from marscope.corpus.annotators import Annotator, comparisons, sides_of
 from marscope.corpus.judge import is_judges, note_sides
-from marscope.corpus.loading import analyse_entries, read_documents
+from marscope.corpus.loading import analyse_entries, open_log, read_documents
 from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
 from marscope.store.database import is_review_file
 from marscope.store.locations import JUDGES_FILE
-from marscope.store.log import Log
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
@@ -193,7 +192,7 @@ def _adjudicate(inputs: Inputs, sides: Sequence[Annotator], compared: Sequence[C
 
     assert inputs.review
     documents = [each.entry.document for each in compared]
-    log = Log(documents, inputs.review, inputs.annotator)
+    log = open_log(inputs, documents)
     if log.steps and not is_judges(log):
         raise MarscopeError(f"{inputs.review} has an annotator's edits; name a new file")
     if sides or not is_judges(log):

@@ -1,14 +1,17 @@
 """marscope history"""
 
 import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from typer import Option
 
+from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
-from marscope.corpus.loading import for_editing, read_documents, read_log
+from marscope.corpus.loading import read_documents, read_log
 from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.store import repairs
@@ -18,6 +21,8 @@ from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import TableFormat, print_list, remark
 from marscope_tui.wording import local_time
+
+Repair = Callable[[Inputs, Sequence[Document], Path], list[str]]
 
 
 class HistoryRow(NamedTuple):
@@ -53,16 +58,16 @@ def history(
     if restore:
         remark(*repairs.restore(inputs, documents))
     if attach:
-        remark(*repairs.attach(for_editing(inputs), documents, attach))
+        remark(*_in_each_file(repairs.attach, inputs, documents, attach))
     if discard:
-        remark(*repairs.discard(for_editing(inputs), documents, discard))
+        remark(*_in_each_file(repairs.discard, inputs, documents, discard))
 
     if inputs.project and not inputs.review:
         logs = Team(inputs, documents).logs
     else:
         logs = [read_log(inputs, documents)]
     warnings = [warning for log in logs for warning in log.file_warnings()]
-    remark(*warnings)
+    remark(*dict.fromkeys(warnings))
     rows = []
     for step, states in (item for log in logs for item in states_of(log.steps.values()).items()):
         edits = [None] if step.correction else [*step.stored, *step.unplaced]
@@ -75,6 +80,23 @@ def history(
         print_list(_table(rows), format)
     elif not warnings:
         remark(f"{inputs.name}: no edits yet")
+
+
+def _in_each_file(
+    repair: Repair, inputs: Inputs, documents: list[Document], old: Path
+) -> list[str]:
+    """In a project, every annotator may have edited the old file."""
+    if inputs.review or not inputs.project:
+        return repair(inputs, documents, old)
+    done, errors = [], []
+    for review in (None, *sorted(inputs.project.reviews.glob("*.marscope"))):
+        try:
+            done += repair(replace(inputs, review=review), documents, old)
+        except MarscopeError as error:
+            errors.append(error)
+    if not done:
+        raise errors[-1]
+    return done
 
 
 def _row(step: Step, stored: StoredEdit | None, state: str) -> HistoryRow:

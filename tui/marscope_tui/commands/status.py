@@ -1,8 +1,9 @@
 """marscope status"""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from typer import Option
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.table import Cell, Table
-from marscope.corpus.loading import analyse_entries, read_documents
+from marscope.corpus.loading import about_assigned, analyse_entries, read_documents
 from marscope.corpus.team import Team
 from marscope.formats.reading import warnings_of
 from marscope.pipeline.inputs import Inputs
@@ -60,15 +61,17 @@ def status(
             rows += [(entry.document, standing) for standing in found]
             finals.append(final)
     remark(*warnings_of(documents), *team.warnings())
+    if (project := inputs.project) and list(inputs.paths) == project.documents:
+        remark(*about_assigned(documents, chain.from_iterable(project.file.assign.values())))
     if corpus:
-        print_results([corpus_table(finals)], format)
+        print_results([corpus_table(finals, inputs.scheme.singletons)], format)
     elif format is TableFormat.JSON:
         print(json.dumps([_as_json(row, inputs.mentions) for row in rows]))
     else:
-        print_list(_table(rows, inputs.mentions), format)
+        print_list(_table(rows, inputs), format)
         if format is not TableFormat.CSV and any(f.key.gold.all_entities for f in finals):
             print()
-            print_results([corpus_table(finals)], format)
+            print_results([corpus_table(finals, inputs.scheme.singletons)], format)
 
 
 def _as_json(row: Row, scope: Scope) -> dict[str, object]:
@@ -77,15 +80,20 @@ def _as_json(row: Row, scope: Scope) -> dict[str, object]:
     return place | standing._asdict() | {"review": standing.review and str(standing.review)}
 
 
-def _table(rows: list[Row], scope: Scope) -> Table:
-    lines = [_line(document, standing) for document, standing in rows]
+def _table(rows: list[Row], inputs: Inputs) -> Table:
+    scope, has_assigned = inputs.mentions, bool(inputs.project and inputs.project.file.assign)
+    ids = Counter(document.id for document in dict(rows))
+    lines = [_line(d.id if ids[d.id] == 1 else str(d.path), standing) for d, standing in rows]
     documents = len({document for document, _ in rows})
     if documents > 1:
         by_annotator = defaultdict(list)
         for _, standing in rows:
             if standing.annotator:
                 by_annotator[standing.annotator].append(standing)
-        lines += [_total(name, own, documents) for name, own in by_annotator.items()]
+        lines += [
+            _total(name, own, len(own) if has_assigned else documents)
+            for name, own in by_annotator.items()
+        ]
     unit = "mentions" if scope is Scope.ALL else "pronouns"
     heads = ["document", "annotator", "review", "decided", unit, "unsure", "disputed", "signed off"]
     heads.append("in bulk")
@@ -94,7 +102,7 @@ def _table(rows: list[Row], scope: Scope) -> Table:
     return Table("status", "Progress", note, heads, lines, align="<<<>>>><>", is_list=True)
 
 
-def _line(document: Document, standing: Standing) -> list[Cell]:
+def _line(document: str, standing: Standing) -> list[Cell]:
     review = standing.review.name if standing.review else None
     if standing.blind:
         review = f"{review}, blind"
@@ -102,7 +110,7 @@ def _line(document: Document, standing: Standing) -> list[Cell]:
     if signed_off and standing.changed_since:
         signed_off += ", changed since"
     return [
-        document.id,
+        document,
         standing.annotator,
         review,
         *_counts(standing),

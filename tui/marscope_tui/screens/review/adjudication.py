@@ -174,7 +174,8 @@ class AdjudicationScreen(ReviewScreen):
         dispute = self._point.dispute if self._point else None
         rows = positions(dispute) if dispute else []
         if dispute and row < len(rows):
-            self.decide(lambda case: dispute.adopting(case.entry.key, rows[row].side))
+            side, _, statement = rows[row]
+            self.decide(lambda case: dispute.adopting(case.entry.key, side), statement.words)
         else:
             self.say("Nobody has that side here. Press w to go to an open dispute.")
 
@@ -182,7 +183,7 @@ class AdjudicationScreen(ReviewScreen):
         """Until the judge moves the highlight, it keeps a decision that is listed again."""
         outdated, case = self._point.outdated if self._point else None, self.session.question
         if outdated and case and self.choice is case.choices[case.start]:
-            self.decide(lambda case: [outdated])
+            self.decide(lambda case: [outdated], "as before")
         else:
             super().action_confirm()
 

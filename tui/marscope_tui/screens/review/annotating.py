@@ -6,13 +6,13 @@ from textual.binding import BindingType
 
 from marscope.annotate.session import Session
 from marscope.pipeline.inputs import Inputs
-from marscope_tui.screens.review.keys import IDS_BY_TASK, MENTION_HINTS
+from marscope_tui.screens.review.keys import IDS_BY_TASK
 from marscope_tui.screens.review.screen import ReviewScreen
 
 FOR_STUDY = {
     *IDS_BY_TASK["Change the resolver"].split(),
     *IDS_BY_TASK["Find and explain errors"].split(),
-    *("layout", "scope"),
+    "layout",
 } - {"query", "suspects"}
 
 
@@ -20,15 +20,9 @@ class AnnotatingScreen(ReviewScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
         binding for binding in ReviewScreen.KEYS if binding.id not in FOR_STUDY
     ]
-    HINTS = tuple(hint for hint in MENTION_HINTS if hint.label != "layout")
 
     def __init__(self, session: Session, inputs: Inputs, document_count: int) -> None:
         session.hides_figures = True
         if not session.is_by_entity:
             session.toggle_layout()
         super().__init__(session, inputs, document_count)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Where the project is blind, an annotator cannot look at the answers."""
-        project = self.state.inputs.project
-        return action != "blind" or not (project and project.file.blind and self.session.blind)

@@ -213,7 +213,14 @@ class ReviewHeader(FiguresBar, Pane):
             self.say("No edits yet")
 
     def action_export(self) -> None:
-        inputs = replace(self.state.inputs, edits=bool(self.session.log.steps))
+        inputs, session = self.state.inputs, self.session
+        is_own_file = inputs.project and inputs.review == inputs.project.review_of(
+            session.log.annotator
+        )
+        if is_own_file and not session.hides_gold:
+            inputs = replace(inputs, review=None)  # As the command does, it writes final gold.
+        if inputs.review and not inputs.review.exists():
+            inputs = replace(inputs, review=None, edits=bool(session.team))
         ask_and_export(self, inputs, self.session)
 
     def action_guidelines(self) -> None:

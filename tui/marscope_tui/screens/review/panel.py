@@ -196,7 +196,7 @@ def _title(session: Session, case: Question) -> Content:
         parts.append((" · no mention", "$text-warning"))
     elif session.is_by_entity and case.is_open and not case.hidden:
         parts.append((" · proposed", "$text-muted"))
-    elif not session.is_by_entity or (case.is_wrong and not case.hidden):
+    elif not session.is_by_entity or (case.is_wrong and not (case.hidden or session.hides_figures)):
         parts += _judgement(case)
     if case.is_decided:
         parts.append(" · ✎ reviewed")

@@ -24,6 +24,7 @@ from marscope.core.printable import harmless
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.pipeline.inputs import Inputs
 from marscope.scoring.preset import Preset
+from marscope.store.locations import JUDGES_FILE
 from marscope_tui.loading import Analysed
 from marscope_tui.screens.review.chain_work import ChainWork
 from marscope_tui.screens.review.entities import EntityPane
@@ -47,7 +48,7 @@ from marscope_tui.screens.review.welcome import Welcome
 from marscope_tui.widgets.bars import Hint, HintsBar, Item
 from marscope_tui.widgets.chain_marks import hue_of
 from marscope_tui.widgets.menu import Menu
-from marscope_tui.widgets.notices import notify_error
+from marscope_tui.widgets.notices import notify_error, notify_lines
 from marscope_tui.wording import shorten
 
 CATCH_UP_SECONDS = 1
@@ -57,6 +58,7 @@ MESSAGE_WIDTH = 50
 ENDING_WIDTH = 36
 LETTERS_SHOWN = 12
 WIDE = 110
+FOR_STUDY = ("error", "why", "analyse", "experiments", "switches", "verbs", "layout")
 NOT_WHEN_BLIND = ("accept ¶", "error", "why", "analyse", "slice", "experiments")
 
 
@@ -131,6 +133,7 @@ class ReviewScreen(Screen[None]):
             self.session.return_to(self._saved_bookmark)
         self.draw()
         self._widen_scope_if_foreign()
+        self._tell_of_final_gold()
         self.set_interval(CATCH_UP_SECONDS, self._catch_up)
         self.set_interval(BOOKMARK_SECONDS, self.keep_place)
 
@@ -194,6 +197,17 @@ class ReviewScreen(Screen[None]):
         has_english = any(entry.document.prose.is_english for entry in self.session.corpus.entries)
         if not has_english and not self.state.is_loading and self.session.scope is Scope.PRONOUNS:
             self.header.action_scope()
+
+    def _tell_of_final_gold(self) -> None:
+        """Whoever studies a project may expect to see everyone's work."""
+        inputs, session = self.state.inputs, self.session
+        if not inputs.project or session.team or session.hides_figures or session.blind:
+            return
+        if set(inputs.project.reviews.glob("*.marscope")) - {inputs.review}:
+            judges = inputs.project.path(f"reviews/{JUDGES_FILE}")
+            notify_lines(
+                self, "Only your own edits show.", f"For final gold, give --review {judges}"
+            )
 
     def keep_place(self) -> None:
         if self.state.has_begun and self.session.bookmark != self._saved_bookmark:
@@ -282,6 +296,8 @@ class ReviewScreen(Screen[None]):
             hints = ENTITY_HINTS
         elif hints is REVIEW_HINTS and self.session.scope is Scope.ALL:
             hints = MENTION_HINTS
+        if self.session.hides_figures:
+            hints = tuple(hint for hint in hints if hint.label not in FOR_STUDY)
         if self.session.blind:
             hints = tuple(hint for hint in hints if hint.label not in NOT_WHEN_BLIND)
         if moving.is_ready_to_sign_off(self.session):
@@ -371,7 +387,7 @@ class ReviewScreen(Screen[None]):
         self.say("✗ not saved")
         notify_error(self, error)
 
-    def decide(self, make_edits: Callable[[Question], list[Edit]]) -> None:
+    def decide(self, make_edits: Callable[[Question], list[Edit]], said: str = "") -> None:
         """Save a decision about the current mention, and go on."""
         before = self.session.question
         if not before:
@@ -379,7 +395,7 @@ class ReviewScreen(Screen[None]):
         was_decided = before.is_decided
         try:
             made = make_edits(before)
-            taken = _name_of_row_taken(before, made)
+            taken = said or _name_of_row_taken(before, made)
             recording.record(self.session, *made)
         except MarscopeError as error:
             self._refuse(error)
@@ -505,6 +521,10 @@ class ReviewScreen(Screen[None]):
     # Hiding answers, and the user's rules
 
     def action_blind(self) -> None:
+        project = self.state.inputs.project
+        if project and project.file.blind and self.session.blind:
+            self.say("This project is annotated blind")
+            return
         self.session.toggle_blind()
         self.done("The review is blind: only your own edits show" if self.session.blind else "")
 
