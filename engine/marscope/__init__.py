@@ -1,6 +1,14 @@
 """Pronoun resolution with MARS, and its evaluation. Only the names in `__all__` are public."""
 
-from marscope.api import evaluate, read, resolve, resolve_text, resolve_texts, rewrite_text
+from marscope.api import (
+    entities,
+    evaluate,
+    read,
+    resolve,
+    resolve_text,
+    resolve_texts,
+    rewrite_text,
+)
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.measures import Scores
@@ -8,6 +16,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.pipeline.answers import Answer
+from marscope.rewriting.entities import Entity
 from marscope.scoring.declaring import candidate_filter, indicator
 from marscope.scoring.indicators import Finding
 from marscope.studies.summary import Evaluation
@@ -17,6 +26,7 @@ __all__ = [
     "Answer",
     "Discourse",
     "Document",
+    "Entity",
     "Evaluation",
     "Finding",
     "MarscopeError",
@@ -25,6 +35,7 @@ __all__ = [
     "Word",
     "__version__",
     "candidate_filter",
+    "entities",
     "evaluate",
     "indicator",
     "read",

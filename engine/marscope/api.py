@@ -1,7 +1,6 @@
 """The functions that `import marscope` offers. docs/python.md describes them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -14,16 +13,18 @@ from marscope.core.progress import silent
 from marscope.corpus.loading import Warn, ignore, read_documents
 from marscope.language.model import DEFAULT_MODEL, find_model
 from marscope.pipeline.analysing import Pipeline, pipeline_for
-from marscope.pipeline.answers import Answer, answers
-from marscope.pipeline.batches import document_of, resolve_in_batches
+from marscope.pipeline.answers import Answer, Describer
+from marscope.pipeline.batches import Resolved, document_of, resolve_in_batches
 from marscope.pipeline.inputs import Inputs
-from marscope.rewriting.replacing import MIN_CONFIDENCE, applied, changes_to
-from marscope.rewriting.sources import rewritten
+from marscope.rewriting.entities import Entity, entities_in
+from marscope.rewriting.referents import MIN_CONFIDENCE
+from marscope.rewriting.sources import Rewritten, rewritten_file, rewritten_string
 from marscope.rules import preset_files
 from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
 from marscope.rules.own.files import Rules
 from marscope.rules.presets import PRESET_FOR_USE
+from marscope.scoring.chains import Chains, chains_of
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope.studies import summary
@@ -98,6 +99,23 @@ def resolve_texts(
 
 
 @checked
+def entities(
+    text: str,
+    *,
+    preset: Place = PRESET_FOR_USE,
+    off: Iterable[str] = (),
+    on: Iterable[str] = (),
+    rules: Rules = (),
+    model: str = DEFAULT_MODEL,
+    language: str | None = None,
+    cache: bool = False,
+) -> list[Entity]:
+    """Everyone and everything that the text mentions, even once, in the order of first mention."""
+    chosen = preset_files.load_preset(preset, Scope.ALL, rules, off, on)
+    return entities_in(_resolve_string(text, chosen, model, language, cache))
+
+
+@checked
 def rewrite_text(
     text: str,
     *,
@@ -110,10 +128,8 @@ def rewrite_text(
     min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
-    chosen = preset_files.load_preset(preset, Scope.PRONOUNS, rules, off, on)
-    document = document_of(text).in_language(language)
-    ((parsed, found),) = resolve_in_batches([document], find_model(model), chosen, False)
-    return applied(chain.from_iterable(changes_to(parsed, found, min_confidence)), text)
+    chosen = preset_files.load_preset(preset, Scope.ALL, rules, off, on)
+    return rewritten_string(text, _resolve_string(text, chosen, model, language), min_confidence)
 
 
 @checked
@@ -168,8 +184,8 @@ def resolve_documents(
     review: Path | None = None,
     warn: Warn = ignore,
 ) -> Iterator[Answer]:
-    found = _answers_by_document(documents, chosen, pipeline, explain, review, warn)
-    return chain.from_iterable(found)
+    for document, chains in _chains_by_document(documents, chosen, pipeline, review, warn):
+        yield from Describer(document, chains, explain).answers()
 
 
 def rewrite_documents(
@@ -179,11 +195,21 @@ def rewrite_documents(
     inputs: Inputs,
     min_confidence: float,
     warn: Warn = ignore,
-) -> Iterator[str]:
-    by_document = _answers_by_document(documents, chosen, pipeline, False, inputs.review, warn)
-    for document, found in zip(documents, by_document, strict=True):
-        changes = changes_to(pipeline.discourse(document), found, min_confidence)
-        yield rewritten(document, list(changes), inputs.encoding)
+) -> Iterator[Rewritten]:
+    for document, chains in _chains_by_document(documents, chosen, pipeline, inputs.review, warn):
+        resolved = Resolved(document, pipeline.discourse(document), chains)
+        yield rewritten_file(resolved, min_confidence, inputs.encoding)
+
+
+def _resolve_string(
+    text: str, chosen: Preset, model: str, language: str | None, cache: bool = False
+) -> Resolved:
+    document = document_of(text).in_language(language)
+    if cache:
+        pipeline = Pipeline(model)
+        ((_, chains),) = _chains_by_document([document], chosen, pipeline)
+        return Resolved(document, pipeline.discourse(document), chains)
+    return next(resolve_in_batches([document], find_model(model), chosen))
 
 
 def _resolve_strings(
@@ -196,19 +222,19 @@ def _resolve_strings(
 ) -> list[list[Answer]]:
     documents = (document_of(text).in_language(language) for text in texts)
     if cache:
-        return list(_answers_by_document(list(documents), chosen, Pipeline(model), explain))
-    resolved = resolve_in_batches(documents, find_model(model), chosen, explain)
-    return [found for _, found in resolved]
+        found = _chains_by_document(list(documents), chosen, Pipeline(model))
+        return [Describer(document, chains, explain).answers() for document, chains in found]
+    resolved = resolve_in_batches(documents, find_model(model), chosen)
+    return [each.answers(explain) for each in resolved]
 
 
-def _answers_by_document(
+def _chains_by_document(
     documents: Sequence[Document],
     chosen: Preset,
     pipeline: Pipeline,
-    explain: bool,
     review: Path | None = None,
     warn: Warn = ignore,
-) -> Iterator[list[Answer]]:
+) -> Iterator[tuple[Document, Chains]]:
     """Of a review, only the classes of verbs count here, and only while THEME reads them."""
     if thematic_parallelism in filter(chosen.is_on, chosen.method.indicators):
         log = Log([document for document in documents if document.path], review)
@@ -219,7 +245,7 @@ def _answers_by_document(
     for document, analysis in zip(documents, analyses, strict=True):
         corrections = log.corrections(document)
         corrected = thematic.corrected(analysis, corrections) if corrections else analysis
-        yield answers(document, corrected, chosen, explain)
+        yield document, chains_of(corrected, chosen)
 
 
 def _paths(paths: Sequence[Place]) -> list[Path]:

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -16,15 +17,25 @@ from marscope.language import tree
 from marscope.language.discourse import Discourse
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.batches import Parsed, document_of, resolve_parsed
+from marscope.rewriting.entities import Entity, entities_in
+from marscope.rewriting.referents import MIN_CONFIDENCE
+from marscope.rewriting.sources import rewritten_string
 from marscope.rules import preset_files
 from marscope.rules.presets import PRESET_FOR_USE
+from marscope.scoring.fingerprint import digest
 
 # As in spaCy's own component for coreference.
 PREFIX = "coref_clusters_"
 # The attribute of the first group of spans that holds every token's antecedent, by its offset.
 # A DocBin keeps these attributes, whereas it drops the values of extensions unless asked.
 ANTECEDENTS = "antecedents"
+# In a Doc's user data, the key of the component that it went through. It is only a digest of the
+# options, since they may name files of rules, which a Doc from elsewhere must not get to run.
+RESOLVED_BY = "marscope"
 BATCH = 128
+
+# Those that this program has made, by their keys.
+_components: dict[str, "Component"] = {}
 
 
 @Language.factory(
@@ -37,7 +48,7 @@ BATCH = 128
         "mentions": "pronouns",
     },
     requires=["token.tag", "token.pos", "token.lemma", "token.dep", "token.head"],
-    assigns=["doc.spans", "token._.antecedent"],
+    assigns=["doc.spans", "token._.antecedent", "doc._.entities", "doc._.resolved_text"],
 )
 def make_component(
     nlp: Language,
@@ -53,13 +64,26 @@ def make_component(
     return Component(preset, mentions, rules, off, on)
 
 
+class WholeChains(NamedTuple):
+    """What follows from the chains of all mentions."""
+
+    entities: list[Entity]
+    resolved_text: str
+
+
 class Component:
     """Takes the arguments of `preset_files.preset`."""
 
     def __init__(self, *options: Any) -> None:
         self._options = options
         self._preset = preset_files.load_preset(*options)
+        self._key = digest(repr(options))
+        self._asked: WeakKeyDictionary[Doc, WholeChains] = WeakKeyDictionary()
+        _components.pop(self._key, None)  # The latest comes last.
+        _components[self._key] = self
         Token.set_extension("antecedent", getter=antecedent_of, force=True)
+        Doc.set_extension("entities", getter=entities_of, force=True)
+        Doc.set_extension("resolved_text", getter=resolved_text_of, force=True)
 
     def __reduce__(self) -> tuple[type["Component"], tuple[Any, ...]]:
         """Rules cannot be pickled, so another process builds them anew."""
@@ -71,11 +95,39 @@ class Component:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = BATCH) -> Iterator[Doc]:
         waiting = iter(docs)
         while batch := list(islice(waiting, batch_size)):
-            parsed = [_parsed(doc) for doc in batch]
-            found = resolve_parsed(parsed, self._preset, explain=False)
-            for doc, (_, text), answers in zip(batch, parsed, found, strict=True):
-                _annotate(doc, answers, text.words)
+            found = resolve_parsed([_parsed(doc) for doc in batch], self._preset)
+            for doc, resolved in zip(batch, found, strict=True):
+                _annotate(doc, resolved.answers(), resolved.text.words)
+                doc.user_data[RESOLVED_BY] = self._key
                 yield doc
+
+    def whole_chains(self, doc: Doc) -> WholeChains:
+        """Worked out from the Doc's parse when first asked for, so that others do not wait."""
+        if doc not in self._asked:
+            preset = preset_files.in_scope(self._preset, document.Scope.ALL)
+            (resolved,) = resolve_parsed([_parsed(doc)], preset)
+            text = rewritten_string(doc.text, resolved, MIN_CONFIDENCE)
+            self._asked[doc] = WholeChains(entities_in(resolved), text)
+        return self._asked[doc]
+
+
+def entities_of(doc: Doc) -> list[Entity]:
+    return list(_component_of(doc).whole_chains(doc).entities)
+
+
+def resolved_text_of(doc: Doc) -> str:
+    return _component_of(doc).whole_chains(doc).resolved_text
+
+
+def _component_of(doc: Doc) -> Component:
+    """A DocBin drops user data unless asked, and then the latest component stands in."""
+    key = doc.user_data.get(RESOLVED_BY, next(reversed(_components)))
+    if key not in _components:
+        raise MarscopeError(
+            "this Doc was resolved with other options; add the component to a pipeline here, "
+            "with the config that it had then"
+        )
+    return _components[key]
 
 
 def antecedent_of(token: Token) -> Span | None:

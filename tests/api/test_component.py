@@ -51,6 +51,38 @@ def test_results_survive_processes_and_a_docbin(nlp):
     first, empty, last = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
     assert (chains(first), chains(empty), chains(last)) == (CHAINS, {}, CHAINS)
     assert antecedents(last) == {9: "Ann", 19: "her keys", 32: "Ann"}
+    assert (empty._.entities, empty._.resolved_text) == ([], "")
+    assert last._.entities == marscope.entities(TEXT)
+
+
+def test_entities_and_the_rewritten_text_are_those_of_the_functions(nlp):
+    texts = [TEXT, "Bob has a dog.\r\n\r\nHe feeds it.", "No pronouns."]
+    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
+        assert doc._.entities == marscope.entities(text) != []
+        assert doc._.resolved_text == marscope.rewrite_text(text)
+        assert Doc(doc.vocab).from_bytes(doc.to_bytes())._.entities == doc._.entities
+    assert nlp(TEXT)._.resolved_text == "Ann lost Ann's keys. Ann's keys were in Ann's coat."
+
+
+def test_a_doc_keeps_to_the_options_of_its_own_component(parser, write):
+    rules = write(
+        "never.py",
+        "from marscope import candidate_filter\n\n"
+        '@candidate_filter("NEVER", "never")\n'
+        "def never(pronoun, candidate, text):\n"
+        '    return "never"\n',
+    )
+    ruled_out = component(rules=[str(rules)])(parser(TEXT))
+    usual = component()(parser(TEXT))
+    (stored,) = DocBin(docs=[ruled_out], store_user_data=True).get_docs(parser.vocab)
+    assert ruled_out._.resolved_text == stored._.resolved_text == TEXT != usual._.resolved_text
+
+
+def test_a_doc_from_an_unknown_component_says_what_to_do(nlp):
+    doc = nlp(TEXT)
+    doc.user_data["marscope"] = "made by another program"
+    with pytest.raises(marscope.MarscopeError, match="with the config that it had"):
+        assert doc._.entities
 
 
 def constructed(*tokens):

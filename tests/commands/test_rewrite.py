@@ -39,7 +39,49 @@ def test_several_documents_are_set_apart(run, write):
     write("b.txt", "No pronouns.\n")
     assert run("rewrite", folder)[1] == "Ann lost Ann's keys.\n\nNo pronouns.\n"
     first, _ = map(json.loads, run("rewrite", folder, "--format", "jsonl")[1].splitlines())
-    assert first == {"doc": "a", "path": str(folder / "a.txt"), "text": "Ann lost Ann's keys."}
+    assert first == {
+        "doc": "a",
+        "path": str(folder / "a.txt"),
+        "text": "Ann lost Ann's keys.",
+        "replacements": [{"old": "her", "new": "Ann's", "old_span": [9, 12], "new_span": [9, 14]}],
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        (
+            "a.txt",
+            "😀 Café\r\n\r\nAnn came in.\r\nShe's lost her keys.\r\n",
+            [("She", "Ann"), ("'s", " has"), ("her", "Ann's")],
+        ),
+        (
+            "a.md",
+            "# Keys\r\n\r\n**Ann** came in.\r\n*She* lost [her keys](http://example.org/her).",
+            [("She", "Ann"), ("her", "Ann's")],
+        ),
+        (
+            "a.html",
+            '<meta charset="cp1252"><p><b>AT&amp;T</b> grew,\r\nand now it&rsquo;s large. Olé!</p>',
+            [("cp1252", "utf-8"), ("it", "AT&amp;T"), ("&rsquo;s", " is")],
+        ),
+    ],
+)
+def test_each_replacement_has_its_span_in_both_texts(run, write, name, source, expected):
+    path = write(name, source.encode("cp1252" if name == "a.html" else "utf-8"))
+    found = json.loads(run("rewrite", path, "--format", "jsonl")[1])
+    assert [(each["old"], each["new"]) for each in found["replacements"]] == expected
+    rebuilt = source
+    for each in reversed(found["replacements"]):
+        start, end = each["old_span"]
+        assert source[start:end] == each["old"]
+        assert found["text"][slice(*each["new_span"])] == each["new"]
+        rebuilt = rebuilt[:start] + each["new"] + rebuilt[end:]
+    assert rebuilt == found["text"]
+
+
+def test_the_rules_for_whole_chains_have_their_switches(run, write):
+    assert run("rewrite", write("a.txt", TEXT), "--off", "WHO")[1] == "Ann lost Ann's keys.\n"
 
 
 def test_doubtful_pronouns_stay(run, write):

@@ -6,17 +6,20 @@ the first noun of a coordination that is one.
 
 import re
 from itertools import chain
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import marscope
-from marscope.core.document import Form, Span
+from marscope.core.document import Form
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.batches import document_of
-from marscope.rewriting.replacing import applied, changes_to, singular
+from marscope.rewriting.referents import Referents
+from marscope.rewriting.replacing import changes_to, singular
+from marscope.rewriting.sources import applied
+
+MARK = re.compile(r"[&^](?=\w)")
 
 
 @pytest.fixture(scope="module")
@@ -27,34 +30,21 @@ def pipeline():
 @pytest.fixture
 def rewrite(pipeline):
     def rewrite(marked):
-        plain = re.sub("[&^]", "", marked)
+        plain = MARK.sub("", marked)
         text = pipeline.discourse(document_of(plain))
-        marks = {m.start() - n: m[0] for n, m in enumerate(re.finditer("[&^]", marked))}
-        answers, antecedent = [], None
+        marks = {m.start() - n: m[0] for n, m in enumerate(MARK.finditer(marked))}
+        antecedents, antecedent = {}, None
         for phrase in text.phrases:
             mark = "&" if phrase.form is Form.COORDINATION else "^"
             if marks.get(phrase.head.span.start) == mark:
                 antecedent = phrase
             elif phrase.is_pronoun and antecedent:
-                span = Span(text.words[antecedent.first].span.start, end_of(antecedent, text))
-                answers.append(answer(phrase, antecedent, span))
-        assert answers, "the parse has no phrase at the mark"
-        return applied(chain.from_iterable(changes_to(text, answers, 0)), plain)
+                antecedents[phrase.head] = antecedent
+        assert antecedents, "the parse has no phrase at the mark"
+        changes = changes_to(text, Referents(antecedents, {}))
+        return applied(chain.from_iterable(changes), plain).text
 
     return rewrite
-
-
-def end_of(phrase, text):
-    return text.words[phrase.last].span.end
-
-
-def answer(pronoun, antecedent, span):
-    return SimpleNamespace(
-        pronoun=pronoun.head.index,
-        antecedent=antecedent.head.index,
-        antecedent_span=span,
-        confidence=1,
-    )
 
 
 def cases(table):
@@ -139,19 +129,108 @@ About 200 ^men left. | They were tired. | The men were tired.
 ^Students who fail must wait. | They may try again. | The students may try again.
 Another ^man came in. | He sat. | The other man sat.
 I found Ann's ^keys. | They were wet. | Ann's keys were wet.
+Two ^Danes came in. | They sat. | The two Danes sat.
+There were ^doors on both sides. | They were locked. | The doors were locked.
+^Dogs are loyal. | They bark. | Dogs bark.
 Acme ^Inc. makes anvils. | Bob sued it. | Bob sued Acme Inc.
 """
 QUOTATIONS = """
 The ^dog barked. | "It is hungry," I said. | "The dog is hungry," I said.
 The ^dog barked. | I said, “Its bowl is empty.” | I said, “The dog’s bowl is empty.”
 My ^brother is ill. | He is in bed. | My brother is in bed.
-Ann said, "My ^brother is ill." | He was in bed. | The brother was in bed.
 I bought a "smart" ^lamp. | It broke. | The lamp broke.
+"""
+OTHER_MOUTHS = """
+Ann said, "My ^brother is ill." | He was in bed. | Ann's brother was in bed.
+"My ^car broke," said Ann. | "Is it old?" asked Bob. | "Is Ann's car old?" asked Bob.
+"My ^car broke," said Ann. | "It is old," said Ann. | "My car is old," said Ann.
+"My ^car broke," said the boatman. | It was old. | The boatman's car was old.
+"My ^car broke," I said. | It was old. | My car was old.
+My ^car broke. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
+"Our ^car broke," said Ann. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
+"Your ^car is here," said Ann. | "I need it," said Bob. | "I need the car," said Bob.
+"""
+BARE_VERBS = """
+^Ann came in. | The news made her smile. | The news made Ann smile.
+^Ann came in. | The joke made her laugh at me. | The joke made Ann laugh at me.
+^Ann came in. | The coach made her work harder. | The coach made Ann work harder.
+^Ann came in. | The hat made her look old. | The hat made Ann look old.
+^Ann came in. | We made her promise. | We made Ann promise.
+^Ann came in. | We let her sleep. | We let Ann sleep.
+^Ann came in. | Let her rest. | Let Ann rest.
+^Ann came in. | We let her drive home. | We let Ann drive home.
+^Ann came in. | Tom helped her move. | Tom helped Ann move.
+^Ann came in. | Tom helped her cook. | Tom helped Ann cook.
+^Ann came in. | Tom helped her pack the bags. | Tom helped Ann pack the bags.
+^Ann came in. | I watched her dance. | I watched Ann dance.
+^Ann came in. | I heard her scream. | I heard Ann scream.
+^Ann came in. | I saw her fall. | I saw Ann fall.
+^Ann came in. | I felt her shiver. | I felt Ann shiver.
+^Ann came in. | We made her captain. | We made Ann captain.
+^Ann came in. | I heard her voice. | I heard Ann's voice.
+^Ann came in. | I heard her name. | I heard Ann's name.
+^Ann came in. | I saw her face. | I saw Ann's face.
+^Ann came in. | I saw her report. | I saw Ann's report.
+^Ann came in. | I saw her smile fade. | I saw Ann's smile fade.
+^Ann came in. | I saw her dance teacher. | I saw Ann's dance teacher.
+^Ann came in. | I made her bed. | I made Ann's bed.
+^Ann came in. | I helped her mother. | I helped Ann's mother.
+^Ann came in. | The prize helped her career. | The prize helped Ann's career.
+^Ann came in. | The noise made her head ache. | The noise made Ann's head ache.
+^Ann came in. | The tool made her work easier. | The tool made Ann's work easier.
+^Ann came in. | She let her hair down. | Ann let Ann's hair down.
+"""
+SUFFIXES = """
+Blue Sky ^Foods, Ltd. opened a plant. | It is hiring. | Blue Sky Foods, Ltd. is hiring.
+Birch Tools, ^Inc. makes saws. | It is hiring. | Birch Tools, Inc. is hiring.
+Nordwind, ^LLC makes fans. | Its shop is small. | Nordwind, LLC's shop is small.
+Globex Co., ^Ltd. makes fans. | Bob sued it. | Bob sued Globex Co., Ltd.
+We sued ^Brill & Sons, Ltd. in May. | It paid. | Brill & Sons, Ltd. paid.
+We sued &Brill & Sons in May. | They are rich. | Brill & Sons are rich.
+Sam Davis, ^Jr., was late. | He ran. | Sam Davis, Jr. ran.
+Sam ^Davis, Jr., was late. | He ran. | Sam Davis, Jr. ran.
+Ann Lee, ^Ph.D., spoke. | She sat. | Ann Lee sat.
+"""
+TOLD_APART = """
+The &king of Spain and the king of Sweden met. | They ate. | The king of Spain and the king of Sweden ate.
+A &man in a hat and a man with a dog came. | They left. | The man in a hat and the man with a dog left.
+The ^head of sales met the head of design. | He was late. | The head of sales was late.
+The ^girl who sang met the girl who danced. | She bowed. | The girl who sang bowed.
+I saw a tall, thin ^man and a short, thin man. | He bowed. | The tall, thin man bowed.
+The ^key to the shed is not the key to the car. | It is rusty. | The key to the shed is rusty.
+The ^head of sales met the cook. | He was late. | The head was late.
+^Ann, who sang, met Bob. Ann, who was tired, sat. | She ate. | Ann ate.
+"""
+PARTITIVES = """
+I met ^farmers. | Some of them were angry. | Some of the farmers were angry.
+I met ^farmers. | Three of them spoke. | Three of the farmers spoke.
+I met ^farmers. | None of them spoke. | None of the farmers spoke.
+I met ^farmers. | The oldest of them spoke. | The oldest of the farmers spoke.
+I met ^farmers. | The rest of them left. | The rest of the farmers left.
+I met ^farmers. | Most of their cows died. | Most of the farmers' cows died.
+^Farmers work hard. | I am fond of them. | I am fond of farmers.
+We bought ^milk. | Half of it was sour. | Half of the milk was sour.
+The ^farmers came. | Each of them spoke. | Each of the farmers spoke.
+We saw ^Paris. | Much of it is old. | Much of Paris is old.
+"""
+KIN = """
+^Mother is here. | Ask her. | Ask Mother.
+^Mum is ill. | I took her temperature. | I took Mum's temperature.
+^Father sat. My father is tall. | I fed him. | I fed Father.
+^Grandma came. | We hugged her. | We hugged Grandma.
+Aunt ^Polly sat. | I fed her. | I fed Aunt Polly.
+The ^mother sat. | I fed her. | I fed the mother.
 """
 LEFT_ALONE = [
     "^Ann hurt herself.",
     "^Ann is here, isn't she?",
     "^Ann lives on her own.",
+    "^Ann made her move.",
+    "The ^girl who sang met the girl who danced. I liked her hat.",
+    "A &man and a man came. They left.",
+    "The ^boys came. The two of them left.",
+    "The ^man who sold the farm that lay beyond the old mill met the man who sold the farm that"
+    " lay beyond the old bridge. He smiled.",
     "^Nobody lost their keys.",
     "Every ^student lost their keys.",
     "^This is new. It works.",
@@ -173,15 +252,21 @@ LEFT_ALONE = [
     + cases(SINGULAR_THEY)
     + cases(COORDINATIONS)
     + cases(NAMES)
-    + cases(QUOTATIONS),
+    + cases(QUOTATIONS)
+    + cases(OTHER_MOUTHS)
+    + cases(BARE_VERBS)
+    + cases(SUFFIXES)
+    + cases(TOLD_APART)
+    + cases(PARTITIVES)
+    + cases(KIN),
 )
 def test_a_pronoun_gives_way_to_a_name(rewrite, first, before, after):
-    assert rewrite(f"{first} {before}") == f"{re.sub('[&^]', '', first)} {after}"
+    assert rewrite(f"{first} {before}") == f"{MARK.sub('', first)} {after}"
 
 
 @pytest.mark.parametrize("marked", LEFT_ALONE)
 def test_some_pronouns_stay(rewrite, marked):
-    assert rewrite(marked) == re.sub("[&^]", "", marked)
+    assert rewrite(marked) == MARK.sub("", marked)
 
 
 def test_a_name_holds_the_names_of_its_own_pronouns(rewrite):

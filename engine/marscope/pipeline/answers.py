@@ -77,10 +77,10 @@ def answers(document: Document, analysis: Analysis, preset: Preset, explain: boo
     return Describer(document, chains_of(analysis, preset), explain).answers()
 
 
-def answers_together(
-    analyses: Mapping[Document, Analysis], preset: Preset, explain: bool
-) -> dict[Document, list[Answer]]:
-    """Each document's answers. One pass over many short documents costs little more than one."""
+def chains_together(
+    analyses: Mapping[Document, Analysis], preset: Preset
+) -> dict[Document, Chains]:
+    """Each document's chains. One pass over many short documents costs little more than one."""
     if not analyses:
         return {}
     linker = Linker(list(analyses.values()))
@@ -89,8 +89,23 @@ def answers_together(
     for number, document in enumerate(analyses):
         chains = linker.chains(whole, number)
         chains.pronouns.supply(calibrated, confidences(whole)[linker.pronouns.anaphors_of(number)])
-        found[document] = Describer(document, chains, explain).answers()
+        found[document] = chains
     return found
+
+
+def phrases_in_scope(chains: Chains) -> list[int]:
+    """In the order of the text, and a phrase before those inside it."""
+    syntax = chains.analysis.syntax
+    outer_first = np.lexsort((-syntax.phrase_last, syntax.phrase_first))
+    return list(map(int, outer_first[chains.in_scope[outer_first]]))
+
+
+def kind_of(phrase: int, chains: Chains) -> str:
+    return id_of(KINDS[chains.analysis.syntax.phrase_kind[phrase]])
+
+
+def confidence_of(phrase: int, chains: Chains) -> float:
+    return round(float(chains.confidences[phrase]), 3)
 
 
 class Describer:
@@ -103,17 +118,15 @@ class Describer:
         self._explain = explain
 
     def answers(self) -> list[Answer]:
-        chains, syntax = self._chains, self._syntax
+        chains = self._chains
         if not chains.others:
             return list(map(self._answer, chains.analysis.tables.anaphor_phrase.tolist()))
-        outer_first = np.lexsort((-syntax.phrase_last, syntax.phrase_first))
         numbers: dict[int, int] = {}
         found = []
-        for phrase in outer_first[chains.in_scope[outer_first]].tolist():
+        for phrase in phrases_in_scope(chains):
             entity = int(chains.entities[phrase])
             number = None if entity == NOTHING else numbers.setdefault(entity, len(numbers) + 1)
-            kind = id_of(KINDS[syntax.phrase_kind[phrase]])
-            found.append(replace(self._answer(phrase), kind=kind, entity=number))
+            found.append(replace(self._answer(phrase), kind=kind_of(phrase, chains), entity=number))
         return found
 
     def _answer(self, phrase: int) -> Answer:
@@ -128,7 +141,7 @@ class Describer:
             antecedent_text=None,
             antecedent_head=None,
             antecedent_span=None,
-            confidence=round(float(self._chains.confidences[phrase]), 3),
+            confidence=confidence_of(phrase, self._chains),
             filtered=None,
             candidates=None,
         )

@@ -14,9 +14,10 @@ from marscope.language.discourse import Discourse
 from marscope.language.model import Model
 from marscope.language.tree import moved
 from marscope.pipeline.analysing import analysis_of, in_batches
-from marscope.pipeline.answers import Answer, answers_together
+from marscope.pipeline.answers import Answer, Describer, chains_together
 from marscope.pipeline.parsing import loaded_parser
 from marscope.scoring.analysis import Analysis
+from marscope.scoring.chains import Chains
 from marscope.scoring.preset import Method, Preset
 
 # Half of an emoji, as in a text that was cut short. spaCy cannot take one.
@@ -28,6 +29,17 @@ class Parsed(NamedTuple):
     text: Discourse
 
 
+class Resolved(NamedTuple):
+    """A text that has nothing to resolve has no `chains`."""
+
+    document: Document
+    text: Discourse
+    chains: Chains | None
+
+    def answers(self, explain: bool = False) -> list[Answer]:
+        return Describer(self.document, self.chains, explain).answers() if self.chains else []
+
+
 def document_of(text: str) -> Document:
     """Each character is replaced by just one, so that offsets do not move."""
     readable = unify_line_ends(SURROGATE.sub("�", text).replace("\r\n", " \n"))
@@ -35,13 +47,11 @@ def document_of(text: str) -> Document:
 
 
 def resolve_in_batches(
-    documents: Iterable[Document], model: Model, preset: Preset, explain: bool
-) -> Iterator[tuple[Discourse, list[Answer]]]:
-    """Each document's parse and answers. The documents are plain text, without given tokens."""
+    documents: Iterable[Document], model: Model, preset: Preset
+) -> Iterator[Resolved]:
+    """The documents are plain text, without given tokens."""
     for batch in in_batches(documents):
-        parsed = list(parse_together(batch, model))
-        found = resolve_parsed(parsed, preset, explain)
-        yield from zip((text for _, text in parsed), found, strict=True)
+        yield from resolve_parsed(list(parse_together(batch, model)), preset)
 
 
 def analyse_text(text: str, model: Model, method: Method) -> tuple[Document, Analysis]:
@@ -49,16 +59,15 @@ def analyse_text(text: str, model: Model, method: Method) -> tuple[Document, Ana
     return document, analysis_of(document, parsed, method)
 
 
-def resolve_parsed(parsed: Sequence[Parsed], preset: Preset, explain: bool) -> list[list[Answer]]:
-    """The answers for each text."""
+def resolve_parsed(parsed: Sequence[Parsed], preset: Preset) -> list[Resolved]:
     method = preset.method
     analyses = {
         document: analysis_of(document, text, method)
         for document, text in parsed
         if text.pronouns or (method.scope is Scope.ALL and text.words)
     }
-    found = answers_together(analyses, preset, explain)
-    return [found.get(document, []) for document, _ in parsed]
+    found = chains_together(analyses, preset)
+    return [Resolved(document, text, found.get(document)) for document, text in parsed]
 
 
 def parse_together(documents: Sequence[Document], model: Model) -> Iterator[Parsed]:

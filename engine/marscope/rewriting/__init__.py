@@ -1,1 +1,1 @@
-"""Replacing pronouns by the names of what they stand for."""
+"""Naming entities, and replacing pronouns by those names."""

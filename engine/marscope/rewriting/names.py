@@ -2,46 +2,59 @@
 "the tall man", and "her keys" are "Ann's keys"."""
 
 import re
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 from marscope.core.document import Form
 from marscope.core.pronouns import PRONOUNS, Number
-from marscope.language.agreement import first_names, is_personal_name, number_of
+from marscope.language.agreement import first_names, number_of
+from marscope.language.arguments import SUBJECTS
 from marscope.language.discourse import Discourse
+from marscope.language.lexicon import noun_senses
 from marscope.language.phrases import DEMONSTRATIVES, OTHER_PERSONS, Phrase, conjuncts_of
-from marscope.language.speakers import turn_of_each_word
+from marscope.language.speakers import Turn, turn_of_each_word
 from marscope.language.tree import Word
-from marscope.rewriting.capitals import in_running_text, opens_sentence
+from marscope.rewriting.capitals import in_running_text
+from marscope.rewriting.referents import Referents
+from marscope.rewriting.wordings import (
+    AMOUNTS,
+    MOST_WORDS,
+    bearer_of,
+    is_spelt,
+    is_used_as_name,
+    telling_words,
+)
 
-# Words before the noun.
-MOST_MODIFIERS = 2
-# In a whole name.
-MOST_WORDS = 10
 # One inside another.
 MOST_POSSESSORS = 2
 # "Nobody lost their keys" is not about nobody's keys.
 QUANTIFIERS = frozenset("no every each any either neither which what whichever whatever".split())
-AMOUNTS = frozenset("many much more most several few fewer such certain various one".split())
 PARTS = AMOUNTS - {"one"} | set("all any both some half lot lots plenty dozens hundreds".split())
 PARTS |= set("thousands millions".split())
+SHARES = PARTS | set(
+    """one each none either neither much little rest part majority minority number couple pair
+    quarter third percent % handful bulk remainder first second last other others""".split()
+)
 PLURAL_NOUNS = frozenset("people police cattle sheep deer fish aircraft data staff".split())
-NAME_LINKS = frozenset("- & . de da del der di du la le van von al bin".split())
-NAME_ENDINGS = re.compile(r"\d[\w.]*|[IVX]+\.?|[JS]r\.?")
+PLURAL_TAGS = ("NNS", "NNPS")
 APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 
 
 class Name(NamedTuple):
     """`words` are as in the middle of a sentence. "Ann and the boys" `ends_in_plural`, and "the
-    boys and Ann" does not."""
+    boys and Ann" does not. "Workers" `is_bare`, and "the man who left" `has_tail`, which takes no
+    possessive ending, as "the mayor of Turin" does."""
 
     words: str
     is_plural: bool
     ends_in_plural: bool
     is_coordination: bool = False
+    is_bare: bool = False
+    has_tail: bool = False
 
-    def possessive(self, text: Discourse) -> str:
+    def possessive(self, text: Discourse) -> str | None:
+        if self.has_tail:
+            return None
         if self.words.endswith(("'s", "’s")):
             return self.words
         ending = "" if self.ends_in_plural and self.words[-1] in "sS" else "s"
@@ -57,40 +70,49 @@ def _apostrophe(text: Discourse) -> str:
 
 
 class Namer:
-    """Finds names for the place of one `pronoun`. `antecedents` has those of all the pronouns."""
+    """Finds names for the `place` of one word, which says in whose mouth they are."""
 
-    def __init__(self, text: Discourse, antecedents: Mapping[Word, Phrase], pronoun: Word) -> None:
+    def __init__(self, text: Discourse, referents: Referents, place: Word) -> None:
         self._text = text
-        self._antecedents = antecedents
-        self._pronoun = pronoun
+        self._referents = referents
+        self._place = place
         # The pronouns whose names are being sought, since a name may hold one of them again.
         self._open: list[Word] = []
 
-    def name(self) -> Name | None:
-        """None if the antecedent has no name that would mean the same."""
-        name = self._of_pronoun(self._pronoun, possessors=0)
-        return name if name and len(name.words.split()) <= MOST_WORDS else None
+    def for_pronoun(self) -> Name | None:
+        """For the one in that place. None if its entity has no name that would mean the same."""
+        name = self._of_pronoun(self._place, possessors=0)
+        if name is None or len(name.words.split()) > MOST_WORDS * (1 + name.is_coordination):
+            return None
+        if name.is_bare and _is_the_whole(self._place):
+            return name._replace(words=f"the {name.words}")
+        return name
+
+    def for_phrase(self, phrase: Phrase, possessors: int = 0) -> Name | None:
+        if phrase.form is Form.COORDINATION:
+            return self._of_coordination(phrase.head, possessors)
+        return self._of_word(phrase.head, possessors)
 
     def _of_pronoun(self, pronoun: Word, possessors: int) -> Name | None:
-        antecedent = self._antecedents.get(pronoun)
+        antecedent = self._referents.naming_mention(pronoun, self._text)
         if antecedent is None or pronoun in self._open or len(self._open) > MOST_POSSESSORS:
             return None
         self._open.append(pronoun)
-        if antecedent.form is Form.COORDINATION:
-            name = self._of_coordination(antecedent.head, possessors)
-        else:
-            name = self._of_word(antecedent.head, possessors)
+        name = self.for_phrase(antecedent, possessors)
         self._open.pop()
         if name is None or name.is_coordination:
             return name
-        if PRONOUNS[pronoun.lower][0] is Number.PLURAL and antecedent.head.lower in PLURAL_NOUNS:
+        may_be_plural = antecedent.head.lower in PLURAL_NOUNS or " & " in name.words
+        if may_be_plural and PRONOUNS[pronoun.lower][0] is Number.PLURAL:
             return name._replace(is_plural=True)
         return name
 
     def _of_coordination(self, first: Word, possessors: int) -> Name | None:
-        members = sorted([first, *conjuncts_of(first)], key=lambda word: word.index)
+        members = _members_of(first)
         names = [name for member in members if (name := self._of_word(member, possessors))]
-        if len(names) < len(members):
+        if len(names) == len(members) and " & " in names[0].words and len(set(names)) == 1:
+            return names[0]  # "Brill & Sons"
+        if len(set(names)) < len(members):
             return None
         conjunctions = [word for member in members if (word := member.child("cc"))]
         conjunction = conjunctions[-1] if conjunctions else None
@@ -101,20 +123,23 @@ class Namer:
         if has_comma and len(others) > 1:
             before += ","
         is_plural = link != "or" or last.is_plural
-        return Name(f"{before} {link} {last.words}", is_plural, last.ends_in_plural, True)
+        words = f"{before} {link} {last.words}"
+        return last._replace(words=words, is_plural=is_plural, is_coordination=True, is_bare=False)
 
     def _of_word(self, head: Word, possessors: int) -> Name | None:
         if head.lower in PRONOUNS:
             return self._of_pronoun(head, possessors)
         if whole := _whole_of(head):
             return self._of_noun(whole, possessors, is_part=True)
-        return self._of_noun(_proper_name_for(head) or head, possessors)
+        return self._of_noun(bearer_of(_proper_name_for(head) or head, self._text), possessors)
 
     def _of_noun(self, head: Word, possessors: int, is_part: bool = False) -> Name | None:
-        if not _can_be_named(head):
+        words = telling_words(head, self._place, self._text) if _can_be_named(head) else None
+        if not words or not all(map(self._may_be_repeated, words)):
             return None
-        words = self._proper_name(head) if head.pos == "PROPN" else self._common_noun(head)
-        is_plural = head.tag in ("NNS", "NNPS") or number_of(head) is Number.PLURAL
+        if is_used_as_name(head):
+            return Name(head.form, is_plural=False, ends_in_plural=False)
+        is_plural = head.tag in PLURAL_TAGS or number_of(head) is Number.PLURAL
         if is_part and head.pos != "PROPN":
             determiner = "those" if is_plural else "that"
         else:
@@ -122,54 +147,38 @@ class Namer:
         # "the Netherlands" and "the United States" are singular, and look plural.
         looks_plural = head.pos == "PROPN" and determiner == "the" and head.lower[-2:] != "ss"
         written = f"{determiner} {self._written(words)}".lstrip()
-        return Name(written, is_plural, is_plural or looks_plural)
+        last = words[-1]
+        ends_in_plural = (is_plural or looks_plural) if last is head else last.tag in PLURAL_TAGS
+        has_tail = head.pos != "PROPN" and last is not head and last.tag not in ("NNP", "CD")
+        is_bare = not determiner and (head.pos == "NOUN" or head.tag == "NNPS")
+        return Name(written, is_plural, ends_in_plural, is_bare=is_bare, has_tail=has_tail)
 
-    def _proper_name(self, head: Word) -> list[Word]:
-        words = self._text.words
-        first, last = self._start_of_name(head), head.index
-        if is_personal_name(head) and last - first > MOST_MODIFIERS:
-            # "British Prime Minister Tony Blair"
-            given = (w.index for w in words[first:last] if w.lower in first_names())
-            first = next(given, first)
-        may_have_of = not is_personal_name(head)  # "Bank of England", but not "Ann of Leeds"
-        for child in head.children:
-            if child.index != last + 1:
-                continue
-            owner = child.child("pobj")
-            if NAME_ENDINGS.fullmatch(child.form):
-                last = child.index
-            elif may_have_of and child.lower == "of" and owner and owner.pos == "PROPN":
-                last = owner.index
-        return words[first : last + 1]
+    def _may_be_repeated(self, word: Word) -> bool:
+        if word.pos == "PRON" and word.lower in OTHER_PERSONS:
+            return self._means_the_same(word)
+        return word.pos != "PRON" or word.lower not in PRONOUNS
 
-    def _start_of_name(self, head: Word) -> int:
-        first = head.index
-        for word in reversed(self._text.words[max(head.index - MOST_WORDS, 0) : head.index]):
-            if not head.is_above(word) or word.dep in ("det", "poss", "case"):
-                break
-            is_capitalised = word.form != word.lower and not opens_sentence(word, self._text)
-            if _is_spelt(word) and (word.pos == "PROPN" or word.tag == "CD" or is_capitalised):
-                first = word.index
-            elif word.lower not in NAME_LINKS:
-                break
-        return first
+    def _means_the_same(self, person: Word) -> bool:
+        """In another mouth "my brother" is another man, as "your brother" is in another ear."""
+        then, now = self._turn_of(person), self._turn_of(self._place)
+        if then is now:
+            return True
+        if then.speaker != now.speaker:
+            return False
+        paragraphs = {self._text.paragraph_of(word) for word in (person, self._place)}
+        if then.is_quoted and now.is_quoted and len(paragraphs) == 1:
+            return True
+        is_same_ear = then.addressee == now.addressee or not person.lower.startswith("y")
+        return is_same_ear and not (then.is_guess or now.is_guess)
 
-    def _common_noun(self, head: Word) -> list[Word]:
-        """The noun with its nearest modifiers, and a number after it as in "page 3"."""
-        words = self._text.words
-        first = last = head.index
-        for child in reversed(head.children):
-            if child.index == head.index + 1 and child.dep == "nummod":
-                last = child.index
-            if child.index > head.index or not child.edges:
-                continue
-            longer = words[child.edges[0] : head.index + 1]
-            is_joined = words[first - 1].span.end == words[first].span.start
-            most = MOST_WORDS if is_joined or child.dep == "compound" else MOST_MODIFIERS + 1
-            if not _describes(child, longer) or len(self._written(longer).split()) > most:
-                break
-            first = child.edges[0]
-        return words[first : last + 1]
+    def _speaker_of(self, word: Word) -> Word | None:
+        """The head of a mention of the speaker, unless only the taking of turns suggests it."""
+        turn, paragraph_of = self._turn_of(word), self._text.paragraph_of
+        is_beside = turn.said_by and paragraph_of(turn.said_by) == paragraph_of(word)
+        return turn.said_by if is_beside or not turn.is_guess else None
+
+    def _turn_of(self, word: Word) -> Turn:
+        return self._text.derived(turn_of_each_word)[word.index]
 
     def _determiner(self, head: Word, kept: list[Word], possessors: int) -> str:
         if owner := head.child("poss"):
@@ -178,7 +187,9 @@ class Namer:
         if head.pos == "PROPN":
             # "the writer Mark Twain", but "the former Soviet Union"
             is_apart = determiner and determiner.index + 1 < kept[0].index
-            if determiner is None or (is_apart and kept[0].lower in first_names()):
+            if determiner is None:
+                return "the" if head.tag == "NNPS" and _is_counted(head) else ""
+            if is_apart and kept[0].lower in first_names():
                 return ""
         if determiner and determiner.lower == "another":
             return "the other"
@@ -187,16 +198,16 @@ class Namer:
         # "Dogs" and "water" stand alone, unless words that narrowed them down are left out.
         narrowing = ("det", "predet", "nummod", "amod", "prep", "relcl", "acl")
         is_narrowed = any(c.dep in narrowing and c not in kept for c in head.children)
-        is_counted = any(c.dep == "nummod" and c.index < head.index for c in head.children)
-        return "the" if is_narrowed or is_counted else ""
+        return "the" if is_narrowed or _is_counted(head) or _is_particular(head) else ""
 
     def _possessor(self, owner: Word, possessors: int) -> str | None:
         if owner.lower in OTHER_PERSONS:
-            # "My brother" is another man in another mouth.
-            turns = self._text.derived(turn_of_each_word)
-            is_same_voice = turns[owner.index].speaker == turns[self._pronoun.index].speaker
-            return owner.lower if is_same_voice else None
-        if owner.lower in PRONOUNS and owner not in self._antecedents:
+            if self._means_the_same(owner):
+                return owner.lower
+            speaker = self._speaker_of(owner) if owner.lower == "my" else None
+            name = speaker and self._of_word(speaker, possessors)
+            return name.possessive(self._text) if name else None
+        if owner.lower in PRONOUNS and owner not in self._referents.antecedents:
             return owner.lower
         if possessors > MOST_POSSESSORS:
             return None
@@ -216,15 +227,41 @@ class Namer:
         return "".join(pieces)
 
 
-def _is_spelt(word: Word) -> bool:
-    """The tagger may take an emoji or a stray mark for a noun."""
-    return any(character.isalnum() for character in word.form)
+def _is_counted(noun: Word) -> bool:
+    return any(child.dep == "nummod" and child.index < noun.index for child in noun.children)
+
+
+def _is_particular(noun: Word) -> bool:
+    """Without an article, as in "Children came in" or "Poor boy!", and yet not about a kind."""
+    if noun.tag == "NNS":
+        verb = noun.head.child("aux", "auxpass") or noun.head
+        return verb.tag == "VBD" and (noun.dep in SUBJECTS or bool(noun.head.child("expl")))
+    senses = noun_senses(noun.lemma)
+    return senses is not None and senses.beginner == "person" and bool(noun.child("amod"))
+
+
+def _members_of(first: Word) -> list[Word]:
+    others = sorted(conjuncts_of(first), key=lambda word: word.index)
+    # In "the king of Spain and the king of Sweden", the parser may join the second king to Spain.
+    above = first.head.head
+    if first.dep == "pobj" and any(other.lemma == above.lemma for other in others):
+        first = above
+    return [first, *others]
+
+
+def _is_the_whole(pronoun: Word) -> bool:
+    """As in "many of them", "the rest of it" and "the best of their songs"."""
+    whole = pronoun.head if pronoun.dep == "poss" else pronoun
+    part = whole.head.head
+    if whole.head.lower != "of":
+        return False
+    return part.pos in ("NUM", "PRON", "DET") or part.tag in ("JJS", "JJR") or part.lower in SHARES
 
 
 def _can_be_named(head: Word) -> bool:
     """Words like "this", "someone" and "no dog" are no better than the pronoun."""
     determiner = head.child("det")
-    if not _is_spelt(head) or (determiner and determiner.lower in QUANTIFIERS):
+    if not is_spelt(head) or (determiner and determiner.lower in QUANTIFIERS):
         return False
     if head.pos in ("NOUN", "PROPN") and head.lower not in ("one", "ones"):
         return True
@@ -256,14 +293,3 @@ def _proper_name_for(head: Word) -> Word | None:
         if other.pos == "PROPN" and is_alike and not conjuncts_of(other):
             return other
     return None
-
-
-def _describes(modifier: Word, longer: list[Word]) -> bool:
-    """Whether the modifier can stay in a name. `longer` are the words from it to the noun."""
-    if modifier.dep not in ("amod", "compound", "nmod", "nummod") or modifier.lower in AMOUNTS:
-        return False
-    if modifier.dep == "nummod" and modifier.child("advmod", "quantmod", "amod"):
-        return False  # "about 200"
-    has_marks = any(not _is_spelt(word) and word.form not in "-/&%$" for word in longer)
-    has_determiner = any(word.dep in ("det", "poss") for word in longer)
-    return not has_marks and not has_determiner

@@ -1,26 +1,21 @@
 """Which pronouns give way to names, and the changes to the text that each one brings. These reach
 its verbs: "they're" is written out, and "they are" may need "is"."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from marscope.core.document import Span
 from marscope.core.pronouns import PRONOUNS, Gender, Number
-from marscope.language.arguments import SUBJECTS, subject_of
+from marscope.language.arguments import SUBJECTS
 from marscope.language.discourse import Discourse
-from marscope.language.phrases import POSSESSIVES, Phrase
 from marscope.language.pleonastic import construction_of
 from marscope.language.tree import Word
-from marscope.pipeline.answers import Answer
 from marscope.rewriting.capitals import cased_like, is_shouted
 from marscope.rewriting.names import Name, Namer
+from marscope.rewriting.possessives import is_possessive
+from marscope.rewriting.referents import Referents
 
-# A wrong name does more harm than a pronoun, so an answer must be more likely right than wrong.
-MIN_CONFIDENCE = 0.5
 FLOATING = frozenset("all both each two three".split())
-# The parser may take these for nouns, as in "call her first".
-ADVERBS = frozenset("first last again today tomorrow yesterday".split())
-GIVING = frozenset("give hand offer lend owe wish".split())
 QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "`": "`"}
 # A verb or preposition with a noun, whose possessive must be a pronoun: "did her best".
 IDIOMS = frozenset(
@@ -45,37 +40,18 @@ class Replacement(NamedTuple):
     words: str
 
 
-def changes_to(
-    text: Discourse, answers: Iterable[Answer], min_confidence: float
-) -> Iterator[list[Replacement]]:
+def changes_to(text: Discourse, referents: Referents) -> Iterator[list[Replacement]]:
     """For each pronoun that is replaced, the changes that go together."""
-    antecedents = _antecedents(text, (a for a in answers if a.confidence >= min_confidence))
-    for pronoun, antecedent in antecedents.items():
-        if _must_stay(pronoun, text):
+    for pronoun in referents.antecedents:
+        last = _paired_with(pronoun, text) or pronoun
+        possessive = is_possessive(last, text, referents)
+        if possessive is None or _must_stay(pronoun, text):
             continue
-        name = Namer(text, antecedents, pronoun).name()
-        if name and _fits(name, pronoun):
-            replaced = _replaced(pronoun, antecedent, name, text)
-            yield [replaced, *_changed_verbs(pronoun, name, text)]
-
-
-def applied(changes: Iterable[Replacement], text: str) -> str:
-    pieces = []
-    position = 0
-    for (start, end), words in sorted(changes):
-        if start >= position:  # A bad parse may give one verb two subjects.
-            pieces += [text[position:start], words]
-            position = end
-    return "".join([*pieces, text[position:]])
-
-
-def _antecedents(text: Discourse, answers: Iterable[Answer]) -> dict[Word, Phrase]:
-    phrases = {(p.head.index, text.words[p.last].span.end): p for p in reversed(text.phrases)}
-    return {
-        text.words[answer.pronoun]: phrases[answer.antecedent, answer.antecedent_span.end]
-        for answer in answers
-        if answer.antecedent is not None and answer.antecedent_span
-    }
+        name = Namer(text, referents, pronoun).for_pronoun()
+        if name is None or not _fits(name, pronoun):
+            continue
+        if words := name.possessive(text) if possessive else name.words:
+            yield [_replaced(pronoun, last, words, text), *_changed_verbs(pronoun, name, text)]
 
 
 def _must_stay(pronoun: Word, text: Discourse) -> bool:
@@ -86,11 +62,15 @@ def _must_stay(pronoun: Word, text: Discourse) -> bool:
     is_dummy = pronoun.lower == "it" and construction_of(pronoun) is not None
     # "he who hesitates", "a she", "they all"
     is_modified = bool(pronoun.child("relcl", "det")) or _has_floating_quantifier(pronoun, text)
+    part = pronoun.head.head
+    # "the two of them" are all of them.
+    is_counted = pronoun.head.lower == "of" and part.tag == "CD" and bool(part.child("det"))
     is_second_of_pair = pronoun.index > 1 and _paired_with(text.words[pronoun.index - 2], text)
     return (
         is_reflexive
         or is_acronym
         or is_modified
+        or is_counted
         or is_dummy
         or bool(is_second_of_pair)
         or _is_part_of_word(pronoun, text)
@@ -110,9 +90,7 @@ def _fits(name: Name, pronoun: Word) -> bool:
     return not (complement and complement.lower == name.words.split()[-1].lower())
 
 
-def _replaced(pronoun: Word, antecedent: Phrase, name: Name, text: Discourse) -> Replacement:
-    last = _paired_with(pronoun, text) or pronoun
-    words = name.possessive(text) if _is_possessive(last, antecedent, text) else name.words
+def _replaced(pronoun: Word, last: Word, words: str, text: Discourse) -> Replacement:
     if words.endswith(".") and _form_after(last, text) == ".":
         words = words[:-1]  # "…sued Acme Inc."
     return Replacement(Span(pronoun.span.start, last.span.end), cased_like(pronoun, words, text))
@@ -137,28 +115,6 @@ def _with_capitals_of(word: Word, new: str) -> str:
     if word.form.isupper():
         return new.upper()
     return new.capitalize() if word.form.istitle() else new
-
-
-def _is_possessive(pronoun: Word, antecedent: Phrase, text: Discourse) -> bool:
-    if pronoun.lower != "her":
-        return pronoun.lower in POSSESSIVES
-    following = _form_after(pronoun, text)
-    if not following or following in ".,;:!?)”":
-        return False
-    if pronoun.head.lower in ADVERBS and pronoun.head.index == pronoun.index + 1:
-        return False
-    return following == "own" or (pronoun.dep == "poss" and not _is_recipient(pronoun, antecedent))
-
-
-def _is_recipient(her: Word, antecedent: Phrase) -> bool:
-    """The parser reads "I gave her flowers" as it reads "Ann gave her talk"."""
-    verb = her.head.head
-    if verb.lemma not in GIVING or her.index != verb.index + 1 or her.head.dep != "dobj":
-        return False
-    if verb.child("dative", "prt") or any(child.lower == "to" for child in verb.children):
-        return False
-    giver = subject_of(verb)
-    return giver is None or giver.lower not in ("she", antecedent.head.lower)
 
 
 def _paired_with(pronoun: Word, text: Discourse) -> Word | None:

@@ -2,14 +2,17 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from marscope.core.document import Document, Span
 from marscope.core.errors import MarscopeError
 from marscope.core.text import DoubleCounting, decode, double_line_ends, unify_line_ends
 from marscope.formats.reading import READERS
-from marscope.rewriting.replacing import Replacement, applied
+from marscope.pipeline.batches import Resolved
+from marscope.rewriting.referents import referents_in
+from marscope.rewriting.replacing import Replacement, changes_to
 
 # Characters for private use, which no reader takes for markup.
 OPEN, CLOSE = "\U000f0000", "\U000f0001"
@@ -18,7 +21,7 @@ MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<|]")
 # Code and the targets of links are passed over, and so are the names of tags.
 NOT_PROSE = r"<code>[^<]*</code>|`[^`\n]*`|\]\[[^\]\n]*\]|^ *\[[^\]\n]*\]:|</?\w+"
 DECLARATION = re.compile(
-    r"""(<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?)(?!utf-?8)[\w-]+""", re.I
+    r"""<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?(?!utf-?8)([\w-]+)""", re.I
 )
 ESCAPES: dict[str, Callable[[str], str]] = {
     "markdown": lambda words: MARKDOWN_SIGN.sub(r"\\\g<0>", words),
@@ -26,9 +29,28 @@ ESCAPES: dict[str, Callable[[str], str]] = {
 }
 
 
-def rewritten(document: Document, groups: Sequence[list[Replacement]], encoding: str | None) -> str:
-    """The whole file if it is text, Markdown or HTML, and else the document's text. Each group
-    of changes is made whole or not at all."""
+class Change(NamedTuple):
+    """The words `old` of the original have become `new`. Each span counts in its own text."""
+
+    old: str
+    new: str
+    old_span: Span
+    new_span: Span
+
+
+class Rewritten(NamedTuple):
+    text: str
+    changes: list[Change]
+
+
+def rewritten_string(text: str, resolved: Resolved, min_confidence: float) -> str:
+    """`text` is the string from which the resolved document was made."""
+    return applied(chain.from_iterable(_groups(resolved, min_confidence)), text).text
+
+
+def rewritten_file(resolved: Resolved, min_confidence: float, encoding: str | None) -> Rewritten:
+    """The whole file if it is text, Markdown or HTML, and else the document's text."""
+    document, groups = resolved.document, _groups(resolved, min_confidence)
     if document.format not in ("text", "brat", *ESCAPES):
         return applied(chain.from_iterable(groups), document.text)
     source = decode(document.source, encoding)
@@ -44,10 +66,31 @@ def rewritten(document: Document, groups: Sequence[list[Replacement]], encoding:
         if all(change.span in places for change in group)
         for span, words in group
     ]
-    text = applied(changes, source)
     # It is printed in UTF-8, whatever the page was in.
-    is_recoded = document.format == "html" and not document.source.isascii()
-    return DECLARATION.sub(r"\1utf-8", text) if is_recoded else text
+    if document.format == "html" and not document.source.isascii():
+        declared = DECLARATION.finditer(source)
+        changes += [Replacement(Span(*found.span(1)), "utf-8") for found in declared]
+    return applied(changes, source)
+
+
+def applied(replacements: Iterable[Replacement], text: str) -> Rewritten:
+    pieces, changes = [], []
+    position = growth = 0
+    for span, words in sorted(replacements):
+        if span.start >= position:  # A bad parse may give one verb two subjects.
+            pieces += [text[position : span.start], words]
+            new_span = Span(span.start + growth, span.start + growth + len(words))
+            changes.append(Change(text[span.start : span.end], words, span, new_span))
+            position, growth = span.end, new_span.end - span.end
+    return Rewritten("".join([*pieces, text[position:]]), changes)
+
+
+def _groups(resolved: Resolved, min_confidence: float) -> list[list[Replacement]]:
+    """Each group of replacements is made whole or not at all."""
+    if resolved.chains is None:
+        return []
+    referents = referents_in(resolved.text, resolved.chains, min_confidence)
+    return list(changes_to(resolved.text, referents))
 
 
 def _places_in_text(source: str, groups: Sequence[list[Replacement]]) -> dict[Span, Span]:
@@ -72,7 +115,8 @@ def _places_in_markup(
         Replacement(Span(end - 1, end - 1), f"{OPEN}{n}{CLOSE}")
         for n, (_, end) in enumerate(places)
     )
-    (marked,) = READERS[document.format](unify_line_ends(applied(marks, source)), document.id)
+    with_marks = unify_line_ends(applied(marks, source).text)
+    (marked,) = READERS[document.format](with_marks, document.id)
 
     by_end = {}
     added = 0

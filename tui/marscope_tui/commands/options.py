@@ -236,7 +236,9 @@ PARSING = ("model", "gold_trees", "encoding", "language")
 ChosenPreset = Annotated[Preset, Group(chosen_preset)]
 ChosenForPronouns = Annotated[Preset, Group(chosen_preset, only=FOR_PRONOUNS)]
 ChosenForUse = Annotated[Preset, Group(chosen_for_use)]
-PronounsChosenForUse = Annotated[Preset, Group(chosen_for_use, only=FOR_PRONOUNS)]
+ChosenForRewriting = Annotated[
+    Preset, Group(partial(chosen_for_use, mentions=Scope.ALL), only=FOR_PRONOUNS)
+]
 GoldInputs = Annotated[Inputs, inputs_from("paths", *GOLD, *PARSING, "jobs")]
 MeasuredInputs = Annotated[Inputs, inputs_from("paths", *CHAINS, *GOLD, *PARSING, "jobs")]
 SystemInputs = Annotated[Inputs, inputs_from("paths", "system", *CHAINS, *GOLD, *PARSING, "jobs")]

@@ -15,7 +15,7 @@ from marscope.corpus.loading import read_documents
 from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.rewriting.replacing import MIN_CONFIDENCE
+from marscope.rewriting.referents import MIN_CONFIDENCE
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import progress_bar, remark
@@ -33,7 +33,7 @@ def rewrite(
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave a pronoun whose answer is less sure, from 0 to 1.")
     ] = MIN_CONFIDENCE,
-    preset: options.PronounsChosenForUse,
+    preset: options.ChosenForRewriting,
     inputs: Annotated[Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs")],
 ) -> None:
     """Print the text with names in place of its pronouns."""
@@ -48,11 +48,12 @@ def rewrite(
         )
     remark(*warnings)
     if format is RewriteFormat.JSONL:
-        for document, text in zip(documents, texts, strict=True):
+        for document, (text, changes) in zip(documents, texts, strict=True):
             path = document.path and str(document.path)
-            print(json.dumps({"doc": document.id, "path": path, "text": text}))
+            fields = {"doc": document.id, "path": path, "text": text}
+            print(json.dumps(fields | {"replacements": [each._asdict() for each in changes]}))
     else:
-        *earlier, last = texts
+        *earlier, last = (each.text for each in texts)
         _write("".join(_ended(text) + "\n" for text in earlier) + last)
 
 

@@ -1,0 +1,86 @@
+"""The one likeliest type of an entity, by a logistic regression on each of its mentions.
+
+`language/entity_types.py` answers another question: which types a mention cannot have.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from marscope.core.arrays import Floats
+from marscope.core.folders import DATA
+from marscope.language.agreement import first_names, name_of
+from marscope.language.discourse import Discourse
+from marscope.language.entity_types import possible_types
+from marscope.language.lexicon import noun_senses, verb_senses
+from marscope.language.mentions import Kind, all_mentions, governing_words
+from marscope.language.phrases import Phrase
+from marscope.language.profiles import Names
+from marscope.language.shapes import descriptions_of, is_common_noun, is_name
+from marscope.language.tree import Word
+from marscope.models.learners import Learner, Row
+from marscope.models.storage import load_learner
+
+LEARNER_FILE = DATA / "entity-types.json.gz"
+TASK = "entity type"
+
+
+def likeliest_type(mentions: Sequence[int], text: Discourse) -> str:
+    """Of the entity with the mentions of these numbers."""
+    shares = text.derived(_shares)[list(mentions)]
+    return _learner().classes[int(shares.sum(axis=0).argmax())]
+
+
+def features(text: Discourse) -> list[Row]:
+    """For each of all the mentions."""
+    names = Names(text)
+    mentions = text.derived(all_mentions).items()
+    return [
+        _features(phrase, kind, names.semantic_class(phrase).name, str(int(types)))
+        for (phrase, kind), types in zip(mentions, possible_types(text), strict=True)
+    ]
+
+
+def _features(phrase: Phrase, kind: Kind, semantic_class: str, possible: str) -> Row:
+    head = phrase.head
+    sort = "name" if is_name(head) else head.pos
+    opener = name_of(head)[0]
+    description = next(filter(is_common_noun, descriptions_of(head)), None)
+    verb = verb_senses(phrase.verb.lemma) if phrase.verb else None
+    return (
+        head.lemma,
+        f"{sort} {_beginner(head)}",
+        f"{sort} {head.lower[-3:]}",
+        f"{sort} {_outline(head)}",
+        kind.name,
+        semantic_class,
+        possible,
+        opener.lower if opener is not head else "",
+        f"{sort} {opener is head} {opener.lower in first_names()} {_beginner(opener)}",
+        f"{sort} {_beginner(description) if description else ''}",
+        f"{sort} {phrase.preposition.lower if phrase.preposition else head.dep}",
+        f"{phrase.role.name} {verb.beginner if verb else ''}",
+        f"{head.dep} {governing_words(phrase)}",
+    )
+
+
+def _beginner(noun: Word) -> str:
+    senses = noun_senses(noun.lemma) or noun_senses(noun.lemma.removesuffix("s"))
+    return senses.beginner if senses else "unknown"
+
+
+def _outline(word: Word) -> str:
+    if word.form.isdecimal():
+        return f"{len(word.form)} digits"
+    return f"{word.tag} {'capitals' if word.form.isupper() else word.form.isalpha()}"
+
+
+def _shares(text: Discourse) -> Floats:
+    """By mention and type."""
+    return np.asarray(_learner().predict(features(text)))
+
+
+@cache
+def _learner() -> Learner:
+    return load_learner(LEARNER_FILE, TASK)
