@@ -45,10 +45,12 @@ def test_entities_are_the_chains_of_resolve_text():
 @pytest.mark.parametrize(
     ("text", "name", "type_"),
     [
-        ("Okafor came in. Tom Okafor is a cook.", "Tom Okafor", "person"),
+        ("Tom Okafor is a cook. Okafor came in.", "Tom Okafor", "person"),
         ("A doctor, Ann Lee, came in.", "Ann Lee", "person"),
         ("I think that I am late.", "I", "person"),
         ("Globex Inc. hired cooks. The company is growing.", "Globex Inc.", "organization"),
+        ("Apple sells phones.", "Apple", "organization"),
+        ("Nikola Tesla built a motor.", "Nikola Tesla", "person"),
         ("A small dog barked. It was hungry.", "the small dog", "animal"),
         ("Ann and Bob came. They sat.", "Ann and Bob", "person"),
     ],

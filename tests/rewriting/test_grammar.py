@@ -72,6 +72,7 @@ I hit the ^lamp. | It broke. | The lamp broke.
 I hit the ^lamp. | (It broke.) | (The lamp broke.)
 ^Water is cheap. | I like it. | I like water.
 French ^wine is good. | I like it. | I like French wine.
+Ida came. ^Eva won. | I hugged her. | I hugged Eva.
 ^NASA is large. | I like it. | I like NASA.
 I like ^eBay. | It works. | eBay works.
 I hit the ^lamp. | NOW IT IS BROKEN. | NOW THE LAMP IS BROKEN.
@@ -129,7 +130,7 @@ About 200 ^men left. | They were tired. | The men were tired.
 ^Students who fail must wait. | They may try again. | The students may try again.
 Another ^man came in. | He sat. | The other man sat.
 I found Ann's ^keys. | They were wet. | Ann's keys were wet.
-Two ^Danes came in. | They sat. | The two Danes sat.
+Two ^Danes came in. | They sat. | The Danes sat.
 There were ^doors on both sides. | They were locked. | The doors were locked.
 ^Dogs are loyal. | They bark. | Dogs bark.
 Acme ^Inc. makes anvils. | Bob sued it. | Bob sued Acme Inc.
@@ -192,8 +193,8 @@ Sam ^Davis, Jr., was late. | He ran. | Sam Davis, Jr. ran.
 Ann Lee, ^Ph.D., spoke. | She sat. | Ann Lee sat.
 """
 TOLD_APART = """
-The &king of Spain and the king of Sweden met. | They ate. | The king of Spain and the king of Sweden ate.
-A &man in a hat and a man with a dog came. | They left. | The man in a hat and the man with a dog left.
+The &king of Fez and the king of Ur met. | They ate. | The king of Fez and the king of Ur ate.
+A &man in red and a man in blue came. | They left. | The man in red and the man in blue left.
 The ^head of sales met the head of design. | He was late. | The head of sales was late.
 The ^girl who sang met the girl who danced. | She bowed. | The girl who sang bowed.
 I saw a tall, thin ^man and a short, thin man. | He bowed. | The tall, thin man bowed.

@@ -17,19 +17,32 @@ from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.mentions import Kind, all_mentions, governing_words
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import Names
-from marscope.language.shapes import descriptions_of, is_common_noun, is_name
+from marscope.language.shapes import descriptions_of, has_article, is_common_noun, is_name
 from marscope.language.tree import Word
 from marscope.models.learners import Learner, Row
 from marscope.models.storage import load_learner
 
 LEARNER_FILE = DATA / "entity-types.json.gz"
 TASK = "entity type"
+SUFFIXES = frozenset("inc ltd llc llp plc corp co gmbh".split())
+# Too few of the training texts are about business for these to be learned.
+FIRMS = frozenset(
+    """adidas adobe airbnb airbus alibaba amazon apple audi
+    barclays bmw boeing chevron cisco disney ebay exxon facebook fedex google honda huawei ibm ikea
+    intel lego lufthansa meta microsoft nestle nestlé netflix nike nintendo nissan nokia nvidia
+    openai oracle paypal pepsi pfizer reuters samsung shell siemens sony spacex spotify starbucks
+    tesla toyota twitter uber unilever verizon volkswagen volvo walmart yahoo youtube""".split()
+)
 
 
 def likeliest_type(mentions: Sequence[int], text: Discourse) -> str:
     """Of the entity with the mentions of these numbers."""
-    shares = text.derived(_shares)[list(mentions)]
-    return _learner().classes[int(shares.sum(axis=0).argmax())]
+    phrases = text.derived(_phrases)
+    if any(_is_firm(phrases[number], text) for number in mentions):
+        return "organization"
+    # By the product of the shares, one "it" is enough to tell that a name is no person's.
+    scores = np.log(text.derived(_shares)[list(mentions)]).sum(axis=0)
+    return _learner().classes[int(scores.argmax())]
 
 
 def features(text: Discourse) -> list[Row]:
@@ -63,6 +76,20 @@ def _features(phrase: Phrase, kind: Kind, semantic_class: str, possible: str) ->
         f"{phrase.role.name} {verb.beginner if verb else ''}",
         f"{head.dep} {governing_words(phrase)}",
     )
+
+
+def _is_firm(phrase: Phrase, text: Discourse) -> bool:
+    """The parser may leave the end of "Acorn Labs, Inc." out of the phrase."""
+    head = phrase.head
+    if not is_name(head) or has_article(head):
+        return False  # "the Amazon"
+    after = [word for word in text.words[head.index + 1 : head.index + 3] if word.form != ","]
+    has_suffix = any(word.lower.rstrip(".") in SUFFIXES for word in (head, *after[:1]))
+    return has_suffix or (head.lower in FIRMS and len(name_of(head)) == 1)
+
+
+def _phrases(text: Discourse) -> list[Phrase]:
+    return list(text.derived(all_mentions))
 
 
 def _beginner(noun: Word) -> str:

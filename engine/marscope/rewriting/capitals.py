@@ -1,8 +1,9 @@
 """Which capitals belong to a word, and which only to its place in a sentence or a heading."""
 
 from marscope.core.document import Layout
-from marscope.language.agreement import is_personal_name
+from marscope.language.agreement import first_names, is_personal_name
 from marscope.language.discourse import Discourse
+from marscope.language.lexicon import noun_senses
 from marscope.language.tree import Word
 
 OPENERS = frozenset("\" “ ‘ ' `` ( [ : — –".split())
@@ -30,7 +31,13 @@ def in_running_text(word: Word, text: Discourse) -> str:
         is_common = (is_alone or is_in_heading(word, text)) and not is_personal_name(word)
         return word.lower if is_common and word.lower in spellings else word.form
     is_acronym = not word.form.istitle() and not is_shouted(word, text)
-    return word.form if is_acronym else word.lower
+    return word.form if is_acronym or is_given_name(word) else word.lower
+
+
+def is_given_name(word: Word) -> bool:
+    """Whatever the tagger says of it."""
+    is_listed = word.lower in first_names() and not noun_senses(word.lower)
+    return is_listed and word.form.istitle() and word.pos in ("NOUN", "PROPN")
 
 
 def cased_like(pronoun: Word, name: str, text: Discourse) -> str:

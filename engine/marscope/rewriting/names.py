@@ -110,9 +110,10 @@ class Namer:
     def _of_coordination(self, first: Word, possessors: int) -> Name | None:
         members = _members_of(first)
         names = [name for member in members if (name := self._of_word(member, possessors))]
-        if len(names) == len(members) and " & " in names[0].words and len(set(names)) == 1:
-            return names[0]  # "Brill & Sons"
-        if len(set(names)) < len(members):
+        distinct = {name.words for name in names}
+        if len(names) == len(members) and len(distinct) == 1 and " & " in names[0].words:
+            return names[0]  # Both halves of "Brill & Sons" have the whole name.
+        if len(distinct) < len(members):
             return None
         conjunctions = [word for member in members if (word := member.child("cc"))]
         conjunction = conjunctions[-1] if conjunctions else None

@@ -16,6 +16,7 @@ from marscope.language.profiles import may_be_called, profiles
 from marscope.language.shapes import is_name
 from marscope.language.tree import Word
 from marscope.pipeline.answers import confidence_of
+from marscope.rewriting.capitals import is_given_name
 from marscope.rewriting.wordings import bearer_of, content_of, proper_name
 from marscope.scoring.chains import Chains
 
@@ -75,7 +76,8 @@ def best_named(mention: Phrase, chain: Sequence[Phrase], text: Discourse) -> Phr
     # The tagger takes "Freezer" in a heading for a name, where the text has "the freezer".
     common = {noun.noun for noun in nouns if not is_name(noun.head)}
     names = [noun for noun in nouns if is_name(noun.head) and noun.noun not in common]
-    first = mention if is_name(mention.head) else next(iter(names), None)
+    has_name = is_name(mention.head) or is_given_name(mention.head)
+    first = mention if has_name else next(iter(names), None)
     return _in_full(first, names, text) if first else mention
 
 
