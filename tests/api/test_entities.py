@@ -49,7 +49,7 @@ def test_entities_are_the_chains_of_resolve_text():
         ("A doctor, Ann Lee, came in.", "Ann Lee", "person"),
         ("I think that I am late.", "I", "person"),
         ("Globex Inc. hired cooks. The company is growing.", "Globex Inc.", "organization"),
-        ("Apple sells phones.", "Apple", "organization"),
+        ("Amazon hired cooks.", "Amazon", "organization"),
         ("Nikola Tesla built a motor.", "Nikola Tesla", "person"),
         ("A small dog barked. It was hungry.", "the small dog", "animal"),
         ("Ann and Bob came. They sat.", "Ann and Bob", "person"),

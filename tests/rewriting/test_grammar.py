@@ -150,6 +150,15 @@ Ann said, "My ^brother is ill." | He was in bed. | Ann's brother was in bed.
 My ^car broke. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
 "Our ^car broke," said Ann. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
 "Your ^car is here," said Ann. | "I need it," said Bob. | "I need the car," said Bob.
+‘My ^car broke,’ said Ann. | ‘Is it old?’ asked Bob. | ‘Is Ann's car old?’ asked Bob.
+"""
+NEOPRONOUNS = """
+^Kai came in. | Ze lost zir keys. | Kai lost Kai's keys.
+^Kai came in. | I saw zir. | I saw Kai.
+^Kai came in. | The news made hir smile. | The news made Kai smile.
+^Kai came in. | Xe's late, and xyr dog misses xem. | Kai is late, and Kai's dog misses Kai.
+^Robin came in. | They have worked here and know us. | Robin has worked here and knows us.
+^Robin came in. | They're proud of their work. | Robin is proud of Robin's work.
 """
 BARE_VERBS = """
 ^Ann came in. | The news made her smile. | The news made Ann smile.
@@ -194,7 +203,7 @@ Ann Lee, ^Ph.D., spoke. | She sat. | Ann Lee sat.
 """
 TOLD_APART = """
 The &king of Fez and the king of Ur met. | They ate. | The king of Fez and the king of Ur ate.
-A &man in red and a man in blue came. | They left. | The man in red and the man in blue left.
+The &son of Ann and the son of Bob met. | Tom fed them. | Tom fed the son of Ann and the son of Bob.
 The ^head of sales met the head of design. | He was late. | The head of sales was late.
 The ^girl who sang met the girl who danced. | She bowed. | The girl who sang bowed.
 I saw a tall, thin ^man and a short, thin man. | He bowed. | The tall, thin man bowed.
@@ -255,6 +264,7 @@ LEFT_ALONE = [
     + cases(NAMES)
     + cases(QUOTATIONS)
     + cases(OTHER_MOUTHS)
+    + cases(NEOPRONOUNS)
     + cases(BARE_VERBS)
     + cases(SUFFIXES)
     + cases(TOLD_APART)
@@ -272,6 +282,18 @@ def test_some_pronouns_stay(rewrite, marked):
 
 def test_a_name_holds_the_names_of_its_own_pronouns(rewrite):
     assert rewrite("^Ann lost her ^keys. They were wet.").endswith("Ann's keys were wet.")
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ("Ida: My ^dog is ill.\nBob: Is it old?", "Is Ida's dog old?"),
+        ("Ida: My ^dog is ill.\nBob: Oh dear.\nIda: It is old.", "My dog is old."),
+        ("Ida: Your ^dog is here.\nBob: Is it wet?", "Is the dog wet?"),
+    ],
+)
+def test_my_and_your_stay_in_their_own_mouths_in_a_chat(rewrite, turns, expected):
+    assert rewrite(turns).endswith(expected)
 
 
 def test_a_heading_lends_no_capitals(rewrite):

@@ -10,9 +10,10 @@ import numpy as np
 
 from marscope.core.arrays import Floats
 from marscope.core.folders import DATA
+from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.agreement import first_names, name_of
 from marscope.language.discourse import Discourse
-from marscope.language.entity_types import possible_types
+from marscope.language.entity_types import NO_SIGN, possible_types
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.mentions import Kind, all_mentions, governing_words
 from marscope.language.phrases import Phrase
@@ -40,9 +41,14 @@ def likeliest_type(mentions: Sequence[int], text: Discourse) -> str:
     phrases = text.derived(_phrases)
     if any(_is_firm(phrases[number], text) for number in mentions):
         return "organization"
-    # By the product of the shares, one "it" is enough to tell that a name is no person's.
-    scores = np.log(text.derived(_shares)[list(mentions)]).sum(axis=0)
-    return _learner().classes[int(scores.argmax())]
+    # "It", "they" and "this" say little, and must not outvote the one noun of a long chain.
+    telling = [number for number in mentions if text.derived(possible_types)[number] != NO_SIGN]
+    votes = text.derived(_shares)[telling or list(mentions)].sum(axis=0)
+    families = {FAMILY_OF.get(phrases[number].head.lower) for number in mentions}
+    classes = _learner().classes
+    if families - {None, Family.THEY} == {Family.IT}:
+        votes[classes.index("person")] = 0
+    return classes[int(votes.argmax())]
 
 
 def features(text: Discourse) -> list[Row]:
@@ -51,7 +57,7 @@ def features(text: Discourse) -> list[Row]:
     mentions = text.derived(all_mentions).items()
     return [
         _features(phrase, kind, names.semantic_class(phrase).name, str(int(types)))
-        for (phrase, kind), types in zip(mentions, possible_types(text), strict=True)
+        for (phrase, kind), types in zip(mentions, text.derived(possible_types), strict=True)
     ]
 
 

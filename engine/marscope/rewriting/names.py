@@ -172,11 +172,14 @@ class Namer:
         is_same_ear = then.addressee == now.addressee or not person.lower.startswith("y")
         return is_same_ear and not (then.is_guess or now.is_guess)
 
-    def _speaker_of(self, word: Word) -> Word | None:
-        """The head of a mention of the speaker, unless only the taking of turns suggests it."""
-        turn, paragraph_of = self._turn_of(word), self._text.paragraph_of
-        is_beside = turn.said_by and paragraph_of(turn.said_by) == paragraph_of(word)
-        return turn.said_by if is_beside or not turn.is_guess else None
+    def _person_meant_by(self, word: Word) -> Word | None:
+        """The head of a mention of whoever says "my", unless only the taking of turns suggests
+        one. People do not call themselves by name."""
+        then, now = self._turn_of(word), self._turn_of(self._place)
+        if word.lower != "my" or then.said_by is None or then.speaker == now.speaker:
+            return None
+        is_beside = self._text.paragraph_of(then.said_by) == self._text.paragraph_of(word)
+        return then.said_by if is_beside or not then.is_guess else None
 
     def _turn_of(self, word: Word) -> Turn:
         return self._text.derived(turn_of_each_word)[word.index]
@@ -205,8 +208,8 @@ class Namer:
         if owner.lower in OTHER_PERSONS:
             if self._means_the_same(owner):
                 return owner.lower
-            speaker = self._speaker_of(owner) if owner.lower == "my" else None
-            name = speaker and self._of_word(speaker, possessors)
+            person = self._person_meant_by(owner)
+            name = person and self._of_word(person, possessors)
             return name.possessive(self._text) if name else None
         if owner.lower in PRONOUNS and owner not in self._referents.antecedents:
             return owner.lower

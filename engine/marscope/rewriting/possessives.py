@@ -8,6 +8,7 @@ from marscope.language.phrases import POSSESSIVES
 from marscope.language.tree import Word
 from marscope.rewriting.referents import Referents
 
+EITHER_CASE = ("her", "zir", "hir")
 # The parser may take these for nouns, as in "call her first".
 ADVERBS = frozenset("first last again today tomorrow yesterday".split())
 GIVING = frozenset("give hand offer lend owe wish".split())
@@ -32,7 +33,7 @@ LINKING = frozenset("feel look sound fall go get grow turn stay stand keep stop 
 
 def is_possessive(pronoun: Word, text: Discourse, referents: Referents) -> bool | None:
     """None if the words allow both readings."""
-    if pronoun.lower != "her":
+    if pronoun.lower not in EITHER_CASE:
         return pronoun.lower in POSSESSIVES
     following = text.words[pronoun.index + 1 : pronoun.index + 3]
     if not following or following[0].form in ".,;:!?)”":
@@ -53,7 +54,7 @@ def _is_subject(her: Word, verb: Word, referents: Referents) -> bool:
     subject, antecedent = subject_of(verb), referents.antecedents.get(her)
     if subject is None or antecedent is None:
         return False
-    if subject.lower == "she":
+    if subject.lower in ("she", "ze"):
         return referents.antecedents.get(subject, antecedent).noun == antecedent.noun
     return subject.lower == antecedent.head.lower
 
