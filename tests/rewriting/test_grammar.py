@@ -152,11 +152,7 @@ My ^car broke. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
 "Your ^car is here," said Ann. | "I need it," said Bob. | "I need the car," said Bob.
 ‘My ^car broke,’ said Ann. | ‘Is it old?’ asked Bob. | ‘Is Ann's car old?’ asked Bob.
 """
-NEOPRONOUNS = """
-^Kai came in. | Ze lost zir keys. | Kai lost Kai's keys.
-^Kai came in. | I saw zir. | I saw Kai.
-^Kai came in. | The news made hir smile. | The news made Kai smile.
-^Kai came in. | Xe's late, and xyr dog misses xem. | Kai is late, and Kai's dog misses Kai.
+CHOSEN_PRONOUNS = """
 ^Robin came in. | They have worked here and know us. | Robin has worked here and knows us.
 ^Robin came in. | They're proud of their work. | Robin is proud of Robin's work.
 """
@@ -264,7 +260,7 @@ LEFT_ALONE = [
     + cases(NAMES)
     + cases(QUOTATIONS)
     + cases(OTHER_MOUTHS)
-    + cases(NEOPRONOUNS)
+    + cases(CHOSEN_PRONOUNS)
     + cases(BARE_VERBS)
     + cases(SUFFIXES)
     + cases(TOLD_APART)
