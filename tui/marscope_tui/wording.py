@@ -1,6 +1,7 @@
 """Numbers and users' text, as both the screen and the shell print them."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from rich.cells import cell_len, set_cell_size
 
 from marscope.core.document import Span
 from marscope.evaluation.significance import Difference, Estimate
+from marscope.scoring import deciding
 from marscope.scoring.preset import Preset
 from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.estimates import interval, p_value
@@ -36,6 +38,20 @@ def number(score: float) -> str:
 @lru_cache(maxsize=4096)
 def signed(score: float) -> str:
     return ("+" if round(score, 2) > 0 else "") + number(score)
+
+
+def set_against(difference: deciding.Difference, rival: str) -> str:
+    """The rival's side of a term, with its reason if that is what makes the difference."""
+    _, own, other = difference
+    if not other.score:
+        return ""
+    is_telling = abs(other.score) > abs(own.score) and other.reason != own.reason
+    reason = f": {other.reason}" if is_telling else ""
+    return f"{' ' if own.reason else ''}({rival} {signed(other.score)}{reason})"
+
+
+def folded_terms(folded: Sequence[deciding.Difference]) -> str:
+    return f"{len(folded)} more, {signed(sum(one.own.score for one in folded))} in all"
 
 
 def outcome_scores(indicator: Indicator, preset: Preset) -> str:

@@ -14,6 +14,7 @@ from marscope.core.errors import MarscopeError
 from marscope.evaluation.case import Case
 from marscope.evaluation.run import Run
 from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate, break_down, totals_only
+from marscope.scoring.deciding import rival_of
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.terms import Indicator
 
@@ -77,6 +78,28 @@ class Question(Case):
             for candidates in (breakdown.ranked, breakdown.ruled_out)
         )
         return Breakdown(ranked, ruled_out, (), ())
+
+    @cached_property
+    def _with_reasons(self) -> list[Candidate]:
+        if self._is_by_entity and self._decided_in and not self.hidden:
+            return break_down(*self._decided_in).ranked
+        return self.breakdown.ranked
+
+    def candidate_of(self, choice: Choice) -> Candidate | None:
+        """The competing candidate behind a row, with its reasons in either layout."""
+        if choice.candidate is None and (choice.mention or choice.spans):
+            return None
+        phrase = choice.candidate.phrase if choice.candidate else NOTHING
+        return next((one for one in self._with_reasons if one.phrase == phrase), None)
+
+    def rival_of(self, candidate: Candidate) -> Candidate | None:
+        return rival_of(candidate, self._with_reasons, self.run.resolved(self.document))
+
+    def name_of(self, candidate: Candidate) -> str:
+        if candidate.phrase == NOTHING:
+            return NEW_ENTITY if self.pronoun is None else NO_ANTECEDENT
+        span = self.entry.analysis.syntax.phrase_span(candidate.phrase)
+        return f"“{self.entry.document.prose.quote(span)}”"
 
     @property
     def indicators(self) -> Sequence[Indicator]:

@@ -70,7 +70,7 @@ class Binding(StrEnum):
     HIGHER_OBJECT = "the object of a clause that contains the pronoun"
     HIGHER = "in a clause that contains the pronoun"
     CLAUSE_MATE = "in the pronoun's own clause"
-    ADVERBIAL = "in an adverbial clause before"
+    ADVERBIAL = "its clause leads up to the pronoun's"
     JOINED_SUBJECT = "the subject of an earlier coordinated clause"
     JOINED_OBJECT = "the object of an earlier coordinated clause"
     JOINED = "in an earlier coordinated clause"
@@ -175,13 +175,13 @@ def governor_of(word: Word) -> Word | None:
     return word.head.child("acomp", "attr") if word.head.lemma == "be" else word.head
 
 
-def association_of(word: Word) -> tuple[str, str] | None:
-    """The lemmas of a noun, and of a word that says something of it."""
+def association_of(word: Word) -> tuple[Word, Word] | None:
+    """A noun, and a word that says something of it."""
     if word.dep in ("poss", "compound", "nsubj", "nsubjpass", "dobj"):
-        return word.lemma, word.head.lemma
+        return word, word.head
     if word.dep == "pobj" and word.head.lower == "of":
-        return word.lemma, word.head.head.lemma
-    return (word.head.lemma, word.lemma) if word.dep == "amod" else None
+        return word, word.head.head
+    return (word.head, word) if word.dep == "amod" else None
 
 
 def descriptions_of(name: Word) -> list[Word]:

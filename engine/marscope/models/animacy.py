@@ -41,7 +41,7 @@ def _by_senses(phrase: Phrase) -> AnimacyJudgement | None:
     noun, verb = _senses(phrase)
     if noun is None:
         return AnimacyJudgement(True, "followed by “who”") if takes_who(phrase.head) else None
-    reason = f"{noun.animate} of the {noun.total} senses of “{_lemma(phrase)}” are animate"
+    reason = f"{noun.animate} of the {noun.total} senses of “{phrase.head.form}” are animate"
     noun_share, verb_share = noun.animate / noun.total, verb.animate / verb.total if verb else 0
     if noun_share > 0.71 or noun_share < 0.08:
         return AnimacyJudgement(noun_share > 0.71, reason)
@@ -49,7 +49,7 @@ def _by_senses(phrase: Phrase) -> AnimacyJudgement | None:
         return AnimacyJudgement(True, "followed by “who”")
     if phrase.verb and (min(noun_share, verb_share) > 0.5 or verb_share > 0.9):
         return AnimacyJudgement(
-            True, f"subject of “{phrase.verb.lower}”, as animate things usually are"
+            True, f"subject of “{phrase.verb.form}”, as animate things usually are"
         )
     return AnimacyJudgement(False, reason)
 
@@ -63,7 +63,7 @@ def by_learning(text: Discourse) -> dict[Phrase, AnimacyJudgement]:
         shares = learner.predict(distinct)[:, learner.classes.index(ANIMATE)].tolist()
         share_of = dict(zip(distinct, shares, strict=True))
         for phrase, row in rows.items():
-            reason = f"{share_of[row]:.0%} of the nouns most like “{_lemma(phrase)}” are animate"
+            reason = f"{share_of[row]:.0%} of the nouns most like “{phrase.head.form}” are animate"
             found[phrase] = AnimacyJudgement(share_of[row] > 0.5, reason)
     return found
 

@@ -12,6 +12,7 @@ from marscope.scoring.analysis import Analysis
 from marscope.scoring.breakdown import NO_ANTECEDENT, Breakdown, Candidate, Objection, break_down
 from marscope.scoring.chains import Chains, Linker, chains_of
 from marscope.scoring.confidence import calibrated, confidences
+from marscope.scoring.deciding import rival_of
 from marscope.scoring.facets import id_of
 from marscope.scoring.preset import Preset
 
@@ -30,7 +31,8 @@ class Reason:
 @dataclass(frozen=True)
 class AnswerCandidate:
     """One candidate. If it is ruled out, `total` is None and `reasons` say why. The candidate
-    "no antecedent", or "a new entity", has the anaphor's own `span` and `head`."""
+    "no antecedent", or "a new entity", has the anaphor's own `span` and `head`. `rival` is the
+    place among the candidates of the one that it is best set against."""
 
     text: str
     span: Span
@@ -38,6 +40,7 @@ class AnswerCandidate:
     total: float | None
     chosen: bool
     reasons: tuple[Reason, ...]
+    rival: int | None = None
 
 
 @dataclass(frozen=True)
@@ -159,6 +162,9 @@ class Describer:
             why = break_down(resolution, anaphor)
             none = NO_ANTECEDENT if resolution is self._chains.pronouns else NEW_ENTITY
             candidates = [self._contender(one, phrase, none) for one in why.ranked + why.ruled_out]
+            for place, one in enumerate(why.ranked):
+                if rival := rival_of(one, why.ranked, self._chains):
+                    candidates[place] = replace(candidates[place], rival=why.ranked.index(rival))
             filtered = self._why_unresolved(phrase, why)
             answer = replace(answer, filtered=filtered, candidates=tuple(candidates))
         return answer

@@ -20,6 +20,10 @@ class Term(NamedTuple):
     score: float
     reason: str
 
+    @property
+    def id(self) -> str:
+        return self.indicator.id
+
 
 class Objection(NamedTuple):
     """`rule` is None for a candidate that is an anaphor with no antecedent."""

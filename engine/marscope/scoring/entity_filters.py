@@ -60,7 +60,7 @@ class EntityFilter(CandidateFilter):
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         tables, reasons = decisions.tables, super().reasons(decisions, rows)
-        nouns = look_up(tables.phrase_noun, decisions.ends(rows))
+        nouns = [tables.phrase_words[end] for end in decisions.ends(rows).tolist()]
         for place in np.flatnonzero(self.bars(decisions, rows)).tolist():
-            reasons[place] = reasons[place] or self.reason.format(noun=tables.nouns[nouns[place]])
+            reasons[place] = reasons[place] or self.reason.format(noun=nouns[place])
         return reasons

@@ -1,10 +1,16 @@
 """Indicators that sum the scores of several small questions, called facets. All their scores are
-fitted, and an outcome's label is also its reason."""
+fitted, and an outcome's label is also its reason.
 
+Facets overlap, and a reason should say each thing once. So a label has square brackets around what
+goes without saying beside the others. Only the help on the indicator's switch has those words.
+"""
+
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -12,13 +18,14 @@ import numpy as np
 
 from marscope.core.arrays import Ints
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.indicators import FixedIndicator
+from marscope.scoring.indicators import Finding, FixedIndicator
 from marscope.scoring.pairs import Pairs, Question
-from marscope.scoring.tables import Column
+from marscope.scoring.tables import Column, Reasons
 from marscope.scoring.terms import Outcome
 
 # The label of each outcome, by its id.
 Labels = Mapping[str, str]
+UNSAID = re.compile(r"\[(.*?)\]")
 
 
 class For(str):
@@ -43,6 +50,7 @@ class Bands(dict[str, str]):
         self.lows = lows
         self.ids = [f"{name}_{low}" for low in lows]
         labels = [label.format(count, s="" if count == "1" else "s") for count in ranges]
+        labels = [re.sub(r"\b1 time\b", "once", label) for label in labels]
         if ranges[0] == "0":
             labels[0] = zero or label.format("no", s="s")
         super().__init__(zip(self.ids, labels, strict=True))
@@ -60,10 +68,12 @@ def labels_of(members: Iterable[Enum]) -> Labels:
 
 
 class Facet(NamedTuple):
-    """`find` gives each row's outcome, counted from 1 through the `groups`, or 0 for none."""
+    """`find` gives each row's outcome, counted from 1 through the `groups`, or 0 for none. If it
+    has `reasons` of its own, they stand in place of the labels."""
 
     groups: tuple[Labels, ...]
     find: Callable[[Pairs], Ints]
+    reasons: Callable[[Pairs], Reasons] | None = None
 
     @property
     def size(self) -> int:
@@ -84,6 +94,28 @@ def facet(*groups: Labels) -> Callable[[Question[str | None]], Facet]:
     return declare
 
 
+def quoting_facet(*groups: Labels) -> Callable[[Question[Finding | None]], Facet]:
+    """Declares a question that returns a `Finding`, so that its reason can quote the text."""
+    numbers = outcome_numbers(groups)
+
+    def declare(question: Question[Finding | None]) -> Facet:
+        def ask(pairs: Pairs) -> tuple[list[Finding | None], Ints]:
+            return pairs.ask(question)
+
+        def find(pairs: Pairs) -> Ints:
+            findings, row_finding = pairs.derived(ask)
+            outcomes = [numbers[found.outcome] if found else 0 for found in findings]
+            return np.array(outcomes, np.int16)[row_finding]
+
+        def reasons(pairs: Pairs) -> Reasons:
+            findings, row_finding = pairs.derived(ask)
+            return Reasons([found.reason if found else "" for found in findings], row_finding)
+
+        return Facet(groups, find, reasons)
+
+    return declare
+
+
 def outcome_numbers(groups: Sequence[Labels]) -> dict[str | None, int]:
     ids = [None, *(id_ for group in groups for id_ in group)]
     return {id_: number for number, id_ in enumerate(ids)}
@@ -91,6 +123,8 @@ def outcome_numbers(groups: Sequence[Labels]) -> dict[str | None, int]:
 
 @dataclass(frozen=True, eq=False)
 class FacetedIndicator(FixedIndicator):
+    """The reasons in its column have a line for each facet that has reasons of its own."""
+
     facets: tuple[Facet, ...]
 
     def examine(self, pairs: Pairs) -> Column:
@@ -98,18 +132,40 @@ class FacetedIndicator(FixedIndicator):
         for number, (one, before) in enumerate(self._with_outcomes_before()):
             found = one.find(pairs)
             arrays[f"facet {number}"] = np.where(found > 0, found + before, 0).astype(np.int16)
-        return Column(arrays)
+        quoting = [one.reasons(pairs) for one in self.facets if one.reasons]
+        if not quoting:
+            return Column(arrays)
+        by_row = zip(
+            *(reasons.at(np.arange(pairs.tables.rows)) for reasons in quoting), strict=True
+        )
+        return Column(arrays, Reasons.of(map("\n".join, by_row)))
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         return self.reasons_for(decisions, rows, [0] * len(rows))
 
     def reasons_for(self, decisions: Decisions, rows: Ints, terms: Sequence[float]) -> list[str]:
-        arrays = decisions.tables.columns[self.id].arrays.values()
-        by_row = zip(*(array[rows].tolist() for array in arrays), strict=True)
+        column = decisions.tables.columns[self.id]
+        by_row = zip(*(array[rows].tolist() for array in column.arrays.values()), strict=True)
         return [
-            _reason([self.outcomes[n] for n in found if n], term)
-            for found, term in zip(by_row, terms, strict=True)
+            _reason(self._said(found, quoted), term)
+            for found, quoted, term in zip(by_row, column.reasons_at(rows), terms, strict=True)
         ]
+
+    def _said(self, found: Sequence[int], quoted: str) -> dict[str, int]:
+        """What the facets say of one row, each thing once and with its sign."""
+        lines = iter(quoted.split("\n"))
+        said = {}
+        for one, number in zip(self.facets, found, strict=True):
+            if words := next(lines) if one.reasons else self._short_labels[number]:
+                said[words] = self.outcomes[number].sign
+        for words in list(said):  # One may have another as its consequence.
+            said.pop(words.partition(", so ")[2], None)
+        return said or {self.outcomes[n].label: self.outcomes[n].sign for n in found if n}
+
+    @cached_property
+    def _short_labels(self) -> list[str]:
+        labels = (label for one in self.facets for group in one.groups for label in group.values())
+        return ["", *(UNSAID.sub("", label) for label in labels)]
 
     def related_outcomes(self) -> Iterator[Sequence[int]]:
         """All of a facet together; then each alone, or among bands each with those after it."""
@@ -129,10 +185,10 @@ class FacetedIndicator(FixedIndicator):
         return zip(self.facets, accumulate(sizes, initial=0), strict=False)
 
 
-def _reason(found: list[Outcome], term: float) -> str:
+def _reason(signs: Mapping[str, int], term: float) -> str:
     """A term is a sum, so some of what was found may speak the other way."""
-    reasons = "; ".join(outcome.label for outcome in found if outcome.sign * term >= 0)
-    outweighed = "; ".join(outcome.label for outcome in found if outcome.sign * term < 0)
+    reasons = "; ".join(words for words, sign in signs.items() if sign * term >= 0)
+    outweighed = "; ".join(words for words, sign in signs.items() if sign * term < 0)
     return (
         f"{reasons} (this outweighs: {outweighed})"
         if reasons and outweighed
@@ -146,7 +202,9 @@ def compound(id_: str, name: str, about: str, *facets: Facet, **scores: float) -
     for one in facets:
         for group in one.groups:
             outcomes += (
-                Outcome(key, str(label), scores.get(key, 0.0), SIGNS.get(type(label), 0))
+                Outcome(
+                    key, UNSAID.sub(r"\1", label), scores.get(key, 0.0), SIGNS.get(type(label), 0)
+                )
                 for key, label in group.items()
             )
     return FacetedIndicator(id_, name, about, tuple(outcomes), facets)

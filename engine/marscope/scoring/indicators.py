@@ -74,12 +74,9 @@ class LiveIndicator(Indicator):
         return self.counted([self._outcomes(decisions, rows)], decisions.tables.row_kind[rows])
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
-        found = zip(self._outcomes(decisions, rows), decisions.nouns(rows), strict=True)
-        nouns = decisions.tables.nouns
-        return [
-            self.templates[outcome].format(noun="" if noun == NOTHING else nouns[noun])
-            for outcome, noun in found
-        ]
+        found = zip(self._outcomes(decisions, rows), decisions.ends(rows), strict=True)
+        words = decisions.tables.phrase_words
+        return [self.templates[outcome].format(noun=words[end]) for outcome, end in found]
 
     def _outcomes(self, decisions: Decisions, rows: Ints) -> Ints:
         column = decisions.tables.columns[self.id]

@@ -12,8 +12,10 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Ints
 from marscope.core.memo import Memo
 from marscope.language.discourse import Discourse, Window
+from marscope.language.entities import entity_numbers
 from marscope.language.mentions import all_mentions
 from marscope.language.phrases import Phrase
+from marscope.language.quoting import written_nouns
 from marscope.language.syntax import Syntax, syntax_of
 from marscope.scoring.tables import Tables
 
@@ -121,12 +123,16 @@ def pairs_of(text: Discourse, search: Search, window: Window) -> Pairs:
     # Noun phrases come first, since a rule that ranks nouns lets the lower number win a tie.
     phrases = text.derived(all_mentions)
     nouns = list(dict.fromkeys(phrase.noun for phrase in (*text.phrases, *phrases)))
+    entities = np.full(len(phrases), NOTHING)
+    entities[text.derived(syntax_of).noun_phrases] = text.derived(entity_numbers)
     numbers = {noun: number for number, noun in enumerate(nouns)}
     sizes = np.array([len(anaphor.candidates) for anaphor in anaphors], int)
     tables = Tables(
         nouns=nouns,
         noun_document=np.zeros(len(nouns), int),
         phrase_noun=np.array([numbers[phrase.noun] for phrase in phrases], int),
+        phrase_words=text.derived(written_nouns),
+        phrase_entity=entities,
         anaphor_phrase=np.array([anaphor.phrase for anaphor in anaphors], int),
         anaphor_kind=np.array([anaphor.kind for anaphor in anaphors], np.int16),
         row_anaphor=np.repeat(np.arange(len(anaphors)), sizes),

@@ -51,11 +51,15 @@ class Tables(Memo):
 
     Each array is named for what it goes by and what it holds: `row_phrase` has a phrase for each
     row. `nouns` are the distinct nouns of each document, and `columns` go by the rules' ids.
+    `phrase_words` has a phrase's noun as the text writes it, for reasons to quote.
+    Noun phrases that are one entity by their very words have the same `phrase_entity`.
     """
 
     nouns: list[str]
     noun_document: Ints
     phrase_noun: Ints
+    phrase_words: list[str]
+    phrase_entity: Ints
     anaphor_phrase: Ints
     anaphor_kind: Ints
     row_anaphor: Ints
@@ -112,6 +116,8 @@ def join(parts: Sequence[Tables]) -> Tables:
         nouns=list(chain.from_iterable(part.nouns for part in parts)),
         noun_document=np.repeat(np.arange(len(parts)), nouns),
         phrase_noun=_renumbered([part.phrase_noun for part in parts], nouns),
+        phrase_words=[],
+        phrase_entity=_renumbered([part.phrase_entity for part in parts], phrases),
         anaphor_phrase=_renumbered([part.anaphor_phrase for part in parts], phrases),
         anaphor_kind=np.concatenate([part.anaphor_kind for part in parts]),
         row_anaphor=_renumbered([part.row_anaphor for part in parts], anaphors),

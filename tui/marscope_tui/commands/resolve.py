@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import compress
 from typing import Annotated
@@ -20,11 +20,18 @@ from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.inputs import Inputs
+from marscope.scoring.deciding import Difference, weigh
+from marscope.scoring.preset import Preset
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import print_table, progress_bar, remark, say
-from marscope_tui.wording import number, shorten, signed
+from marscope_tui.wording import folded_terms, number, set_against, shorten, signed
+
+INDENT = " " * 11
+AllReasons = Annotated[
+    bool, Option("--all-reasons", help="Explain with every reason, not only the three that decide.")
+]
 
 
 class AnswersFormat(StrEnum):
@@ -37,6 +44,7 @@ def resolve(
     *,
     format: Annotated[AnswersFormat, options.HOW_TO_PRINT] = AnswersFormat.TABLE,
     explain: Annotated[bool, Option("--explain", help="Add each candidate's scores.")] = False,
+    all_reasons: AllReasons = False,
     where: options.Where = "",
     preset: options.ChosenForUse,
     inputs: Annotated[
@@ -44,7 +52,7 @@ def resolve(
     ],
 ) -> None:
     """Print the antecedent of every pronoun, or whole chains. Gold plays no part in the answers."""
-    query = Query(where)
+    query, explain = Query(where), explain or all_reasons
     has_chains = preset.method.scope is Scope.ALL
     if query.text and has_chains:
         raise MarscopeError("--where selects pronouns, so it cannot go with --mentions all")
@@ -68,8 +76,7 @@ def resolve(
         for answer in answers:
             print(json.dumps(answer.to_json()))
     elif explain:
-        for answer in answers:
-            say(*explanation(answer), "")
+        print_explained(answers, preset, all_reasons)
     elif has_chains:
         _print_chains(answers)
     else:
@@ -99,18 +106,34 @@ def _antecedent(answer: Answer) -> str:
     return shorten(" ".join(words), 60)
 
 
-def explanation(answer: Answer) -> Iterator[str]:
+def print_explained(answers: Iterable[Answer], preset: Preset, all_reasons: bool) -> None:
+    for answer in answers:
+        say(*_explanation(answer, preset, all_reasons), "")
+
+
+def _explanation(answer: Answer, preset: Preset, all_reasons: bool) -> Iterator[str]:
     yield f"{answer.doc}, word {answer.pronoun}: {answer.pronoun_text} → {_antecedent(answer)}"
     for reason in answer.filtered or ():
         yield f"  left unresolved: {reason.reason}"
-    for candidate in answer.candidates or ():
+    candidates = answer.candidates or ()
+    for place, candidate in enumerate(candidates):
         text = shorten(candidate.text, 60)
         if candidate.total is None:
             reasons = "; ".join(reason.reason for reason in candidate.reasons)
             yield f"      –  {text}: ruled out: {reasons}"
             continue
-        mark = "◆" if candidate.chosen else " "
-        yield f"  {mark}{number(candidate.total):>4}  {text}"
-        for reason in candidate.reasons:
-            if reason.score:
-                yield f"           {reason.id:6}{signed(reason.score):>3}  {reason.reason}"
+        rival = None if candidate.rival is None else candidates[candidate.rival]
+        if rival and not place:
+            text += f"   (rival: {shorten(rival.text, 40)})"
+        yield f"  {'◆' if candidate.chosen else ' '}{number(candidate.total):>4}  {text}"
+        grounds = weigh(candidate.reasons, rival.reasons if rival else (), preset.own_ids)
+        for difference in grounds.deciding:
+            yield _term(difference) + set_against(difference, "leader" if place else "rival")
+        if all_reasons:
+            yield from map(_term, grounds.own_folded)
+        elif folded := grounds.own_folded:
+            yield f"{INDENT}{folded_terms(folded)}" + ("" if place else ": see --all-reasons")
+
+
+def _term(difference: Difference) -> str:
+    return f"{INDENT}{difference.id:5} {signed(difference.own.score):>5}  {difference.own.reason}"

@@ -20,7 +20,7 @@ from marscope.rules import preset_files
 from marscope.studies.minimal_pairs import Side, contrasts, paired_answers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark, say
-from marscope_tui.commands.resolve import AnswersFormat, explanation
+from marscope_tui.commands.resolve import AllReasons, AnswersFormat, print_explained
 from marscope_tui.commands.review import has_terminal, run_app, watched_rules
 from marscope_tui.preferences import load_preferences
 from marscope_tui.wording import shorten, signed
@@ -32,6 +32,7 @@ def try_(
         Argument(metavar="[TEXT [VARIANT]]", help="In quotation marks; - is standard input."),
     ] = None,
     format: Annotated[AnswersFormat, options.HOW_TO_PRINT] = AnswersFormat.TABLE,
+    all_reasons: AllReasons = False,
     preset: options.PresetName = None,
     off: options.Off = None,
     on: options.On = None,
@@ -69,8 +70,7 @@ def try_(
         for answer in chain.from_iterable(found):
             print(json.dumps(answer.to_json()))
     else:
-        for answer in chain.from_iterable(found):
-            say(*explanation(answer), "")
+        print_explained(chain.from_iterable(found), chosen, all_reasons)
         if len(found) == 2:
             _print_contrasts(*found)
 

@@ -12,7 +12,7 @@ from marscope.scoring.entity_filters import EntityFilter
 def number_agreement(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     """A candidate agrees in number. Collectives (“team”) and nouns like “data” are exempt."""
     if candidate.number and candidate.number is not pronoun.number:
-        return f"{candidate.number}, but “{pronoun.head.lower}” is {pronoun.number}"
+        return f"{candidate.number}, but “{pronoun.head.form}” is {pronoun.number}"
     return None
 
 
@@ -20,7 +20,7 @@ def number_agreement(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str
 def gender_agreement(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     """A pronoun, or a name that begins with a known first name or title, agrees in gender."""
     if pronoun.gender and candidate.gender and candidate.gender is not pronoun.gender:
-        return f"{candidate.gender}, but “{pronoun.head.lower}” is {pronoun.gender}"
+        return f"{candidate.gender}, but “{pronoun.head.form}” is {pronoun.gender}"
     return None
 
 
@@ -43,14 +43,14 @@ def _breaks_syntax(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str |
     if pronoun.is_reflexive:
         allowed = binders(pronoun.head)
         if allowed and candidate.head not in allowed:
-            return f"“{pronoun.head.lower}” needs an argument of its own verb"
+            return f"“{pronoun.head.form}” needs an argument of its own verb"
         return None
     if candidate.sentence != pronoun.sentence:
         return None
     if contains(candidate, pronoun):
         return "contains the pronoun"
     if pronoun.verb and not pronoun.is_possessive and candidate.head in coarguments(pronoun.head):
-        return f"another argument of “{pronoun.verb.lower}”"
+        return f"another argument of “{pronoun.verb.form}”"
     return None
 
 

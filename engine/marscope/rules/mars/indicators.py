@@ -9,6 +9,7 @@ from marscope.core.arrays import Ints
 from marscope.language.arguments import Role, is_imperative, is_purpose_opener
 from marscope.language.discourse import Discourse, slot_of
 from marscope.language.phrases import Phrase
+from marscope.language.quoting import noun_as_written
 from marscope.rules.mars import counting
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.declaring import indicator, live_indicator
@@ -33,8 +34,8 @@ DISTANCES = (
 def obliqueness(candidate: Phrase, text: Discourse) -> Finding:
     """Subjects rank first, then direct objects, then indirect objects, then the rest."""
     if candidate.role not in OBLIQUENESS:
-        return Finding("other", "neither subject nor object")
-    verb = f" of “{candidate.verb.lower}”" if candidate.verb else ""
+        return Finding("other", "neither subject nor object of a verb")
+    verb = f" of “{candidate.verb.form}”" if candidate.verb else ""
     return Finding(OBLIQUENESS[candidate.role], candidate.role + verb)
 
 
@@ -52,7 +53,7 @@ def indicating_verbs(candidate: Phrase, text: Discourse) -> Finding | None:
     """The first noun phrase after a verb such as “discuss”, “check” or “show” is a likely topic."""
     verb = text.verb_before(candidate)
     if verb and verb.lemma in INDICATING_VERBS:
-        return Finding("yes", f"first noun phrase after “{verb.lower}”")
+        return Finding("yes", f"first noun phrase after “{verb.form}”")
     return None
 
 
@@ -62,8 +63,8 @@ def indicating_verbs(candidate: Phrase, text: Discourse) -> Finding | None:
     reads_answers=True,
     prepare=counting.paragraphs,
     no=(0, ""),
-    once=(1, "“{noun}” recurs once in this paragraph"),
-    more=(2, "“{noun}” recurs twice or more in this paragraph"),
+    once=(1, "“{noun}” is mentioned twice in this paragraph"),
+    more=(2, "“{noun}” is mentioned three times or more in this paragraph"),
 )
 def lexical_reiteration(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """A noun that recurs in the pronoun's paragraph is salient. Pronouns already resolved to it
@@ -75,7 +76,7 @@ def lexical_reiteration(decisions: Decisions, rows: Ints, column: Column) -> Int
 def section_heading(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """A noun that occurs in the heading of the pronoun's section is what the section is about."""
     if candidate.noun in text.heading_nouns(pronoun):
-        return Finding("yes", f"“{candidate.noun}” is in the section's heading")
+        return Finding("yes", f"“{noun_as_written(candidate)}” is in the section's heading")
     return None
 
 
@@ -84,16 +85,25 @@ def collocation_match(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Fi
     """Somewhere in the document, the noun stands in the pronoun's place beside the same verb."""
     slot = slot_of(pronoun)
     if slot and (matches := text.collocations.get((slot, candidate.noun))):
-        pattern = slot.holding(candidate.noun)
-        return Finding("yes", f"“{pattern}” occurs in sentence {matches[0].sentence + 1}")
+        match = matches[0]
+        return Finding("yes", f"“{collocation(match)}” occurs in sentence {match.sentence + 1}")
     return None
+
+
+def collocation(phrase: Phrase) -> str:
+    """Its noun and its verb, as the text has them."""
+    assert phrase.verb
+    noun, verb = noun_as_written(phrase), phrase.verb.form
+    if phrase.preposition:
+        verb += f" {phrase.preposition.form}"
+    return f"{noun} … {verb}" if phrase.head.index < phrase.verb.index else f"{verb} … {noun}"
 
 
 @indicator("PNP", "prepositional NP", no=0, yes=-1)
 def prepositional_noun_phrase(candidate: Phrase, text: Discourse) -> Finding | None:
     """A phrase inside a prepositional phrase is less likely."""
     if candidate.preposition:
-        return Finding("yes", f"inside a phrase with “{candidate.preposition.lower}”")
+        return Finding("yes", "inside a prepositional phrase")
     return None
 
 
@@ -109,7 +119,7 @@ def immediate_reference(pronoun: Phrase, candidate: Phrase, text: Discourse) -> 
     connectives = [word.lower for word in between if word.lower in CONNECTIVES]
     if not connectives:
         return None
-    pattern = f"{first.lower} … {connectives[-1]} {second.lower} {pronoun.head.lower}"
+    pattern = f"{first.form} … {connectives[-1]} {second.form} {pronoun.head.form}"
     return Finding("yes", f"the object in “{pattern}”")
 
 
@@ -121,7 +131,7 @@ def sequential_instructions(pronoun: Phrase, candidate: Phrase, text: Discourse)
     first, second = candidate.verb, pronoun.verb
     if not (first and second and all(is_purpose_opener(v, text.words) for v in (first, second))):
         return None
-    pattern = f"To {first.lower} … To {second.lower} {pronoun.head.lower}"
+    pattern = f"To {first.form} … To {second.form} {pronoun.head.form}"
     return Finding("yes", f"the object in “{pattern}”")
 
 
@@ -141,8 +151,8 @@ def referential_distance(pronoun: Phrase, candidate: Phrase, text: Discourse) ->
 @indicator("TP", "term preference", no=0, yes=1)
 def term_preference(candidate: Phrase, text: Discourse) -> Finding | None:
     """The document's ten most frequent noun phrases are its terms."""
-    if count := text.terms.get(candidate.noun):
-        return Finding("yes", f"“{candidate.noun}” is a top-ten term ({count} times)")
+    if candidate.noun in text.terms:
+        return Finding("yes", f"“{noun_as_written(candidate)}” is a top-ten term of this text")
     return None
 
 
@@ -156,7 +166,7 @@ def boost_pronoun(candidate: Phrase, text: Discourse) -> Finding | None:
 def syntactic_parallelism(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """A candidate with the pronoun's own syntactic role is more likely."""
     if candidate.role is pronoun.role is not Role.NONE:
-        return Finding("yes", f"{candidate.role}, like the pronoun")
+        return Finding("yes", "has the same role as the pronoun")
     return None
 
 
@@ -165,7 +175,7 @@ def syntactic_parallelism(pronoun: Phrase, candidate: Phrase, text: Discourse) -
     "frequent candidates",
     reads_answers=False,
     no=(0, ""),
-    yes=(1, "“{noun}” is a top-three candidate in this text"),
+    yes=(1, "“{noun}” is one of the three most frequent candidates"),
 )
 def frequent_candidates(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """The three noun phrases most often in the document's candidate sets are its spine."""

@@ -7,6 +7,7 @@ from marscope.language.arguments import is_command
 from marscope.language.discourse import Discourse, slot_of
 from marscope.language.lexicon import document_frequencies
 from marscope.language.phrases import Phrase
+from marscope.language.quoting import noun_as_written
 from marscope.rules.mars import indicators
 from marscope.scoring.declaring import indicator
 from marscope.scoring.indicators import Finding
@@ -34,7 +35,7 @@ def explicit_reiteration(pronoun: Phrase, candidate: Phrase, text: Discourse) ->
     times = text.derived(_nouns_by_paragraph)[text.paragraph(pronoun), candidate.noun]
     if times < 2:
         return None
-    reason = f"“{candidate.noun}” occurs {times} times in this paragraph"
+    reason = f"“{noun_as_written(candidate)}” occurs {times} times in this paragraph"
     return Finding("once" if times == 2 else "more", reason)
 
 
@@ -47,8 +48,9 @@ def local_collocation(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Fi
     """In the pronoun's paragraph, the noun stands in the pronoun's place beside the same verb."""
     slot = slot_of(pronoun)
     matches = text.collocations.get((slot, candidate.noun), ()) if slot else ()
-    if slot and any(text.paragraph(match) == text.paragraph(pronoun) for match in matches):
-        return Finding("yes", f"“{slot.holding(candidate.noun)}” occurs in this paragraph")
+    for match in matches:
+        if text.paragraph(match) == text.paragraph(pronoun):
+            return Finding("yes", f"“{indicators.collocation(match)}” occurs in this paragraph")
     return None
 
 
@@ -69,8 +71,11 @@ def clause_distance(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Find
 def significant_term(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """The phrase holds one of the document's ten nouns with the highest TF.IDF."""
     terms = text.derived(_significant_nouns)
-    inside = (word.lemma for word in text.words[candidate.first : candidate.head.index])
-    if term := next((noun for noun in (candidate.noun, *inside) if noun in terms), None):
+    inside = [
+        w.form for w in text.words[candidate.first : candidate.head.index] if w.lemma in terms
+    ]
+    if candidate.noun in terms or inside:
+        term = noun_as_written(candidate) if candidate.noun in terms else inside[0]
         return Finding("yes", f"“{term}” is a top-ten term by TF.IDF")
     return None
 

@@ -42,19 +42,14 @@ def _column(syntax: Syntax, tables: Tables, corrections: Corrections) -> Column:
     candidate_role = look_up(roles, tables.row_phrase, missing=Theta.NONE)
     alike = (candidate_role == anaphor_role) & (anaphor_role != Theta.NONE)
 
-    phrases, row_reason = np.unique(
-        np.where(alike, tables.row_phrase, NOTHING), return_inverse=True
-    )
-    reasons = Reasons(
-        [_reason(syntax, phrase) for phrase in phrases.tolist()], row_reason.astype(np.int32)
-    )
+    reasons = Reasons(list(map(_reason, Theta)), np.where(alike, anaphor_role, Theta.NONE))
     return Column({"outcome": alike.astype(np.int16)}, reasons)
 
 
-def _reason(syntax: Syntax, phrase: int) -> str:
-    if phrase == NOTHING:
+def _reason(role: Theta) -> str:
+    if role is Theta.NONE:
         return ""
-    return f"the pronoun's role, going by the paper's class of “{syntax.governor(phrase)}”"
+    return f"each of the two is its verb's {role}, by the paper's classes of verbs"
 
 
 def _roles(syntax: Syntax, corrections: Corrections) -> Ints:

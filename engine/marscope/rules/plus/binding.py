@@ -9,9 +9,10 @@ from marscope.language.shapes import Binding, binding_of, neighbours_of
 from marscope.language.tree import Word
 from marscope.rules.mars.filters import SAME_ENTITY, known_coargument
 from marscope.scoring.entity_filters import EntityFilter
-from marscope.scoring.facets import Against, For, compound, facet, id_of
+from marscope.scoring.facets import Against, For, compound, facet, id_of, quoting_facet
+from marscope.scoring.indicators import Finding
 
-CASES = {"possessive": "a possessive", "subject": "a subject", "object": "not a subject"}
+CASES = {"possessive": "a possessive", "subject": "a subject", "object": "a non-subject"}
 
 
 def _case(pronoun: Phrase) -> str:
@@ -29,7 +30,7 @@ def _label(binding: Binding, case: str) -> str:
         return Against(binding.value)
     if binding in FOR:
         return For(binding.value)
-    return f"{binding}, and the pronoun is {CASES[case]}"
+    return f"{binding}[, for {CASES[case]}]"
 
 
 BINDINGS = {
@@ -44,12 +45,12 @@ def _binding(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     return f"{id_of(found)}_for_{_case(pronoun)}" if found else None
 
 
-@facet({"disjoint": Against("its noun is used beside the pronoun, for something else")})
-def _disjoint_noun(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+@quoting_facet({"disjoint": Against("its noun is used beside the pronoun, for something else")})
+def _disjoint_noun(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """In "Tom met him" and "its lid", no earlier Tom or lid is meant either."""
     for word in text.derived(_neighbours)[pronoun]:
         if word.lemma == candidate.noun and word is not candidate.head:
-            return "disjoint"
+            return Finding("disjoint", f"“{word.form}” beside the pronoun names something else")
     return None
 
 
@@ -67,10 +68,15 @@ binding = compound(
 )
 
 ROLE_IDS = {role: id_of(role) for role in Role}
-SENTENCES = {"here": "in this sentence", "earlier": "in an earlier sentence"}
+ROLES = {role: f"a {role}" for role in Role} | {
+    Role.INDIRECT_OBJECT: "an indirect object",
+    Role.PREPOSITIONAL: "a preposition's object",
+    Role.NONE: "a phrase with no role",
+}
+SENTENCES = {"here": "its own sentence", "earlier": "a later sentence"}
 TRANSITIONS = {
     f"{ROLE_IDS[role]}_{place}_for_{case}": (
-        f"{role} {SENTENCES[place]}, and the pronoun is {CASES[case]}"
+        f"{ROLES[role]}, taken up by {CASES[case]} in {SENTENCES[place]}"
     )
     for role, case, place in product(Role, CASES, SENTENCES)
 }
@@ -84,12 +90,13 @@ def _transition(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str:
 
 RANKS = {"subject": "subject", "object": "object", "lesser": "minor role"}
 PLACES = {"same": "in this sentence", "last": "one sentence back", "further": "further back"}
-PRONOUN_USES = {"main": "is the main subject", "other": "is not the main subject"}
 CONTINUATIONS = {
-    f"{rank}_{place}_for_{use}": (
-        f"{RANKS[rank]} {PLACES[place]}, and the pronoun {PRONOUN_USES[use]}"
+    f"{rank}_{place}_for_{use}": label.format(f"{RANKS[rank]} {PLACES[place]}")
+    for rank, place in product(RANKS, PLACES)
+    for use, label in (
+        ("main", "[{}, and ]the pronoun is in the main clause"),
+        ("other", "[{}, and the pronoun is not the main subject]"),
     )
-    for rank, place, use in product(RANKS, PLACES, PRONOUN_USES)
 }
 RANK_OF = {Role.SUBJECT: "subject", Role.OBJECT: "object"}
 PLACE_OF = {0: "same", 1: "last"}
@@ -105,9 +112,9 @@ def _continuation(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str:
 
 
 PARALLELS = {
-    "both_copular": "like the pronoun, the subject of “be”",
-    "last_object": "the object of the last verb that had one, and the pronoun is an object too",
-    "last_subject": "the last subject before the pronoun",
+    "both_copular": "the verb of both is “be”",
+    "last_object": "the last third-person object",
+    "last_subject": "the last third-person subject",
 }
 
 
@@ -145,7 +152,7 @@ transition = compound(
 
 def _coargument(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     if pronoun.verb and candidate is text.derived(_known_coarguments)[pronoun]:
-        return f"another argument of “{pronoun.verb.lower}”"
+        return f"another argument of “{pronoun.verb.form}”"
     return None
 
 

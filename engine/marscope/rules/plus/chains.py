@@ -35,9 +35,9 @@ def _families(pairs: Pairs) -> dict[str, Ints]:
     last=(1, "“{noun}” is what this pronoun meant last time"),
     lately=(1, "“{noun}” is what this pronoun meant lately"),
     once=(1, "“{noun}” is what this pronoun meant some time ago"),
-    pronoun_last=(1, "leads to “{noun}”, which this pronoun meant last time"),
-    pronoun_lately=(1, "leads to “{noun}”, which this pronoun meant lately"),
-    pronoun_once=(1, "leads to “{noun}”, which this pronoun meant some time ago"),
+    pronoun_last=(1, "“{noun}” is what this pronoun meant last time"),
+    pronoun_lately=(1, "“{noun}” is what this pronoun meant lately"),
+    pronoun_once=(1, "“{noun}” is what this pronoun meant some time ago"),
 )
 def chain_salience(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """What a pronoun has just stood for, it is likely to stand for again."""
@@ -113,12 +113,12 @@ def _suits(family: Family, profile: Profile | None) -> Suits:
     prepare=_referents,
     no=(0, ""),
     clash=(-1, "leads to “{noun}”, which does not agree"),
-    weak_once=(0, "leads to “{noun}”, which is named once"),
-    weak_again=(0, "leads to “{noun}”, which is named 2–4 times"),
-    weak_often=(0, "leads to “{noun}”, which is named often"),
-    once=(0, "leads to “{noun}”, which suits the pronoun and is named once"),
-    again=(0, "leads to “{noun}”, which suits the pronoun and is named 2–4 times"),
-    often=(0, "leads to “{noun}”, which suits the pronoun and is named often"),
+    weak_once=(0, "leads to “{noun}”, which occurs only once"),
+    weak_again=(0, "leads to “{noun}”, which occurs 2–4 times"),
+    weak_often=(0, "leads to “{noun}”, which occurs often"),
+    once=(0, "leads to “{noun}”, which suits the pronoun and occurs only once"),
+    again=(0, "leads to “{noun}”, which suits the pronoun and occurs 2–4 times"),
+    often=(0, "leads to “{noun}”, which suits the pronoun and occurs often"),
 )
 def end_of_the_chain(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """An earlier pronoun is only as good a candidate as the noun phrase that it leads to."""
@@ -137,8 +137,8 @@ def end_of_the_chain(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     prepare=_families,
     of_dead_ends=True,
     no=(0, ""),
-    same=(0, "the same pronoun, which has no antecedent itself"),
-    other=(0, "another pronoun, which has no antecedent itself"),
+    same=(0, "has no antecedent itself"),
+    other=(0, "has no antecedent itself"),
 )
 def dead_end(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """A pronoun may carry on from one that has no antecedent, and then has none either."""

@@ -7,12 +7,15 @@ from marscope.language.profiles import profiles
 from marscope.scoring.facets import Bands, compound, facet
 
 WORDS = Bands("words", "{} word{s} back", 1, 2, 3, 4, 6, 8, 12, 16, 23, 32, 46, 64, 128, 256)
-SENTENCES = Bands("sentences", "{} sentence{s} back", 0, 1, 2, 3, 4, 5, 9, zero="in this sentence")
+# RD says how many sentences back.
+SENTENCES = Bands(
+    "sentences", "[{} sentence{s} back]", 0, 1, 2, 3, 4, 5, 9, zero="[in this sentence]"
+)
 SENTENCES_TO_PRONOUN = Bands(
     "pronoun_sentences",
-    "a pronoun {} sentence{s} back",
+    "[a pronoun {} sentence{s} back]",
     *(0, 1, 2, 3, 5),
-    zero="a pronoun in this sentence",
+    zero="[a pronoun in this sentence]",
 )
 PARAGRAPHS = Bands("paragraphs", "{} paragraph{s} back", 1, 2)
 RIVALS = Bands("rivals", "{} agreeing phrase{s} in between", 0, 1, 2, 3, 4, 6, 10)

@@ -23,7 +23,7 @@ LIGHT_NOUNS = """time way thing lot people one this that those these all some so
     person""".split()
 
 
-@facet({f"light_{noun}": f"the light word “{noun}”" for noun in LIGHT_NOUNS})
+@facet({f"light_{noun}": f"a word that says little by itself[: “{noun}”]" for noun in LIGHT_NOUNS})
 def _light_noun(candidate: Phrase, text: Discourse) -> str | None:
     return f"light_{candidate.noun}" if candidate.noun in LIGHT_NOUNS else None
 

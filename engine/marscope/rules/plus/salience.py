@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 
-from marscope.language.arguments import Role
+from marscope.language.arguments import Role, role_of
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.shapes import association_of, governor_of, is_complement
 from marscope.language.speakers import quoted_words
 from marscope.language.tree import Word
-from marscope.scoring.facets import Against, Bands, For, compound, facet
+from marscope.scoring.facets import Against, Bands, For, compound, facet, quoting_facet
+from marscope.scoring.indicators import Finding
 
 GOVERNORS = {
     "same_role": For("has the same role with the same verb"),
@@ -19,32 +20,50 @@ GOVERNORS = {
 LOOK_AHEAD = 12
 
 
-@facet(GOVERNORS)
-def _same_governor(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+@quoting_facet(GOVERNORS)
+def _same_governor(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     own, other = pronoun.verb, candidate.verb
     if own and other and own is not other and own.lemma == other.lemma != "be":
-        return "same_role" if candidate.role is pronoun.role else "other_role"
+        outcome = "same_role" if candidate.role is pronoun.role else "other_role"
+        return Finding(outcome, _echoed(candidate.head, other, pronoun))
     both_possess = pronoun.role is candidate.role is Role.POSSESSOR
     if both_possess and pronoun.head.head.lemma == candidate.head.head.lemma:
-        return "same_possession"
+        return Finding("same_possession", _echoed(candidate.head, candidate.head.head, pronoun))
     return None
 
 
-@facet(
-    {
-        "follows": "its noun comes again just after the pronoun",
-        "predicated": "its noun comes again as a complement, just after the pronoun",
-    }
-)
-def _recurrence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    return None if candidate.is_pronoun else text.derived(_words_ahead)[pronoun].get(candidate.noun)
+def _echoed(noun: Word, said: Word, pronoun: Phrase) -> str:
+    """How a noun stands to another use of the word that is `said` of the pronoun."""
+    role, place = role_of(noun), f"“{said.form}” in sentence {said.sentence + 1}"
+    if said.dep == "amod" and said.head is noun:
+        return f"“{noun.form}” is also called {place}"
+    if role in (Role.NONE, Role.PREPOSITIONAL):
+        return f"“{noun.form}” also goes with {place}"
+    if role is pronoun.role:
+        return f"“{noun.form}” is also the {role} of {place}"
+    return f"“{noun.form}” also goes with {place}, as its {role}"
 
 
-def _words_ahead(text: Discourse) -> dict[Phrase, dict[str, str]]:
-    """For each pronoun, the outcome for each lemma that follows it closely in its sentence."""
+RECURRENCES = {
+    "follows": "its noun comes again just after the pronoun",
+    "predicated": "its noun comes again as a complement, just after the pronoun",
+}
+
+
+@quoting_facet(RECURRENCES)
+def _recurrence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
+    word = text.derived(_words_ahead)[pronoun].get(candidate.noun)
+    if word is None or candidate.is_pronoun:
+        return None
+    outcome = "predicated" if is_complement(word) else "follows"
+    return Finding(outcome, RECURRENCES[outcome].replace("its noun", f"“{word.form}”"))
+
+
+def _words_ahead(text: Discourse) -> dict[Phrase, dict[str, Word]]:
+    """For each pronoun, the words that follow it closely in its sentence, by their lemmas."""
     return {
         pronoun: {
-            word.lemma: "predicated" if is_complement(word) else "follows"
+            word.lemma: word
             for word in text.words[pronoun.head.index + 1 : pronoun.head.index + LOOK_AHEAD]
             if word.sentence == pronoun.sentence
         }
@@ -52,22 +71,29 @@ def _words_ahead(text: Discourse) -> dict[Phrase, dict[str, str]]:
     }
 
 
-@facet({"associated": For("its noun goes elsewhere with the word that is said of the pronoun")})
-def _association(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+@quoting_facet({"associated": For("the text says the same of its noun as of the pronoun")})
+def _association(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     """“Its name” after “the city's name”, and “it is hot” after “hot water”."""
     word = text.derived(_governors)[pronoun]
     if word is None or candidate.is_pronoun or word in (candidate.head, candidate.head.head):
         return None
-    return "associated" if (candidate.noun, word.lemma) in text.derived(_associations) else None
+    uses = text.derived(_associations).get((candidate.noun, word.lemma))
+    if not uses:
+        return None
+    noun = candidate.head if candidate.head in uses else next(iter(uses))
+    return Finding("associated", _echoed(noun, uses[noun], pronoun))
 
 
 def _governors(text: Discourse) -> dict[Phrase, Word | None]:
     return {pronoun: governor_of(pronoun.head) for pronoun in text.pronouns}
 
 
-def _associations(text: Discourse) -> set[tuple[str, str]]:
-    """Each noun with each word that is said of it somewhere in the text."""
-    return set(filter(None, map(association_of, text.words)))
+def _associations(text: Discourse) -> dict[tuple[str, str], dict[Word, Word]]:
+    """Each noun with a word that is said of it, by the lemmas of the two."""
+    found: dict[tuple[str, str], dict[Word, Word]] = defaultdict(dict)
+    for noun, said in filter(None, map(association_of, text.words)):
+        found[noun.lemma, said.lemma][noun] = said
+    return found
 
 
 echo = compound(
@@ -80,8 +106,8 @@ echo = compound(
     _association,
 )
 
-MENTIONS = Bands("mentions", "named {} time{s} in the text", 1, 2, 4, 8)
-SUBJECTS = Bands("subjects", "a subject {} time{s} elsewhere", 1, 2, 4)
+MENTIONS = Bands("mentions", "its noun occurs {} time{s} in the text", 1, 2, 4, 8)
+SUBJECTS = Bands("subjects", "is a subject {} time{s} elsewhere", 1, 2, 4)
 
 
 @facet(MENTIONS)
@@ -102,14 +128,14 @@ def _times_a_subject(text: Discourse) -> Counter[str]:
 # In words: how near another mention must be, before the phrase and after the pronoun.
 SHORTLY, SOON = 80, 60
 OTHER_MENTIONS = {
-    "not_named": "not named nearby",
-    "named_after": "also named soon after the pronoun",
-    "named_since": "also named since",
-    "named_since_after": "also named since and soon after the pronoun",
-    "named_before": "also named shortly before",
-    "named_before_after": "also named shortly before and soon after the pronoun",
-    "named_before_since": "also named shortly before and since",
-    "named_before_since_after": "also named shortly before and since and soon after the pronoun",
+    "not_named": "[does not recur nearby]",
+    "named_after": "recurs soon after the pronoun",
+    "named_since": "recurs nearer to the pronoun",
+    "named_since_after": "recurs nearer to the pronoun, and soon after it",
+    "named_before": "came shortly before too",
+    "named_before_after": "came shortly before too, and recurs soon after the pronoun",
+    "named_before_since": "came shortly before too, and recurs nearer to the pronoun",
+    "named_before_since_after": "came shortly before too, and recurs on both sides of the pronoun",
 }
 
 
@@ -139,8 +165,8 @@ def _heads(text: Discourse) -> dict[str, list[int]]:
 
 
 OPENINGS = {
-    "text": "has the noun of the text's first subject",
-    "paragraph": "the first subject of its paragraph",
+    "text": "is the first noun that the text has as a subject",
+    "paragraph": "is the first noun that its paragraph has as a subject",
 }
 
 

@@ -6,7 +6,9 @@ from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
-from marscope.scoring.facets import Against, For, compound, facet
+from marscope.language.quoting import noun_as_written
+from marscope.scoring.facets import Against, For, compound, id_of, quoting_facet
+from marscope.scoring.indicators import Finding
 
 # In words: how soon after a subject a pronoun is taken to follow it.
 SOON = 40
@@ -19,22 +21,29 @@ FOLLOWERS = {
 }
 
 
-@facet(FOLLOWERS)
-def _followers(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+@quoting_facet(FOLLOWERS)
+def _followers(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
     counts = text.derived(_families_after).get(candidate.noun)
     if not counts:
         return None
-    own = counts[FAMILY_OF[pronoun.head.lower]]
+    family = FAMILY_OF[pronoun.head.lower]
+    own = counts[family]
     others = counts.total() - own
     if text.derived(_noun_before).get(pronoun) == candidate.noun:
         own -= 1  # The pronoun is no evidence for itself.
     if own > others or own > 2:
-        return "own_often" if own > 1 else "own_once"
+        outcome = "own_often" if own > 1 else "own_once"
+        return Finding(outcome, _followed(candidate, family, own, "also followed"))
     if own == others:
         return None
-    if own:
-        return "mixed"
-    return "other_often" if others > 1 else "other_once"
+    outcome = "other_often" if others > 1 else "other_once"
+    other = max(sorted(counts.keys() - {family}), key=counts.__getitem__)
+    return Finding("mixed" if own else outcome, _followed(candidate, other, counts[other]))
+
+
+def _followed(phrase: Phrase, family: Family, times: int, verb: str = "followed") -> str:
+    noun, often = noun_as_written(phrase), "once" if times == 1 else f"{times} times"
+    return f"as a subject, “{noun}” is {verb} {often} by a form of “{id_of(family)}”"
 
 
 def _noun_before(text: Discourse) -> dict[Phrase, str]:

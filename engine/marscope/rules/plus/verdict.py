@@ -66,7 +66,9 @@ def verdict_column(verdicts: Sequence[Anaphoricity | None], tables: Tables) -> C
             percent = 100 * (1 - verdict.probability)
             bands[pronoun] = bisect_right(LOWS, percent)
             filtered[pronoun] = not verdict.is_anaphoric
-            reasons[pronoun] = f"the classifier gives {percent:.0f}% to no noun phrase"
+            reasons[pronoun] = (
+                f"the classifier is {percent:.0f}% sure that “it” stands for no noun phrase"
+            )
     outcomes = bands[tables.row_anaphor]
     outcomes[tables.row_phrase != NOTHING] = 0
     return Column({"outcome": outcomes, "filtered": filtered}, Reasons.of(reasons))

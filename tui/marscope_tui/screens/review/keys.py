@@ -17,7 +17,7 @@ IDS_BY_TASK = {
     "Entities and mentions": "merge split describe type attribute relate chain entity-pane add "
     "remove resize",
     "The review": "undo redo history layout scope blind guidelines sign-off export",
-    "Find and explain errors": "next-error previous-error query why first-error suspects errors "
+    "Find and explain errors": "next-error previous-error query why reasons first-error suspects errors "
     "verbs",
     "Change the resolver": "switches next-changed previous-changed changes edit-rules scratchpad "
     "pin reset save-preset preset experiments",
@@ -88,6 +88,7 @@ MENTION_HINTS = (
     Hint(4, "Space", "keep"),
     Hint(4, "C", "entities"),
     Hint(4, "L", "layout"),
+    Hint(4, ".", "why"),
     Hint(-1, "?", "help"),
     Hint(4, "q", "quit"),
 )

@@ -21,6 +21,7 @@ from marscope.evaluation.key import State
 from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
 from marscope_tui.screens.review.dialogs.choice import CategoryDialog, ChoiceDialog
+from marscope_tui.screens.review.dialogs.sides import NO_SCORES, ReasonsDialog
 from marscope_tui.screens.review.dialogs.why import WhyDialog
 from marscope_tui.screens.review.governors import Governors
 from marscope_tui.screens.review.pane import Pane, ReviewState
@@ -48,13 +49,14 @@ class MentionPanel(Container, Pane):
         Binding("o", "note", "Write a note", id="note"),
         Binding("exclamation_mark", "unsure", "Flag as unsure, or clear the flag", id="unsure"),
         Binding("y", "why", "Why not the gold, and what would mend it", id="why"),
+        Binding("full_stop", "reasons", "The reasons of the row, beside its rival's", id="reasons"),
     ]
 
     def __init__(self, state: ReviewState) -> None:
         super().__init__()
         self.state = state
         self.table = CandidateTable()
-        self.reasons = ReasonsPane()
+        self.reasons = ReasonsPane(".")
         self.governors = Governors()
 
     def compose(self) -> ComposeResult:
@@ -159,12 +161,22 @@ class MentionPanel(Container, Pane):
         if case and (note != case.remark.note or unsure != case.remark.unsure):
             self.record(Edit(Action.REMARK, case.mention, note=note, unsure=unsure))
 
+    def action_reasons(self) -> None:
+        case, choice = self.session.question, self.table.choice
+        if not case or not choice or not self.may_show_answers():
+            return
+        if candidate := case.candidate_of(choice):
+            # The layout of scores shows the deciding reasons already.
+            self.ask(ReasonsDialog(case, candidate, self.session.is_by_entity), about=case.span)
+        else:
+            self.say(NO_SCORES)
+
     def action_why(self) -> None:
         case = self.session.question
         if not case or not self.may_show_errors():
             return
         if case.number is None:
-            self.say("That is only for he, she, it and they. L shows this mention's scores.")
+            self.say("That is only for he, she, it and they. Press . for this mention's reasons.")
         elif diagnosis := diagnose(case.run, case.number):
             with_antecedents = Question(case.run, case.document, case.mention)
             self.ask(WhyDialog(with_antecedents, diagnosis, self.apply), about=case.span)

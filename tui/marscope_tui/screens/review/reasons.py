@@ -1,4 +1,4 @@
-"""The highlighted row's scores, each with its reason in plain words."""
+"""The scores that decide for or against the highlighted row, each with its reason in words."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,23 @@ from marscope.annotate.figures import chain_change
 from marscope.annotate.question import Question
 from marscope.annotate.session import Session
 from marscope.evaluation.significance import difference
-from marscope.scoring.breakdown import Candidate, Term
+from marscope.scoring.breakdown import Candidate
+from marscope.scoring.deciding import weigh
 from marscope.scoring.rules import Rule
 from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.ablation import Flip
 from marscope_tui.widgets.lines import Line, Lines, packed, style_of_sign, wrapped_all
-from marscope_tui.wording import classifiers_verdict, described, outcome_scores, shorten, signed
+from marscope_tui.wording import (
+    classifiers_verdict,
+    described,
+    folded_terms,
+    outcome_scores,
+    set_against,
+    shorten,
+    signed,
+)
 
-FEW_TERMS = 9
+RIVAL_WIDTH = 30
 NO_PRONOUNS = "This document has no third-person pronouns (he, she, it, they and their forms)."
 
 
@@ -25,19 +34,22 @@ def _with_clues(reason: str) -> str:
 
 
 class ReasonsPane(Lines):
-    """While the switches have the focus, it explains the highlighted switch instead."""
+    """While the switches have the focus, it explains the highlighted switch instead. `key` is
+    the screen's key for the folded reasons."""
 
+    case: Question | None = None
     choice: Choice | None = None
     paragraphs: Sequence[Line] = ()
-    note = ""
-    leaders: Sequence[Candidate] = ()
+
+    def __init__(self, key: str) -> None:
+        super().__init__()
+        self.key = key
 
     def show(self, case: Question | None, choice: Choice | None) -> None:
         if not case:
             self._show(None, [[(NO_PRONOUNS, "muted")]])
             return
-        self.note = case.remark.note
-        self.leaders = case.breakdown.ranked[:2]
+        self.case = case
         findings = case.breakdown.objections + case.breakdown.clearances
         sentences = [_with_clues(finding.reason) for finding in findings]
         self._show(choice, [[(sentence, "muted")] for sentence in sentences])
@@ -69,48 +81,43 @@ class ReasonsPane(Lines):
 
     def lay_out(self, width: int) -> Sequence[Line]:
         """A line for each reason if they fit, or else the reasons run on."""
-        choice = self.choice
-        if choice is None:
+        case, choice = self.case, self.choice
+        if case is None or choice is None:
             return wrapped_all(self.paragraphs, width)
-        note: list[Line] = [[("Note: ", "gold"), (self.note, "")]] if self.note else []
+        note: list[Line] = (
+            [[("Note: ", "gold"), (case.remark.note, "")]] if case.remark.note else []
+        )
         name = shorten(f"“{choice.text}”", 2 * width - 20)
         title: list[Line] = [[(name, "strong")]] if choice.spans or choice.candidate else []
+        reasons = self._reasons(case, choice.candidate) if choice.candidate else []
         remarks: list[Line] = [[(choice.remark, "muted")]] if choice.remark else []
         remarks += self.paragraphs
         listed = [
             *wrapped_all(note + title, width),
-            *wrapped_all(self._reasons(choice.candidate, as_list=True), width, indent=9),
+            *wrapped_all(reasons, width, indent=2),
             *wrapped_all(remarks, width),
         ]
         if len(listed) <= self.size.height:
             return listed
-        reasons = self._reasons(choice.candidate, as_list=False)
         return packed(note + reasons + remarks, width, gap=" · ")
 
-    def _reasons(self, candidate: Candidate | None, as_list: bool) -> list[Line]:
-        """A list lines up its scores, and has room for those that are zero."""
-        if not candidate:
-            return []
-        reasons: list[Line] = [
-            [(f"Ruled out by {rule.name}: " if rule else "Ruled out: ", "bad"), (reason, "")]
-            for rule, reason in candidate.objections
-        ]
-        score_width = max((len(signed(term.score)) for term in candidate.terms), default=0)
-        for indicator, score, reason in self._most_telling_first(candidate):
-            if as_list:
-                label = f"{indicator.id:5} {signed(score):>{score_width}} "
-            elif score:
-                label = f"{indicator.id} {signed(score)} "
-            else:
-                continue
-            reasons.append([(label, style_of_sign(score)), (reason, "")])
-        return reasons
-
-    def _most_telling_first(self, candidate: Candidate) -> Sequence[Term]:
-        """Of many terms, first those that set it apart from its best rival."""
-        rival = next((other for other in self.leaders if other is not candidate), None)
-        if rival is None or len(candidate.terms) <= FEW_TERMS:
-            return candidate.terms
-        return sorted(
-            candidate.terms, key=lambda term: -abs(term.score - rival.score(term.indicator))
-        )
+    def _reasons(self, case: Question, candidate: Candidate) -> list[Line]:
+        if candidate.objections:
+            return [
+                [(f"Ruled out by {rule.name}: " if rule else "Ruled out: ", "bad"), (reason, "")]
+                for rule, reason in candidate.objections
+            ]
+        rival = case.rival_of(candidate)
+        leads = candidate.phrase == case.breakdown.ranked[0].phrase
+        grounds = weigh(candidate.terms, rival.terms if rival else (), case.run.preset.own_ids)
+        lines: list[Line] = []
+        for difference in grounds.deciding:
+            score, reason = difference.own
+            label = f"{difference.id} {signed(score)} ", style_of_sign(score)
+            against = set_against(difference, "rival" if leads else "leader")
+            lines.append([label, (reason, ""), (against, "muted")])
+        if folded := grounds.own_folded:
+            lines.append([(f"{folded_terms(folded)}: press ", "muted"), (self.key, "accent")])
+        if rival and leads:
+            lines.append([(f"Rival: {shorten(case.name_of(rival), RIVAL_WIDTH)}", "muted")])
+        return lines

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -17,64 +16,38 @@ from marscope.core.arrays import NOTHING
 from marscope.models.it import THRESHOLD
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.preset import Preset
-from marscope.scoring.terms import Indicator
 from marscope.studies.diagnosis.causes import MEANINGS, Cause, Diagnosis
 from marscope.studies.diagnosis.mends import Mend, mends
 from marscope_tui.background import cancellable, in_thread
+from marscope_tui.screens.review.dialogs.sides import SIDES_KEYS, Contender, SideBySide
 from marscope_tui.widgets.dialog import Dialog
 from marscope_tui.widgets.glossary import CAUSES
-from marscope_tui.widgets.lines import Line, Lines, width_of, wrapped
-from marscope_tui.widgets.popup import BORDER_LINES
-from marscope_tui.wording import classifiers_verdict, fit, number, signed, with_minus_signs
+from marscope_tui.widgets.lines import Line
+from marscope_tui.wording import classifiers_verdict, number, with_minus_signs
 
-ID_WIDTH = 8
-# The borders, the padding and the scroll bar.
-FRAME_WIDTH = 4
 MENDS_SHOWN = 4
 
 
-class SideBySide(Lines):
-    pinned = 1
-
-    def __init__(self, case: Question, diagnosis: Diagnosis, gold: Choice | None) -> None:
-        super().__init__()
-        self.case = case
-        self.diagnosis = diagnosis
-        self.gold = gold
-        self.answer = next((choice for choice in case.choices if choice.is_answer), None)
-
-    def lay_out(self, width: int) -> Sequence[Line]:
-        """What matters most comes first, since a small screen shows only a few lines."""
-        answer = self.answer.candidate if self.answer else None
-        gold = self.gold.candidate if self.gold else None
-        answer_name = _name(self.answer) if self.answer else self.case.answer_text
-        gold_name = _name(self.gold) if self.gold else self.case.gold_text
-        room = width - ID_WIDTH
-        left = _width_for_answer(answer, gold, room) if answer and gold else room // 2
-        right = room - left
-        names = [
-            (" " * ID_WIDTH, ""),
-            (fit(f"◆ {answer_name}", left - 1) + " ", "accent strong"),
-            (fit(f"★ {gold_name}", right), "gold strong"),
-        ]
-        lines: list[Line] = [names]
-        cause = self.diagnosis.cause
-        sentences = [] if cause is Cause.OUTSCORED else [CAUSES[cause]]  # The totals show that.
-        if cause is Cause.INHERITED:
-            sentences.append("In the review, press i to go to that first error.")
-        if cause is Cause.RESOLVED and not self.case.run.system:
-            sentences.append(_what_would_stop_it(self.case, answer, gold))
-        for rule, reason in gold.objections if gold else ():
-            sentences.append(f"The filter “{rule.id}” says: {reason}." if rule else f"{reason}.")
-        if sentences:
-            lines += wrapped([(" ".join(sentences), "muted")], width)
-        if answer and gold and not gold.objections:
-            lines += _differences(answer, gold, left, right)
-        return lines
-
-    def on_resize(self) -> None:
-        is_cut = len(self.lay_out(self.size.width - 1)) > self.size.height
-        self.border_subtitle = "PgDn shows more" if is_cut else ""
+def _side_by_side(case: Question, diagnosis: Diagnosis, right: Choice | None) -> SideBySide:
+    chosen = next((choice for choice in case.choices if choice.is_answer), None)
+    answer = chosen.candidate if chosen else None
+    gold = right.candidate if right else None
+    cause = diagnosis.cause
+    sentences = [] if cause is Cause.OUTSCORED else [CAUSES[cause]]  # The totals show that.
+    if cause is Cause.INHERITED:
+        sentences.append("In the review, press i to go to that first error.")
+    if cause is Cause.RESOLVED and not case.run.system:
+        sentences.append(_what_would_stop_it(case, answer, gold))
+    for rule, reason in gold.objections if gold else ():
+        sentences.append(f"The filter “{rule.id}” says: {reason}." if rule else f"{reason}.")
+    if not answer or not gold or gold.objections:
+        answer = gold = None  # There are no scores to compare.
+    return SideBySide(
+        Contender(f"◆ {_name(chosen) if chosen else case.answer_text}", "accent", answer),
+        Contender(f"★ {_name(right) if right else case.gold_text}", "gold", gold),
+        case.run.preset.own_ids,
+        " ".join(sentences),
+    )
 
 
 def _what_would_stop_it(case: Question, answer: Candidate | None, none: Candidate | None) -> str:
@@ -95,47 +68,10 @@ def _name(choice: Choice) -> str:
     return f"{choice.text} → {choice.leads_to}" if choice.leads_to else choice.text
 
 
-def _differing(answer: Candidate, gold: Candidate) -> list[Indicator]:
-    """First those that favour the answer most."""
-    indicators = dict.fromkeys(term.indicator for term in [*answer.terms, *gold.terms])
-    differing = [rule for rule in indicators if answer.score(rule) != gold.score(rule)]
-    return sorted(differing, key=lambda rule: gold.score(rule) - answer.score(rule))
-
-
-def _width_for_answer(answer: Candidate, gold: Candidate, room: int) -> int:
-    """The side with more to say gets more of the room."""
-    differing = _differing(answer, gold)
-    left, right = (
-        1 + sum(len(term.reason) for term in side.terms if term.indicator in differing)
-        for side in (answer, gold)
-    )
-    return clamp(room * left // (left + right), 2 * room // 5, 3 * room // 5)
-
-
-def _differences(answer: Candidate, gold: Candidate, left: int, right: int) -> list[Line]:
-    totals = f"{number(answer.total):>5}".ljust(left) + f"{number(gold.total):>5}"
-    lines: list[Line] = [[("total".ljust(ID_WIDTH) + totals, "strong")]]
-    for rule in _differing(answer, gold):
-        sides = _scored(rule, answer, gold, left), _scored(rule, gold, answer, right)
-        for row, (first, second) in enumerate(zip_longest(*sides, fillvalue=())):
-            label = fit("" if row else rule.id, ID_WIDTH), "strong"
-            lines.append([label, *first, (" " * (left - width_of(first)), ""), *second])
-    return lines
-
-
-def _scored(indicator: Indicator, candidate: Candidate, rival: Candidate, width: int) -> list[Line]:
-    score = candidate.score(indicator)
-    reasons = {term.indicator: term.reason for term in candidate.terms}
-    label = f"{signed(score):>5} "
-    style = "good" if score > rival.score(indicator) else "muted"
-    return wrapped([(label, style), (reasons.get(indicator, ""), "")], width - 1, len(label))
-
-
 class WhyDialog(Dialog[Mend]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss", "Close", id="why"),
-        Binding("pagedown", "page(1)", "Scroll the scores down", id="page-down", priority=True),
-        Binding("pageup", "page(-1)", "Scroll the scores up", id="page-up", priority=True),
+        *SIDES_KEYS,
     ]
 
     @dataclass
@@ -153,11 +89,10 @@ class WhyDialog(Dialog[Mend]):
             self._placeholder = "Switches and weights cannot change the answers of another system."
         else:
             self._placeholder = "Trying each switch and weight…"
-        self.sides = SideBySide(case, diagnosis, self._gold_choice(case, diagnosis))
+        self.sides = _side_by_side(case, diagnosis, self._gold_choice(case, diagnosis))
         cause = MEANINGS[diagnosis.cause].capitalize()
         self.sides.border_title = Content(f"Why not the gold? {cause}")
-        lines = self.sides.lay_out(self.app.size.width - FRAME_WIDTH)
-        self.sides.styles.max_height = len(lines) + BORDER_LINES
+        self.sides.fit_height(self.app.size.width)
         self.make_room_for(MENDS_SHOWN)
         self.options.border_subtitle = "Esc close"
 
@@ -182,6 +117,10 @@ class WhyDialog(Dialog[Mend]):
     def on_mount(self) -> None:
         if not self.run.system:
             in_thread(self, self._search)
+
+    def action_fold(self) -> None:
+        self.sides.toggle_fold()
+        self.share_height()
 
     def action_page(self, direction: int) -> None:
         self.sides.turn_page(direction, overlap=self.sides.pinned)

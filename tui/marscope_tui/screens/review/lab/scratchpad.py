@@ -29,6 +29,7 @@ from marscope.rules.preset_files import in_scope
 from marscope.scoring.preset import Preset
 from marscope.studies.minimal_pairs import contrasts, paired_answers
 from marscope_tui.background import in_thread, stop_if_cancelled
+from marscope_tui.screens.review.dialogs.sides import ReasonsDialog
 from marscope_tui.screens.review.lab.contrasts import Contrasts
 from marscope_tui.screens.review.lab.rule_files import RuleFiles
 from marscope_tui.screens.review.lab.variant import Variant, typeable
@@ -64,6 +65,7 @@ class Scratchpad(Screen[None]):
         Binding("ctrl+n", "next_pronoun", "Next pronoun", id="scratchpad-pronoun"),
         Binding("ctrl+s", "switches", "Go to the switches, or back", id="scratchpad-switches"),
         Binding("ctrl+o", "next_preset", "Next preset", id="scratchpad-preset"),
+        Binding("ctrl+r", "reasons", "All the reasons of the row", id="scratchpad-reasons"),
         Binding("ctrl+e", "edit_rules", "Edit your rules", id="edit-rules", priority=True),
         Binding("pagedown", "page(1)", "Scroll the scores down", id="page-down", priority=True),
         Binding("pageup", "page(-1)", "Scroll the scores up", id="page-up", priority=True),
@@ -94,7 +96,7 @@ class Scratchpad(Screen[None]):
         self._current = self.variants[0]
         self.header = InfoBar()
         self.rule_files = RuleFiles([])
-        self.reasons = ReasonsPane()
+        self.reasons = ReasonsPane("Ctrl+R")
         self.contrasts = Contrasts()
         self.contrasts.border_title = "≠ Scores that differ"
         self.footer = HintsBar()
@@ -302,6 +304,11 @@ class Scratchpad(Screen[None]):
 
     def action_edit_rules(self) -> None:
         self.rule_files.edit()
+
+    def action_reasons(self) -> None:
+        case, choice = self._current.table.case, self._current.table.choice
+        if case and choice and (candidate := case.candidate_of(choice)):
+            self.app.push_screen(ReasonsDialog(case, candidate, is_folded=False))
 
     def action_page(self, direction: int) -> None:
         pane = self.contrasts if self.contrasts.display else self.reasons
