@@ -17,7 +17,7 @@ from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.pipeline.answers import Answer
 from marscope.rewriting.entities import Entity
-from marscope.scoring.declaring import candidate_filter, indicator
+from marscope.scoring.declaring import candidate_filter, indicator, no_antecedent
 from marscope.scoring.indicators import Finding
 from marscope.studies.summary import Evaluation
 from marscope.version import __version__
@@ -38,6 +38,7 @@ __all__ = [
     "entities",
     "evaluate",
     "indicator",
+    "no_antecedent",
     "read",
     "resolve",
     "resolve_text",

@@ -11,6 +11,7 @@ from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.measures import Change, compare
 from marscope.evaluation.run import Run
 from marscope.rules.own.adding import with_own
+from marscope.rules.own.guarding import scores_no_antecedent
 from marscope.scoring.rules import CandidateFilter, OwnRule, Rule
 from marscope.scoring.terms import Indicator
 
@@ -70,7 +71,7 @@ def changed_ids(old: Sequence[OwnRule], new: Sequence[OwnRule]) -> list[str]:
 
 def _written(own: OwnRule) -> object:
     outcomes = own.rule.outcomes if isinstance(own.rule, Indicator) else None
-    return own.rule.scope, own.function, outcomes
+    return own.rule.scope, scores_no_antecedent(own.rule), own.function, outcomes
 
 
 def try_out(

@@ -22,6 +22,15 @@ def opens_its_sentence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> F
 #     if pronoun.sentence - candidate.sentence > 2:
 #         return "more than two sentences back"
 
+# This kind of rule scores the row "no antecedent", which the presets plus and neural have.
+#
+# from marscope import no_antecedent
+#
+# @no_antecedent("ALONE", "no noun before", no=0, yes=3)
+# def no_noun_before(pronoun, candidates, text):
+#     if all(candidate.is_pronoun for candidate in candidates):
+#         return Finding("yes", "only pronouns come before it")
+
 # What a rule can ask:
 #
 # Phrase      .head .verb .preposition      words; the last two may be None
@@ -33,3 +42,4 @@ def opens_its_sentence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> F
 # Word        .form .lower .lemma .pos .tag .dep .index .sentence
 #             .head .children .child("det") .ancestors()      a root is its own head
 # Discourse   .words .phrases .pronouns .words_of(phrase) .sentence_of(phrase) .paragraph(phrase)
+#             .entity(candidate, before=pronoun)      has .mentions .name .gender .number .type

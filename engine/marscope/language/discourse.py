@@ -2,12 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from marscope.core.document import Layout, Prose
+from marscope.core.errors import MarscopeError
 from marscope.core.memo import Memo
+from marscope.core.pronouns import Gender, Number
 from marscope.language.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.language.tree import Token, Word, link
 
@@ -48,7 +51,20 @@ def slot_of(phrase: Phrase) -> Slot | None:
     return Slot(phrase.verb.lemma, phrase.head.index < phrase.verb.index, "")
 
 
+class KnownEntity(NamedTuple):
+    """What some `mentions` of an entity show of it. docs/rules.md describes the fields."""
+
+    mentions: tuple[Phrase, ...]
+    name: str
+    gender: Gender | None
+    number: Number | None
+    type: str | None
+
+
 class Discourse(Memo):
+    # This takes the resolver, so the pipeline gives it.
+    find_entity: Callable[["Discourse", Phrase, Phrase], KnownEntity]
+
     def __init__(self, prose: Prose, tokens: list[Token]) -> None:
         self.prose = prose
         self.words = link(tokens, prose.text)
@@ -70,6 +86,14 @@ class Discourse(Memo):
 
     def paragraph(self, phrase: Phrase) -> int:
         return self._paragraphs[phrase.head.index]
+
+    def entity(self, phrase: Phrase, before: Phrase | None = None) -> KnownEntity:
+        """For users' rules: the entity of a phrase, as it is known up to there or `before` another
+        phrase."""
+        for given in (phrase, phrase if before is None else before):
+            if not isinstance(given, Phrase):
+                raise MarscopeError(f"text.entity takes a Phrase, not a {type(given).__name__}")
+        return self.find_entity(self, phrase, before or phrase)
 
     def paragraph_of(self, word: Word) -> int:
         return self._paragraphs[word.index]

@@ -20,6 +20,7 @@ from marscope.language.ud import from_trees
 from marscope.pipeline import cache, language_model
 from marscope.pipeline.cache import Stamped
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.known_entities import known_entity
 from marscope.pipeline.language_model import Request, request_of
 from marscope.pipeline.parsing import parse
 from marscope.rules.own.mistakes import in_document
@@ -198,6 +199,7 @@ def analysis_of(
     for stage, columns in zip(method.stages, known or repeat({}), strict=False):
         if any(rule.needs_language_model and rule.id not in columns for rule in stage.registry):
             encode(text, request_of(stage))
+    text.find_entity = known_entity
     with in_document(document.id):
         return analyse(text, method, reached, known)
 

@@ -1,5 +1,5 @@
-"""Declare a function as a rule. Users have the same `indicator` and `candidate_filter` as the
-package, so these check all that they are given. docs/rules.md describes them."""
+"""Declare a function as a rule. Users have `indicator`, `no_antecedent` and `candidate_filter`, so
+these check all that they are given. docs/rules.md describes them."""
 
 import inspect
 import re
@@ -33,6 +33,27 @@ def indicator(
     Each further keyword is an outcome with its score. The function returns a `Finding`, or None
     for the first outcome. With `mentions="all"`, it joins the rules for all mentions.
     """
+    return _judged(id_, name, mentions, scores, of_no_antecedent=False)
+
+
+def no_antecedent(
+    id_: str, name: str, /, *, mentions: str = "pronouns", **scores: float
+) -> Callable[[Judge], JudgedIndicator]:
+    """Declare a function of a pronoun, the list of its candidates and their text as an indicator
+    that scores the row "no antecedent". With `mentions="all"`, that is "a new entity".
+    """
+    declare = _judged(id_, name, mentions, scores, of_no_antecedent=True)
+    first, score = next(iter(scores.items()))
+    if score:
+        raise MarscopeError(
+            f"the first outcome of {id_} stands for all the other rows too, so write {first}=0"
+        )
+    return declare
+
+
+def _judged(
+    id_: str, name: str, mentions: str, scores: dict[str, float], of_no_antecedent: bool
+) -> Callable[[Judge], JudgedIndicator]:
     _check_names(id_, name)
     scope = scope_named(mentions)
     if len(scores) < 2:
@@ -43,7 +64,10 @@ def indicator(
     outcomes = tuple(_outcome(id_, key, score) for key, score in scores.items())
 
     def declare(judge: Judge) -> JudgedIndicator:
-        rule = JudgedIndicator(id_, name, _about(id_, judge) or name, outcomes, judge, scope=scope)
+        about = _about(id_, judge) or name
+        rule = JudgedIndicator(
+            id_, name, about, outcomes, judge, scope=scope, of_no_antecedent=of_no_antecedent
+        )
         _record(rule)
         return rule
 

@@ -1,14 +1,14 @@
 """Indicators that give each candidate one outcome."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Array, Ints
 from marscope.scoring.decisions import Decisions
-from marscope.scoring.pairs import Pairs
+from marscope.scoring.pairs import OF_NONE, Pairs
 from marscope.scoring.tables import Column, Reasons
 from marscope.scoring.terms import Features, Indicator
 
@@ -39,12 +39,14 @@ class FixedIndicator(Indicator):
 
 @dataclass(frozen=True, eq=False)
 class JudgedIndicator(FixedIndicator):
-    """`judge` looks at one candidate at a time."""
+    """`judge` looks at one candidate at a time. If it is `of_no_antecedent`, it looks at them all,
+    and judges the row "no antecedent"."""
 
     judge: Callable[..., Finding | None]
+    of_no_antecedent: bool = field(default=False, kw_only=True)
 
     def examine(self, pairs: Pairs) -> Column:
-        findings, row_finding = pairs.ask(self.judge)
+        findings, row_finding = pairs.ask(self.judge, OF_NONE if self.of_no_antecedent else ())
         places = {outcome.id: place for place, outcome in enumerate(self.outcomes)}
         outcomes = np.array([places[found.outcome] if found else 0 for found in findings], np.int16)
         texts = [found.reason if found else "" for found in findings]

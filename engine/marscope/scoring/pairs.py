@@ -30,6 +30,7 @@ Question = (
     # (pronoun, candidates, text): each anaphor's row "no antecedent".
     | Callable[[Phrase, list[Phrase], Discourse], Reply]
 )
+OF_NONE = ("pronoun", "candidates", "text")
 
 
 class Anaphor(NamedTuple):
@@ -72,12 +73,14 @@ class Pairs(Memo):
                 found[anaphor].append(candidate)
         return list(found.values())
 
-    def ask(self, question: Callable[..., Reply]) -> tuple[list[Reply | None], Ints]:
+    def ask(
+        self, question: Callable[..., Reply], parameters: tuple[str, ...] = ()
+    ) -> tuple[list[Reply | None], Ints]:
         """The distinct replies to a `Question`, and which of them is each row's. A row that it is
-        not asked about has the reply None."""
+        not asked about has the reply None. `parameters` stand in for the question's own."""
         text, tables = self.text, self.tables
         row_place: Ints | slice
-        match _parameters(question):
+        match parameters or _parameters(question):
             case ("candidate", "text"):
                 phrases, row_place = self._distinct_candidates
                 replies = [
@@ -85,6 +88,8 @@ class Pairs(Memo):
                     for phrase in phrases.tolist()
                 ]
             case (_, "candidates", "text"):
+                if NOTHING not in tables.row_phrase:
+                    return [None], np.zeros(tables.rows, np.int32)
                 asked = zip(self.anaphors, self.candidates, strict=True)
                 replies = [None, *(question(anaphor, found, text) for anaphor, found in asked)]
                 row_place = np.where(tables.row_phrase == NOTHING, tables.row_anaphor + 1, 0)
@@ -111,7 +116,7 @@ class Pairs(Memo):
 
 
 def _parameters(question: Callable[..., object]) -> tuple[str, ...]:
-    """A user's function comes wrapped in an object, and is always asked about pairs."""
+    """A user's function comes wrapped in an object, and the names of its parameters say nothing."""
     if not isfunction(question):
         return ()
     # With inspect.signature, this would take longer than asking about a short text.

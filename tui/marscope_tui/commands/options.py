@@ -15,6 +15,7 @@ from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
 from marscope.rules import preset_files
+from marscope.rules.own.adding import without_a_row
 from marscope.rules.own.files import EXAMPLES
 from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED
 from marscope.scoring.preset import Preset
@@ -160,6 +161,11 @@ def chosen_preset(
 def remark_on_idle_rules(chosen: Preset) -> None:
     if idle := [own.id for own in chosen.own if own.id not in chosen.own_ids]:
         remark(f"without --mentions all, these rules play no part: {', '.join(idle)}")
+    if idle := without_a_row(chosen):
+        remark(
+            f"{chosen.name} has no row “no antecedent”, so without --preset plus these rules "
+            f"play no part: {', '.join(idle)}"
+        )
 
 
 def chosen_for_use(

@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from marscope.core.document import Scope
 from marscope.rules.neural import trained
+from marscope.rules.own.guarding import scores_no_antecedent
 from marscope.rules.own.mistakes import mistake
 from marscope.rules.presets import MARS, MENTIONS
+from marscope.rules.search import with_no_antecedent
 from marscope.scoring.preset import Method, Preset
 from marscope.scoring.registry import Registry
 from marscope.scoring.rules import OwnRule, Rule
@@ -51,6 +53,13 @@ def with_stages(preset: Preset, scope: Scope) -> Preset:
     if mentions == method.mentions:
         return preset
     return replace(preset, method=replace(method, mentions=mentions))
+
+
+def without_a_row(preset: Preset) -> list[str]:
+    """The ids of the user's rules for "no antecedent", if that is no candidate in the preset."""
+    if preset.method.search is with_no_antecedent:
+        return []
+    return [rule.id for rule in preset.method.indicators if scores_no_antecedent(rule)]
 
 
 def _for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:

@@ -12,7 +12,9 @@ SEALED_MODULES = frozenset(
     "__future__ bisect collections collections.abc dataclasses enum functools itertools math "
     "operator re statistics string typing".split()
 )
-SEALED_NAMES = frozenset("Discourse Finding Phrase Word candidate_filter indicator".split())
+SEALED_NAMES = frozenset(
+    "Discourse Finding Phrase Word candidate_filter indicator no_antecedent".split()
+)
 WAYS_OUT = frozenset("__import__ eval exec input open".split())
 
 

@@ -21,7 +21,9 @@ from marscope.scoring.rules import CandidateFilter, OwnRule, Rule
 from marscope.scoring.terms import Outcome
 
 Reply = TypeVar("Reply")
-Function = Callable[[Phrase, Phrase, Discourse], object]
+# One candidate, or for the row "no antecedent" all of them.
+Asked = Phrase | list[Phrase]
+Function = Callable[..., object]
 
 MOST_WORDS_QUOTED = 8
 
@@ -30,7 +32,8 @@ class OwnIndicator(JudgedIndicator):
     @cached_property
     def fingerprint(self) -> str:
         """A column has the places of the outcomes, and not their scores."""
-        return digest(self.id, self.digest, *(outcome.id for outcome in self.outcomes))
+        outcomes = (outcome.id for outcome in self.outcomes)
+        return digest(self.id, self.digest, str(self.of_no_antecedent), *outcomes)
 
 
 def as_own(rule: Declared) -> OwnRule:
@@ -40,7 +43,8 @@ def as_own(rule: Declared) -> OwnRule:
     try:
         inspect.signature(function).bind("pronoun", "candidate", "text")
     except TypeError:
-        problem = f"{rule.id} must take three arguments: pronoun, candidate, text"
+        second = "candidates" if scores_no_antecedent(rule) else "candidate"
+        problem = f"{rule.id} must take three arguments: pronoun, {second}, text"
         raise mistake(file, line, problem) from None
 
     guarded: Rule
@@ -50,8 +54,20 @@ def as_own(rule: Declared) -> OwnRule:
         # A user's scores are a guess, so they have no signs that fitting must keep.
         outcomes = tuple(Outcome(one.id, one.label, float(one.score)) for one in rule.outcomes)
         judge = Guarded(rule.id, function, partial(_finding, [one.id for one in outcomes]), file)
-        guarded = OwnIndicator(rule.id, rule.name, rule.about, outcomes, judge, scope=rule.scope)
+        guarded = OwnIndicator(
+            rule.id,
+            rule.name,
+            rule.about,
+            outcomes,
+            judge,
+            scope=rule.scope,
+            of_no_antecedent=rule.of_no_antecedent,
+        )
     return OwnRule(replace(guarded, digest=unique()), file, line)
+
+
+def scores_no_antecedent(rule: Rule) -> bool:
+    return isinstance(rule, JudgedIndicator) and rule.of_no_antecedent
 
 
 def function_of(rule: Declared) -> Function:
@@ -68,7 +84,9 @@ class Guarded(Generic[Reply]):
     accept: Callable[[object], Reply]
     file: str
 
-    def __call__(self, anaphor: Phrase, candidate: Phrase, text: Discourse) -> Reply | None:
+    def __call__(self, anaphor: Phrase, candidate: Asked, text: Discourse) -> Reply | None:
+        if isinstance(candidate, list):
+            candidate = candidate.copy()  # Other rules get the same list.
         try:
             reply = self.function(anaphor, candidate, text)
         except (Exception, SystemExit) as error:
@@ -83,13 +101,13 @@ class Guarded(Generic[Reply]):
             raise self._mistake(line, str(error), anaphor, candidate, text) from None
 
     def _mistake(
-        self, line: int, problem: str, anaphor: Phrase, candidate: Phrase, text: Discourse
+        self, line: int, problem: str, anaphor: Phrase, candidate: Asked, text: Discourse
     ) -> RuleError:
         code, word = self.function.__code__, anaphor.head.index
-        problem += (
-            f"; {self.id} met this with the candidate “{_quoted(candidate, text)}” "
-            f"for “{_quoted(anaphor, text)}”, word {word}"
-        )
+        problem += f"; {self.id} met this "
+        if isinstance(candidate, Phrase):
+            problem += f"with the candidate “{_quoted(candidate, text)}” "
+        problem += f"for “{_quoted(anaphor, text)}”, word {word}"
         return mistake(self.file, line or code.co_firstlineno, problem, word)
 
     def _line_of_return(self, *arguments: Any) -> int:

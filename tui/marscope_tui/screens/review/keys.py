@@ -17,8 +17,8 @@ IDS_BY_TASK = {
     "Entities and mentions": "merge split describe type attribute relate chain entity-pane add "
     "remove resize",
     "The review": "undo redo history layout scope blind guidelines sign-off export",
-    "Find and explain errors": "next-error previous-error query why reasons first-error suspects errors "
-    "verbs",
+    "Find and explain errors": "next-error previous-error query why reasons first-error suspects "
+    "errors verbs",
     "Change the resolver": "switches next-changed previous-changed changes edit-rules scratchpad "
     "pin reset save-preset preset experiments",
 }

@@ -111,10 +111,10 @@ class ReasonsPane(Lines):
         leads = candidate.phrase == case.breakdown.ranked[0].phrase
         grounds = weigh(candidate.terms, rival.terms if rival else (), case.run.preset.own_ids)
         lines: list[Line] = []
-        for difference in grounds.deciding:
-            score, reason = difference.own
-            label = f"{difference.id} {signed(score)} ", style_of_sign(score)
-            against = set_against(difference, "rival" if leads else "leader")
+        for term in grounds.deciding:
+            score, reason = term.own
+            label = f"{term.id} {signed(score)} ", style_of_sign(score)
+            against = set_against(term, "rival" if leads else "leader")
             lines.append([label, (reason, ""), (against, "muted")])
         if folded := grounds.own_folded:
             lines.append([(f"{folded_terms(folded)}: press ", "muted"), (self.key, "accent")])

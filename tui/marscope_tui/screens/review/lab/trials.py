@@ -16,7 +16,7 @@ from marscope.evaluation.significance import chain_difference, difference
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.revising import Reviser
-from marscope.rules.own.adding import with_own
+from marscope.rules.own.adding import with_own, without_a_row
 from marscope.rules.own.mistakes import RuleError
 from marscope.scoring.preset import Preset
 from marscope.scoring.rules import OwnRule
@@ -159,6 +159,11 @@ class Trials(RuleFiles):
             is_off = self.session.preset.off.issuperset(trial.ids)
             why = " is switched off" if is_off else " needs all mentions in scope: press M"
             self.report([Item(0, [name, (why, "")])])
+            return
+        if set(trial.ids) <= set(without_a_row(self.session.preset)):
+            self.report(
+                [Item(0, [name, (" scores “no antecedent”, so it needs plus: press p", "")])]
+            )
             return
         firings = trial.firings
         if not firings:
