@@ -10,11 +10,11 @@ from marscope.language.uses_of_it import Predicate, Use, predicate_of, use_of
 from marscope.scoring.facets import Against, Bands, For, compound, facet, id_of, labels_of
 
 FORMS = {
-    "subject": "the pronoun is a subject",
+    "subject": "[the pronoun is a subject]",
     "possessive": "the pronoun is a possessive",
     "reflexive": Against("the pronoun is a reflexive"),
     "emphatic": "the pronoun only adds stress",
-    "other": "the pronoun is not a subject",
+    "other": "[the pronoun is not a subject]",
 }
 
 
@@ -55,7 +55,7 @@ def _best_fit(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str
     return outcome
 
 
-CHOICES = Bands("choices", "{} noun phrase{s} agreeing with the pronoun", 1, 2, 4, 8)
+CHOICES = Bands("choices", "{} noun phrase{s} to choose from", 1, 2, 4, 8)
 
 
 @facet(CHOICES)
@@ -97,7 +97,12 @@ def _later_main_subject(pronoun: Phrase, text: Discourse) -> Phrase | None:
     return None
 
 
-TALK = Bands("talk", "{} use{s} of “I”, “we” or “you” in the last 60 words", 0, 1, 3, 6)
+TALK = Bands(
+    "talk",
+    "{} use{s} of “I”, “we” or “you” in the last 60 words",
+    *(0, 1, 3, 6),
+    zero="[no “I”, “we” or “you” in the last 60 words]",
+)
 TALK_REACH = 60
 
 

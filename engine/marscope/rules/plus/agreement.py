@@ -18,11 +18,11 @@ from marscope.scoring.facets import Against, For, compound, facet, id_of, labels
 NUMBERS = {
     "singular": "singular",
     "plural": "plural",
-    "plural_name": "a plural name",
+    "plural_name": "plural[, and a name]",
     "collective": "a collective",
     "either_number": "of either number",
-    "one_person": "a singular noun that may mean a person",
-    "one_group": "a singular group, or a name with a determiner",
+    "one_person": "singular[, and may mean a person]",
+    "one_group": "singular[, and a group or a name with a determiner]",
 }
 
 
@@ -47,7 +47,7 @@ GENDERS = {
     "same_pronoun": For("a form of the same pronoun"),
     **{id_of(family): f"a form of “{id_of(family)}”" for family in Family},
     "same_gender": For("of the same gender"),
-    "other_gender": Against("of the other gender"),
+    "other_gender": Against("of the other gender, so does not agree"),
     "gendered": "male or female",
 }
 
@@ -72,7 +72,7 @@ def _clash(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     return None if FAMILY_OF[pronoun.head.lower] in fits else "clash"
 
 
-@facet({"contradiction": Against("its own words show the other gender")})
+@facet({"contradiction": Against("[its own words show the other gender]")})
 def _contradiction(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     """Surer than a gender that is taken from another mention of the name."""
     if candidate.form is Form.COORDINATION:
@@ -102,15 +102,15 @@ def _semantic_class(candidate: Phrase, text: Discourse) -> str | None:
 
 
 USES = {
-    "says": "has a verb of saying, thinking or feeling",
-    "does": "is the subject of a verb",
+    "says": "is the subject of a verb of saying, thinking or feeling",
+    "does": "is the subject of a verb other than “be”",
     "is": "is the subject of “be”",
     "has": "is a possessive",
     "undergoes": "is not a verb's subject",
 }
 REFERENTS = {"person": "may mean people", "thing": "is not known to mean people"}
 SELECTIONS = {
-    f"{referent}_{use}": f"{REFERENTS[referent]}, and the pronoun {label}"
+    f"{referent}_{use}": f"[{REFERENTS[referent]}, and ]the pronoun {label}"
     for referent in REFERENTS
     for use, label in USES.items()
 }
@@ -156,7 +156,7 @@ SORT_OF = {
     **dict.fromkeys((SemanticClass.LOCATION, SemanticClass.PLACE, *sorted(GROUPS)), "placed"),
 }
 PREDICATIONS = {
-    f"{sort}_{id_of(predicate)}": f"{SORTS[sort]}, and {predicate}"
+    f"{sort}_{id_of(predicate)}": f"[{SORTS[sort]}, and ]{predicate}"
     for sort, predicate in product(SORTS, Predicate)
 }
 
@@ -180,17 +180,24 @@ SENSES = """person group location artifact communication act event cognition sta
     animal food substance object quantity possession time plant feeling relation process""".split()
 
 
-@facet({f"sense_{name}": f"in WordNet's class “{name}”" for name in SENSES})
+# The semantic class says as much as these.
+PLAIN_SENSES = ("person", "group", "location", "animal", "time")
+SENSE_LABELS = {f"sense_{name}": f"its class in WordNet: {name}" for name in SENSES} | {
+    f"sense_{name}": f"[its class in WordNet: {name}]" for name in PLAIN_SENSES
+}
+
+
+@facet(SENSE_LABELS)
 def _sense(candidate: Phrase, text: Discourse) -> str | None:
     senses = noun_senses(candidate.head.lemma) if is_common_noun(candidate.head) else None
     return f"sense_{senses.beginner}" if senses and senses.beginner in SENSES else None
 
 
 NAMES = {
-    "named_group": "a name that ends in a word for a group",
-    "named_place": "a name that ends in a word or name for a place or structure",
-    "full_name": "a name of several words",
-    "capitals": "a name in capitals",
+    "named_group": "[a name that ]ends in a word for a group",
+    "named_place": "[a name that ]ends in a word or name for a place or structure",
+    "full_name": "[a name of several words]",
+    "capitals": "[a name ]in capitals",
 }
 NAME_ENDS = {
     "group": "named_group",
@@ -238,5 +245,5 @@ def single_referent(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str 
     is_person = profile.gender and profile.semantic_class is SemanticClass.PERSON
     is_time = profile.semantic_class is SemanticClass.TIME and is_name(candidate.head)
     if is_person or is_time:
-        return f"one {'person' if profile.gender else 'time'}, but “{pronoun.head.lower}” is plural"
+        return f"one {'person' if profile.gender else 'time'}, but “{pronoun.head.form}” is plural"
     return None
