@@ -122,3 +122,21 @@ async def test_a_rule_for_all_mentions_waits_for_its_scope(samples, write):
         await until(pilot, "watching MINE")
         write("mine.py", shy.replace("!= ''", "> ''"))
         await until(pilot, " links, CoNLL −")
+
+
+async def test_a_rule_for_no_antecedent_waits_for_a_preset_with_that_row(write):
+    source = (
+        "from marscope import Finding, no_antecedent\n"
+        '@no_antecedent("MINE", "mine", no=0, yes=30)\n'
+        "def mine(pronoun, candidates, text):\n"
+        '    if text.entity(candidates[0]).name == "The lamp":\n'
+        '        return Finding("yes", "after a lamp")\n'
+    )
+    file = write("mine.py", source)
+    async with review(write("lamp.txt", LAMP), rules=[file]) as pilot:
+        await until(pilot, "MINE scores “no antecedent”, so it needs plus")
+        pilot.app.review.header.use_preset("plus")
+        await until(pilot, "MINE +30 after a lamp")
+        write("mine.py", source.replace("The lamp", "The rug"))
+        await until(pilot, "MINE fires on no candidate")
+        assert pilot.app.review.session.question.answer_text == "The lamp"

@@ -60,7 +60,7 @@ def test_collocation_match_looks_at_the_whole_document_and_the_side_of_the_verb(
     source = sees("battery", "printer") + sees("you", "it", replace) + "\n"
     run = Run(source + sees("printer", "battery", "replaced=replace"))
     assert run.scores("CM") == {"the battery": 2}
-    assert run.reason("CM") == "“replace … battery” occurs in sentence 3"
+    assert run.reason("CM") == "“replaced … battery” occurs in sentence 3"
 
 
 def test_collocation_match_needs_the_same_preposition():

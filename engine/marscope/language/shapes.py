@@ -62,7 +62,7 @@ class Binding(StrEnum):
     NO_BINDER = "cannot bind the reflexive"
     CONTAINER = "contains the pronoun"
     COARGUMENT = "is or stands for another argument of the verb"
-    RELATIVE = "the pronoun is in its relative clause"
+    RELATIVE = "the pronoun is in a clause inside it"
     OWNER = "the subject of the possessive's clause"
     OWN_SUBJECT = "the subject of the pronoun's clause"
     CONJUNCT = "joined to the possessive's noun"

@@ -56,6 +56,10 @@ class Difference(NamedTuple):
     own: Side
     rival: Side
 
+    @property
+    def margin(self) -> float:
+        return self.own.score - self.rival.score
+
 
 class Grounds(NamedTuple):
     """Every term that scores for either candidate, with the greatest difference first."""
@@ -75,7 +79,9 @@ def weigh(own: Iterable[Scored], rival: Iterable[Scored], own_rules: Collection[
     found = [
         Difference(id_, ours.get(id_, Side()), theirs.get(id_, Side())) for id_ in ours | theirs
     ]
-    found.sort(key=lambda one: (-abs(one.own.score - one.rival.score), -abs(one.own.score)))
+    lead = sum(one.margin for one in found)
+    # Of equal differences, those that speak for the better candidate come first.
+    found.sort(key=lambda one: (-abs(one.margin), -one.margin * lead, -abs(one.own.score)))
     scoring = [one for one in found if one.own.score or one.rival.score]
     deciding = scoring[:DECIDING]
     deciding += [one for one in found if one.id in own_rules and one not in deciding]

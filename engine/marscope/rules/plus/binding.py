@@ -76,7 +76,7 @@ ROLES = {role: f"a {role}" for role in Role} | {
 SENTENCES = {"here": "its own sentence", "earlier": "a later sentence"}
 TRANSITIONS = {
     f"{ROLE_IDS[role]}_{place}_for_{case}": (
-        f"{ROLES[role]}, taken up by {CASES[case]} in {SENTENCES[place]}"
+        f"{ROLES[role]}, taken up by {CASES[case]}[ in {SENTENCES[place]}]"
     )
     for role, case, place in product(Role, CASES, SENTENCES)
 }
@@ -89,14 +89,17 @@ def _transition(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str:
 
 
 RANKS = {"subject": "subject", "object": "object", "lesser": "minor role"}
-PLACES = {"same": "in this sentence", "last": "one sentence back", "further": "further back"}
+PLACES = {
+    "same_for_main": "in the main clause[ of its own sentence]",
+    "same_for_other": "[in its own sentence]",
+    "last_for_main": "in the main clause of the next sentence",
+    "last_for_other": "in the next sentence",
+    "further_for_main": "in a main clause further on",
+    "further_for_other": "further on",
+}
 CONTINUATIONS = {
-    f"{rank}_{place}_for_{use}": label.format(f"{RANKS[rank]} {PLACES[place]}")
+    f"{rank}_{place}": f"[{RANKS[rank]}, taken up ]{PLACES[place]}"
     for rank, place in product(RANKS, PLACES)
-    for use, label in (
-        ("main", "[{}, and ]the pronoun is in the main clause"),
-        ("other", "[{}, and the pronoun is not the main subject]"),
-    )
 }
 RANK_OF = {Role.SUBJECT: "subject", Role.OBJECT: "object"}
 PLACE_OF = {0: "same", 1: "last"}

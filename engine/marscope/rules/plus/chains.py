@@ -113,12 +113,12 @@ def _suits(family: Family, profile: Profile | None) -> Suits:
     prepare=_referents,
     no=(0, ""),
     clash=(-1, "leads to “{noun}”, which does not agree"),
-    weak_once=(0, "leads to “{noun}”, which occurs only once"),
-    weak_again=(0, "leads to “{noun}”, which occurs 2–4 times"),
-    weak_often=(0, "leads to “{noun}”, which occurs often"),
-    once=(0, "leads to “{noun}”, which suits the pronoun and occurs only once"),
-    again=(0, "leads to “{noun}”, which suits the pronoun and occurs 2–4 times"),
-    often=(0, "leads to “{noun}”, which suits the pronoun and occurs often"),
+    weak_once=(0, "leads to “{noun}”, which is named once"),
+    weak_again=(0, "leads to “{noun}”, which is named 2–4 times"),
+    weak_often=(0, "leads to “{noun}”, which is named often"),
+    once=(0, "leads to “{noun}”, which suits the pronoun and is named once"),
+    again=(0, "leads to “{noun}”, which suits the pronoun and is named 2–4 times"),
+    often=(0, "leads to “{noun}”, which suits the pronoun and is named often"),
 )
 def end_of_the_chain(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """An earlier pronoun is only as good a candidate as the noun phrase that it leads to."""

@@ -42,7 +42,7 @@ def _followers(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding |
 
 
 def _followed(phrase: Phrase, family: Family, times: int, verb: str = "followed") -> str:
-    noun, often = noun_as_written(phrase), "once" if times == 1 else f"{times} times"
+    noun, often = noun_as_written(phrase), {1: "once", 2: "twice"}.get(times, f"{times} times")
     return f"as a subject, “{noun}” is {verb} {often} by a form of “{id_of(family)}”"
 
 
