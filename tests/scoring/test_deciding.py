@@ -90,7 +90,8 @@ def test_a_count_of_one_surname_is_said_of_neither_bearer():
 @pytest.mark.parametrize("preset", ["plus", "mars", "original"])
 def test_no_reason_repeats_itself_or_quotes_what_the_text_lacks(preset):
     (document,) = marscope.read(SAMPLES / "river-ferry.conllu")
-    grammar = "the this a no be do of he she it they I we you".split()
+    # Labels name these as words of the grammar, or as examples.
+    grammar = "the this a no be do of he she it they I we you lot part someone odd".split()
     answers = marscope.resolve(document.path, preset=preset, explain=True, on=["animacy"])
     candidates = [candidate for answer in answers for candidate in answer.candidates]
     for candidate in candidates:

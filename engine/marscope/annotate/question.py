@@ -93,7 +93,11 @@ class Question(Case):
         return next((one for one in self._with_reasons if one.phrase == phrase), None)
 
     def rival_of(self, candidate: Candidate) -> Candidate | None:
-        return rival_of(candidate, self._with_reasons, self.run.resolved(self.document))
+        ranked = self._with_reasons
+        if self._is_by_entity:  # One candidate stands for each row.
+            shown = {one.phrase for one in map(self.candidate_of, self.choices) if one}
+            ranked = [one for one in ranked if one.phrase in shown]
+        return rival_of(candidate, ranked, self.run.resolved(self.document))
 
     def name_of(self, candidate: Candidate) -> str:
         if candidate.phrase == NOTHING:

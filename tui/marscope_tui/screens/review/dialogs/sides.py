@@ -37,6 +37,7 @@ class SideBySide(Lines):
 
     pinned = 1
     is_folded = True
+    hint = ""
 
     def __init__(
         self, left: Contender, right: Contender, own_rules: Collection[str], preface: str = ""
@@ -81,7 +82,7 @@ class SideBySide(Lines):
 
     def on_resize(self) -> None:
         is_cut = len(self.lay_out(self.size.width - 1)) > self.size.height
-        self.border_subtitle = "PgDn shows more" if is_cut else ""
+        self.border_subtitle = "PgDn shows more" if is_cut else self.hint
 
 
 def _width_of_left(differences: Sequence[Difference], room: int) -> int:
@@ -122,6 +123,7 @@ class ReasonsDialog(Popup):
             case.run.preset.own_ids,
         )
         self.sides.is_folded = is_folded
+        self.sides.hint = "Esc close"
         self.sides.border_title = "Reasons, the most decisive first"
         self.sides.fit_height(self.app.size.width)
 
