@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -133,12 +133,7 @@ class FacetedIndicator(FixedIndicator):
             found = one.find(pairs)
             arrays[f"facet {number}"] = np.where(found > 0, found + before, 0).astype(np.int16)
         quoting = [one.reasons(pairs) for one in self.facets if one.reasons]
-        if not quoting:
-            return Column(arrays)
-        by_row = zip(
-            *(reasons.at(np.arange(pairs.tables.rows)) for reasons in quoting), strict=True
-        )
-        return Column(arrays, Reasons.of(map("\n".join, by_row)))
+        return Column(arrays, reduce(_line_by_line, quoting) if quoting else None)
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         return self.reasons_for(decisions, rows, [0] * len(rows))
@@ -183,6 +178,15 @@ class FacetedIndicator(FixedIndicator):
         """Each facet, with the number of outcomes that the facets before it have."""
         sizes = (one.size for one in self.facets)
         return zip(self.facets, accumulate(sizes, initial=0), strict=False)
+
+
+def _line_by_line(first: Reasons, second: Reasons) -> Reasons:
+    size = len(second.texts)
+    both, numbers = np.unique(
+        first.numbers.astype(int) * size + second.numbers, return_inverse=True
+    )
+    texts = [f"{first.texts[n // size]}\n{second.texts[n % size]}" for n in both.tolist()]
+    return Reasons(texts, numbers.astype(np.int32))
 
 
 def _reason(signs: Mapping[str, int], term: float) -> str:
