@@ -58,7 +58,7 @@ class KnownEntity(NamedTuple):
     name: str
     gender: Gender | None
     number: Number | None
-    type: str | None
+    type: str
 
 
 class Discourse(Memo):

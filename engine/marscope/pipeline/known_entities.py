@@ -12,12 +12,11 @@ from typing import TypeVar
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Form, Scope, Span
 from marscope.language.discourse import Discourse, KnownEntity
-from marscope.language.entity_types import NO_SIGN, Types
 from marscope.language.mentions import all_mentions, mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import profiles
 from marscope.language.shapes import is_name
-from marscope.language.syntax import syntax_of
+from marscope.models.entity_type import likeliest_type
 from marscope.rules.preset_files import load_preset
 from marscope.scoring.analysis import analyse
 from marscope.scoring.chains import chains_of
@@ -62,7 +61,7 @@ def _entity(text: Discourse, first: int, count: int, later: tuple[int, ...]) -> 
         text.prose.quote(span),
         _commonest(genders),
         _commonest(one.number for one in telling),
-        _type(text.derived(syntax_of).phrase_types[list(numbers[:MOST_TELLING])].tolist()),
+        likeliest_type(numbers[:MOST_TELLING], text),
     )
 
 
@@ -73,10 +72,3 @@ def _phrases(text: Discourse) -> list[Phrase]:
 def _commonest(values: Iterable[Value | None]) -> Value | None:
     counts = Counter(value for value in values if value)
     return max(counts, key=counts.__getitem__, default=None)
-
-
-def _type(possible: list[int]) -> str | None:
-    """The type that most mentions allow, unless another is allowed as often."""
-    votes = Counter(type_ for types in possible for type_ in Types(types))
-    (first, most), (_, next_most), *_ = [*votes.most_common(2), (NO_SIGN, 0), (NO_SIGN, 0)]
-    return str(first.name).lower() if most > next_most else None
