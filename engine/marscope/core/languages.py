@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from marscope.core.pronouns import PRONOUNS
+from marscope.core.pronouns import NEOPRONOUNS, PRONOUNS
 
 ENGLISH = "en"
 NAMES_OF_ENGLISH = ("en", "eng", "english")
@@ -12,11 +12,11 @@ UNDETERMINED = ("und", "mul", "mis", "zxx", "unknown")
 # A code or a name, and then perhaps a region or a script, as in "pt-BR".
 TAG = re.compile(r"([a-z]{2,20})(?:[-_][\w-]+)?")
 
-# Frequent in English and rare in its neighbours. "In", "is" and "was" are Dutch too.
+# Frequent in English and rare in its neighbours. "In", "is", "was" and "ze" are Dutch too.
 ENGLISH_WORDS = frozenset(
     """the and that with you your this these those from have has been be are were not would should
     could can which what when who how there to or if by at our about""".split()
-).union(PRONOUNS)
+).union(PRONOUNS.keys() - NEOPRONOUNS)
 # Frequent in each language, and no common word or abbreviation of English.
 FREQUENT_WORDS = {
     "Danish, Norwegian and Swedish": """och og att det jag jeg han hun hon hans hennes hendes

@@ -10,8 +10,9 @@ from marscope.core.pronouns import FAMILY_OF, Gender
 from marscope.language.agreement import first_names, name_of
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
+from marscope.language.gendered import GENDERED
 from marscope.language.phrases import Phrase
-from marscope.language.profiles import GENDERED, OFFICES, PEOPLE, profiles
+from marscope.language.profiles import OFFICES, PEOPLE, profiles
 from marscope.language.quotations import is_saying, quoted_words
 from marscope.language.shapes import is_name
 from marscope.language.tree import Word

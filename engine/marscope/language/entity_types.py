@@ -115,7 +115,7 @@ def _types_of(phrase: Phrase, kind: Kind, names: Names) -> Types:
     if kind in OF_KIND:
         return OF_KIND[kind]
     if kind is Kind.THIRD_PERSON:
-        return Types.PERSON if FAMILY_OF[phrase.head.lower] in (Family.HE, Family.SHE) else NO_SIGN
+        return NO_SIGN if FAMILY_OF[phrase.head.lower] in (Family.IT, Family.THEY) else Types.PERSON
     semantic_class = names.semantic_class(phrase)
     if is_name(phrase.head):
         return OF_NAME.get(semantic_class, ANY)

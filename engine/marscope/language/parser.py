@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from marscope.core.document import Prose, Span, Spans
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Reached
-from marscope.core.pronouns import PRONOUNS
+from marscope.core.pronouns import NEOPRONOUNS, PRONOUNS
 from marscope.language.model import Model
 from marscope.language.tree import Token
 
@@ -28,6 +28,9 @@ CHUNK = re.compile(r"[^\s\x00-\x1f\u200b\ufeff]{1,200}")
 ROW_OF_MARKS = re.compile(r"(?:[^\w\s]|_){200}")
 CAPITALISED_PRONOUNS = frozenset(map(str.title, PRONOUNS))
 INITIAL = re.compile(r"[A-Z]\.")
+CHEMISTRY = re.compile(
+    r"\b(?:[Xx]enon|gas(?:es)?|atom\w*|ions?|isotopes?|elements?|plasma|Ar|Kr|Ne)\b|[a-z,] Xe\b"
+)
 SPACE = re.compile(r"\s")
 # What spaCy's own tokeniser would have told the model.
 CLITICS = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "ca": "can"}
@@ -58,8 +61,10 @@ class Parser:
 
     def parse(self, prose: Prose, reached: Reached) -> list[Token]:
         pieces = self._tokenised(prose) if prose.sentences else self._raw(prose)
+        readable = ((_with_stand_ins(doc), spans) for doc, spans in pieces)
         tokens: list[Token] = []
-        for doc, spans in self._nlp.pipe(pieces, as_tuples=True, batch_size=BATCH):
+        for doc, spans in self._nlp.pipe(readable, as_tuples=True, batch_size=BATCH):
+            _take_back_stand_ins(doc, spans, prose.text)
             first = len(tokens)
             tokens += [
                 Token(*span, word.lemma_, word.pos_, word.tag_, word.dep_, first + word.head.i)
@@ -126,6 +131,46 @@ def _start_sentences_after_initials(doc: "Doc") -> None:
     for before, word in pairwise(doc):
         if word.text in CAPITALISED_PRONOUNS and INITIAL.fullmatch(before.text):
             word.is_sent_start = True
+
+
+def _with_stand_ins(doc: "Doc") -> "Doc":
+    """The same words, with "she" for "ze" and so on."""
+    found = {word.i for word in doc if word.lower_ in NEOPRONOUNS and _is_neopronoun(word.i, doc)}
+    if not found:
+        return doc
+    words = [word.text for word in doc]
+    for index in found:
+        stand_in = NEOPRONOUNS[doc[index].lower_]
+        words[index] = stand_in.title() if doc[index].is_title else stand_in
+    changed = type(doc)(
+        doc.vocab,
+        words=words,
+        spaces=[bool(word.whitespace_) for word in doc],
+        sent_starts=[word.is_sent_start for word in doc],
+    )
+    for word, original in zip(changed, doc, strict=True):
+        if word.i not in found:
+            word.norm_ = original.norm_
+    return changed
+
+
+def _is_neopronoun(index: int, doc: "Doc") -> bool:
+    """With a capital, it may also be a name or the symbol of xenon."""
+    word = doc[index]
+    if word.is_lower:
+        return True
+    opens = index == 0 or doc[index - 1].is_quote or doc[index - 1].text in ".!?:"
+    goes_on = index + 1 < len(doc) and doc[index + 1].is_lower
+    is_element = word.text == "Xe" and CHEMISTRY.search(doc.text)
+    return word.is_title and opens and goes_on and not is_element
+
+
+def _take_back_stand_ins(doc: "Doc", spans: Spans, text: str) -> None:
+    """Such a word is tagged as a pronoun only where it had a stand-in."""
+    for word, (start, end) in zip(doc, spans, strict=True):
+        if (written := text[start:end].lower()) in NEOPRONOUNS:
+            word.lemma_ = written
+            word.pos_ = "PROPN" if word.lower_ == written else "PRON"
 
 
 def cut_block(text: str, block: Span) -> Iterator[Span]:

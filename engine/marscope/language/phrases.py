@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from marscope.core.document import Form
-from marscope.core.pronouns import PRONOUNS, Gender, Number
+from marscope.core.pronouns import NEOPRONOUNS, PRONOUNS, Gender, Number
 from marscope.language.agreement import gender_of, number_of
 from marscope.language.arguments import ROLES, Role, preposition_of, role_of, verb_of
 from marscope.language.tree import Word
 
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
 DEFINITE = DEMONSTRATIVES | {"the"}
-POSSESSIVES = frozenset({"his", "hers", "its", "their", "theirs"})
+POSSESSIVES = frozenset("his hers its their theirs zirs hirs xyr xyrs".split())
 OTHER_PERSONS = frozenset(
     """i me my mine myself we us 's ’s our ours ourselves
     you ya your yours yourself yourselves""".split()
@@ -65,7 +65,10 @@ def noun_phrases(words: list[Word]) -> list[Phrase]:
 
 def form_of(word: Word) -> Form:
     """What kind of mention the word would head, coordination aside."""
-    if word.lower in PRONOUNS or (word.lower in OTHER_PERSONS and word.pos == "PRON"):
+    if word.lower in NEOPRONOUNS or word.lower in OTHER_PERSONS:
+        if word.pos == "PRON":  # "Xe" and "mine" are nouns too.
+            return Form.PRONOUN
+    elif word.lower in PRONOUNS:
         return Form.PRONOUN
     if word.pos in ("NOUN", "PROPN"):
         return Form.NOUN_PHRASE

@@ -1,6 +1,6 @@
 """What sort of thing each noun phrase stands for, from WordNet and from the rest of its text."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from marscope.core.pronouns import FAMILY_OF, Family, Gender, Number
 from marscope.language.agreement import first_names, is_personal_name, name_of
 from marscope.language.arguments import Role, takes_who
 from marscope.language.discourse import Discourse
+from marscope.language.gendered import gender_of_noun
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.phrases import Phrase
 from marscope.language.shapes import (
@@ -20,25 +21,21 @@ from marscope.language.shapes import (
 )
 from marscope.language.tree import Word
 
-GENDERED = dict.fromkeys(
-    """man boy father dad daddy papa son brother husband uncle nephew grandfather grandpa grandson
-    stepfather king prince duke lord earl baron count knight emperor tsar sultan pope monk priest
-    bishop sir mr master gentleman guy fellow lad dude boyfriend groom widower god chairman
-    spokesman businessman""".split(),
-    Gender.MASCULINE,
-) | dict.fromkeys(
-    """woman girl mother mom mum mommy mummy mama mamma daughter sister wife aunt niece grandmother
-    grandma granddaughter stepmother queen princess duchess countess empress lady nun mrs miss ms
-    madam mistress maid girlfriend bride widow goddess actress waitress heroine
-    spokeswoman""".split(),
-    Gender.FEMININE,
-)
 OFFICES = frozenset(
     """professor prof doctor dr president senator sen governor gov mayor minister chancellor judge
     justice captain capt colonel col lieutenant lt sergeant sgt admiral commander officer inspector
     detective constable reverend rev rabbi imam pastor coach nurse chef dean secretary ambassador
     councillor commissioner representative rep""".split()
 )
+# In law and trade, these are as often firms as people.
+PARTIES = frozenset(
+    """seller buyer purchaser vendor supplier customer client tenant landlord lessee lessor licensee
+    licensor borrower lender creditor debtor guarantor employer contractor subcontractor consultant
+    distributor reseller provider manufacturer carrier shipper insurer franchisee franchisor
+    assignee assignor grantee grantor recipient discloser owner operator publisher agent bidder
+    applicant claimant plaintiff defendant party""".split()
+)
+DUTIES = frozenset("shall must may agree acknowledge covenant represent undertake warrant".split())
 ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
 HUMAN_VERBS = ("communication", "cognition", "emotion", "perception", "body")
 
@@ -90,12 +87,14 @@ BEGINNERS = {
 
 class Profile(NamedTuple):
     """`fits` are the families of pronoun that agree with it. `before` counts, for each family,
-    the phrases up to this one that fit."""
+    the phrases up to this one that fit. `is_namesake` marks the woman, where the text has a man and
+    a woman of one surname."""
 
     semantic_class: SemanticClass
     gender: Gender | None
     fits: frozenset[Family]
     before: tuple[int, ...]
+    is_namesake: bool
 
 
 def profiles(text: Discourse) -> dict[Phrase, Profile]:
@@ -104,29 +103,51 @@ def profiles(text: Discourse) -> dict[Phrase, Profile]:
     fitting = [0 for _ in Family]
     for phrase in text.phrases:
         semantic_class, gender = names.semantic_class(phrase), names.gender(phrase)
-        fits = _fits(phrase, semantic_class, gender)
+        fits = _fits(phrase, semantic_class, gender, phrase.noun in text.derived(parties))
         for family in fits:
             fitting[family] += 1
-        found[phrase] = Profile(semantic_class, gender, fits, tuple(fitting))
+        is_namesake = gender is Gender.FEMININE and names.has_both_genders(phrase.noun)
+        found[phrase] = Profile(semantic_class, gender, fits, tuple(fitting), is_namesake)
     return found
 
 
+def parties(text: Discourse) -> set[str]:
+    """The nouns that the text treats as a contract does: with a capital, or with duties."""
+    return {
+        phrase.noun
+        for phrase in text.nominals
+        if phrase.noun in PARTIES and (phrase.head.form[0].isupper() or _has_duty(phrase))
+    }
+
+
+def _has_duty(phrase: Phrase) -> bool:
+    if phrase.role is not Role.SUBJECT or not phrase.verb:
+        return False
+    return any(word.lemma in DUTIES for word in (phrase.verb, *phrase.verb.children))
+
+
 def _fits(
-    phrase: Phrase, semantic_class: SemanticClass, gender: Gender | None
+    phrase: Phrase, semantic_class: SemanticClass, gender: Gender | None, is_party: bool
 ) -> frozenset[Family]:
     if phrase.is_pronoun:
         return frozenset([FAMILY_OF[phrase.head.lower]])
     single, human = phrase.number is not Number.PLURAL, semantic_class in MAYBE_PEOPLE
     if not single and is_name(phrase.head) and has_singular_verb(phrase):
         return frozenset([Family.IT, Family.THEY])  # "Acme Systems has" is one firm.
+    is_person = semantic_class in (SemanticClass.PERSON, SemanticClass.HUMAN, SemanticClass.ANYONE)
     fits = {
         Family.HE: single and human and gender is not Gender.FEMININE,
         Family.SHE: single and human and gender is not Gender.MASCULINE,
-        Family.IT: single
-        and semantic_class not in (SemanticClass.PERSON, SemanticClass.HUMAN, SemanticClass.ANYONE),
+        Family.IT: single and (is_party or not is_person),
         Family.THEY: phrase.number is not Number.SINGULAR,
+        Family.ZE: single and human and not shows_gender(phrase.head),
     }
     return frozenset(family for family, holds in fits.items() if holds)
+
+
+def shows_gender(head: Word) -> bool:
+    """By a noun or a title. The bearer of any first name may be "they" or "ze"."""
+    return any(map(gender_of_noun, (head, *descriptions_of(head))))
 
 
 def may_be_called(family: Family, phrase: Phrase, profile: Profile) -> bool:
@@ -134,7 +155,7 @@ def may_be_called(family: Family, phrase: Phrase, profile: Profile) -> bool:
     if family in profile.fits or phrase.is_pronoun or phrase.number is Number.PLURAL:
         return family in profile.fits
     if family is Family.IT:
-        return phrase.noun in ("baby", "child", "infant")
+        return phrase.noun in ("baby", "child", "infant") or phrase.noun in PARTIES
     if profile.gender or phrase.gender:
         return False
     if family is Family.THEY:
@@ -150,14 +171,14 @@ class Names:
 
     def __init__(self, text: Discourse) -> None:
         self._signs: dict[str, set[SemanticClass]] = defaultdict(set)
-        self._genders: dict[str, Counter[Gender]] = defaultdict(Counter)
+        self._genders: dict[str, set[Gender]] = defaultdict(set)
         for phrase in text.nominals:
             if is_name(phrase.head) and phrase.form is Form.NOUN_PHRASE:
                 self._learn(phrase)
 
     def _learn(self, phrase: Phrase) -> None:
         head, described = phrase.head, descriptions_of(phrase.head)
-        genders = (phrase.gender, *(GENDERED.get(w.lemma.rstrip(".")) for w in (head, *described)))
+        genders = (phrase.gender, *map(gender_of_noun, (head, *described)))
         gender = next(filter(None, genders), None)
         named = is_personal_name(head) or gender is not None
         verb = (
@@ -176,12 +197,15 @@ class Names:
     def gender(self, phrase: Phrase) -> Gender | None:
         if phrase.form is not Form.NOUN_PHRASE or phrase.gender is Gender.NEUTER:
             return None
-        if own := phrase.gender or GENDERED.get(phrase.noun.rstrip(".")):
+        if own := phrase.gender or gender_of_noun(phrase.head):
             return own
         if _is_uncapitalised_name(phrase.head):
             return first_names()[phrase.head.lower]
         seen = self._genders.get(phrase.noun) if is_name(phrase.head) else None
-        return seen.most_common(1)[0][0] if seen else None
+        return next(iter(seen)) if seen and len(seen) == 1 else None
+
+    def has_both_genders(self, noun: str) -> bool:
+        return len(self._genders.get(noun, ())) > 1
 
     def semantic_class(self, phrase: Phrase) -> SemanticClass:
         head, noun = phrase.head, phrase.noun.partition(" and ")[0]
@@ -211,7 +235,7 @@ class Names:
 
 
 def _of_noun(head: Word, noun: str) -> SemanticClass:
-    if takes_who(head) or noun in GENDERED or noun == "people":
+    if takes_who(head) or gender_of_noun(head) or noun == "people":
         return SemanticClass.HUMAN
     if not is_common_noun(head) or not (senses := noun_senses(noun)):
         return SemanticClass.UNKNOWN

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from marscope.language.agreement import first_names
 from marscope.language.discourse import Discourse
+from marscope.language.gendered import GENDERED
 from marscope.language.lexicon import noun_senses
-from marscope.language.profiles import GENDERED, OFFICES
+from marscope.language.profiles import OFFICES
 from marscope.language.tree import Word
 
 # A time or a stage direction may stand beside the name.

@@ -10,7 +10,7 @@ from marscope.scoring.pairs import Anaphor
 
 # Fitted presets keep scores apart for these.
 KINDS = ("he/she", "it", "they")
-KIND_OF = {Family.HE: 0, Family.SHE: 0, Family.IT: 1, Family.THEY: 2}
+KIND_OF = {Family.HE: 0, Family.SHE: 0, Family.ZE: 0, Family.IT: 1, Family.THEY: 2}
 # Beyond the window: the most candidates that are taken, and how far back they are sought.
 MOST_LIKELY = 14
 PHRASES_SEARCHED = 400

@@ -6,6 +6,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.phrases import OTHER_PERSONS, Phrase
 from marscope.language.profiles import PEOPLE, may_be_called, profiles
 from marscope.language.shapes import Binding, binding_of
+from marscope.language.ungendered import lone_people
 from marscope.language.uses_of_it import Predicate, Use, predicate_of, use_of
 from marscope.scoring.facets import Against, Bands, For, compound, facet, id_of, labels_of
 
@@ -45,11 +46,12 @@ def _best_fit(pronoun: Phrase, candidates: list[Phrase], text: Discourse) -> str
     known, family = text.derived(profiles), FAMILY_OF[pronoun.head.lower]
     outcome = "nothing_fits"
     for candidate in reversed(candidates):
-        if not may_be_called(family, candidate, known[candidate]):
+        is_lone = candidate in text.derived(lone_people)[pronoun]
+        if not (is_lone or may_be_called(family, candidate, known[candidate])):
             continue
         if binding_of(pronoun, candidate) in BOUND:
             continue
-        if family in known[candidate].fits:
+        if is_lone or family in known[candidate].fits:
             return NEAREST.of(pronoun.sentence - candidate.sentence)
         outcome = "loose_fit"
     return outcome
@@ -76,6 +78,8 @@ def _other_referent(pronoun: Phrase, candidates: list[Phrase], text: Discourse) 
     subject = _later_main_subject(pronoun, text)
     if subject and not subject.is_pronoun and family in known[subject].fits:
         return "ahead"
+    if text.derived(lone_people)[pronoun]:
+        return None
     near = [phrase for phrase in candidates if pronoun.sentence - phrase.sentence <= 1]
     if family is not Family.THEY or any(phrase.number is Number.PLURAL for phrase in near):
         return None

@@ -7,10 +7,12 @@ from marscope.core.pronouns import FAMILY_OF, Family, Gender, Number
 from marscope.language.agreement import EITHER_NUMBER, is_personal_name, name_of
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
+from marscope.language.gendered import gender_of_noun
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.phrases import Phrase
-from marscope.language.profiles import GENDERED, GROUPS, PEOPLE, SemanticClass, profiles
+from marscope.language.profiles import GROUPS, PEOPLE, SemanticClass, profiles
 from marscope.language.shapes import is_common_noun, is_name
+from marscope.language.ungendered import is_party, lone_people
 from marscope.language.uses_of_it import Predicate, predicate_of
 from marscope.scoring.declaring import candidate_filter
 from marscope.scoring.facets import Against, For, compound, facet, id_of, labels_of
@@ -59,7 +61,7 @@ def _gender(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
         other = FAMILY_OF[candidate.head.lower]
         return "same_pronoun" if other is own else id_of(other)
     gender = text.derived(profiles)[candidate].gender
-    if gender is None:
+    if gender is None or own is Family.ZE or candidate in text.derived(lone_people)[pronoun]:
         return None
     if own in (Family.IT, Family.THEY):
         return "gendered"
@@ -69,16 +71,40 @@ def _gender(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
 @facet({"clash": Against("does not agree")})
 def _clash(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     fits = text.derived(profiles)[candidate].fits
-    return None if FAMILY_OF[pronoun.head.lower] in fits else "clash"
+    is_lone = candidate in text.derived(lone_people)[pronoun]
+    return None if FAMILY_OF[pronoun.head.lower] in fits or is_lone else "clash"
 
 
-@facet({"contradiction": Against("[its own words show the other gender]")})
+CONTRADICTIONS = {
+    "contradiction": Against("[its own words show the other gender]"),
+    "gendered_noun": Against("[its noun has another gender]"),
+}
+
+
+@facet(CONTRADICTIONS)
 def _contradiction(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     """Surer than a gender that is taken from another mention of the name."""
     if candidate.form is Form.COORDINATION:
         return None
-    genders = {pronoun.gender, candidate.gender or GENDERED.get(candidate.noun)}
-    return "contradiction" if genders == {Gender.MASCULINE, Gender.FEMININE} else None
+    of_noun = gender_of_noun(candidate.head)
+    if of_noun and FAMILY_OF[pronoun.head.lower] is Family.ZE:
+        return "gendered_noun"
+    if {pronoun.gender, candidate.gender or of_noun} != {Gender.MASCULINE, Gender.FEMININE}:
+        return None
+    return "gendered_noun" if is_common_noun(candidate.head) else "contradiction"
+
+
+EXCEPTIONS = {
+    "lone_person": For("the only person here, so “they” may be singular"),
+    "party": For("a party to a contract, which may be “it”"),
+}
+
+
+@facet(EXCEPTIONS)
+def _exception(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    if candidate in text.derived(lone_people)[pronoun]:
+        return "lone_person"
+    return "party" if is_party(pronoun, candidate, text) else None
 
 
 soft_agreement = compound(
@@ -90,7 +116,12 @@ soft_agreement = compound(
     _gender,
     _clash,
     _contradiction,
+    _exception,
+    # Corpora have few of these, so fitting needs a start.
     contradiction=-3,
+    gendered_noun=-5,
+    lone_person=2,
+    party=3,
 )
 
 
@@ -119,7 +150,7 @@ MENTAL_VERBS = ("communication", "cognition", "emotion", "perception")
 
 @facet(SELECTIONS)
 def _selection(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    if pronoun.gender or candidate.is_pronoun:
+    if pronoun.number is Number.SINGULAR or candidate.is_pronoun:
         return None
     semantic_class = text.derived(profiles)[candidate].semantic_class
     is_human = semantic_class in PEOPLE or semantic_class is SemanticClass.GROUP
@@ -237,9 +268,11 @@ animacy = compound(
 
 @candidate_filter("single", "one person or time")
 def single_referent(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
-    """“They” is not one named man or woman, nor one day. With nothing else in sight, it is more
-    likely split between two."""
-    if pronoun.gender or candidate.number is not Number.SINGULAR or candidate.is_pronoun:
+    """“They” is not one day, nor one named man or woman unless nobody else is in sight. After two
+    people, it is more likely split between them."""
+    if pronoun.number is Number.SINGULAR or candidate.number is not Number.SINGULAR:
+        return None
+    if candidate.is_pronoun or candidate in text.derived(lone_people)[pronoun]:
         return None
     profile = text.derived(profiles)[candidate]
     is_person = profile.gender and profile.semantic_class is SemanticClass.PERSON

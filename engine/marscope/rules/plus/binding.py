@@ -2,6 +2,8 @@
 
 from itertools import product
 
+from marscope.core.pronouns import Gender
+from marscope.language.agreement import gender_of
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
@@ -47,9 +49,12 @@ def _binding(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
 
 @quoting_facet({"disjoint": Against("its noun is used beside the pronoun, for something else")})
 def _disjoint_noun(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
-    """In "Tom met him" and "its lid", no earlier Tom or lid is meant either."""
+    """In "Tom met him" and "its lid", no earlier Tom or lid is meant either. But Mr. Tolland
+    may meet Mrs. Tolland."""
     for word in text.derived(_neighbours)[pronoun]:
         if word.lemma == candidate.noun and word is not candidate.head:
+            if {gender_of(word), candidate.gender} == {Gender.MASCULINE, Gender.FEMININE}:
+                return None
             return Finding("disjoint", f"“{word.form}” beside the pronoun names something else")
     return None
 

@@ -1,4 +1,5 @@
-"""The indicators of `plus` that read earlier answers. An entity is known by its noun."""
+"""The indicators of `plus` that read earlier answers. An entity is known by its noun, though a
+man and a woman of one surname are two."""
 
 from collections import Counter
 from enum import IntEnum
@@ -20,10 +21,16 @@ LATELY = 4
 
 
 def _families(pairs: Pairs) -> dict[str, Ints]:
-    """Each pronoun's family, and its turn: how many of that family there have been."""
+    """Each pronoun's family, and its turn: how many of that family there have been. For each
+    phrase, whether it is a `namesake`, as Mrs. Tolland is of Mr. Tolland."""
     family = np.array([FAMILY_OF[pronoun.head.lower] for pronoun in pairs.anaphors], int)
     turns = np.cumsum(family[:, None] == np.arange(len(Family)), axis=0)  # Pronouns by families.
-    return {"family": family, "turn": turns[np.arange(len(family)), family]}
+    known = pairs.text.derived(profiles)
+    return {
+        "family": family,
+        "turn": turns[np.arange(len(family)), family],
+        "namesake": np.array([p in known and known[p].is_namesake for p in pairs.phrases], bool),
+    }
 
 
 @live_indicator(
@@ -42,7 +49,7 @@ def _families(pairs: Pairs) -> dict[str, Ints]:
 def chain_salience(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """What a pronoun has just stood for, it is likely to stand for again."""
     tables, turn = decisions.tables, column["turn"]
-    _, last = _earlier_pronouns(decisions, rows, column["family"])
+    _, last = _earlier_pronouns(decisions, rows, column, column["family"])
     turns_since = turn[tables.row_anaphor[rows]] - look_up(turn, last)
     last_time, lately, once = 1, 2, 3
     how_long_ago = np.select([turns_since <= 1, turns_since <= LATELY], [last_time, lately], once)
@@ -65,8 +72,8 @@ def chain_salience(decisions: Decisions, rows: Ints, column: Column) -> Ints:
 )
 def chain_gender(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """Someone who has been “she” is not “he” later on."""
-    same, _ = _earlier_pronouns(decisions, rows, column["family"])
-    of_any_family, _ = _earlier_pronouns(decisions, rows, np.zeros_like(column["family"]))
+    same, _ = _earlier_pronouns(decisions, rows, column, column["family"])
+    of_any_family, _ = _earlier_pronouns(decisions, rows, column, np.zeros_like(column["family"]))
     other = of_any_family - same
     only_other, mostly_other, mostly_same, often_same = 1, 2, 3, 4
     if_never_other = np.where(same > 2, often_same, NO)
@@ -148,22 +155,25 @@ def dead_end(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     return np.where(is_same, same, other)
 
 
-def _earlier_pronouns(decisions: Decisions, rows: Ints, family: Ints) -> tuple[Ints, Ints]:
+def _earlier_pronouns(
+    decisions: Decisions, rows: Ints, column: Column, family: Ints
+) -> tuple[Ints, Ints]:
     """For each row: how many earlier pronouns of its anaphor's family end at the candidate's noun,
     and the last of them."""
     tables = decisions.tables
-    # A group is a noun with a family. Sorted by group and then by place, the pronouns that a row
+    entity = tables.phrase_noun * 2 + column["namesake"]
+    # A group is an entity with a family. Sorted by group and then by place, the pronouns that a row
     # asks for are one stretch.
     resolved = np.flatnonzero(decisions.antecedents != NOTHING)
-    groups = tables.phrase_noun[decisions.antecedents[resolved]] * len(Family) + family[resolved]
+    groups = entity[decisions.antecedents[resolved]] * len(Family) + family[resolved]
     order = np.argsort(groups, kind="stable")
     resolved, groups = resolved[order], groups[order]
-    group_start = np.full(len(tables.nouns) * len(Family), NOTHING, np.int32)
+    group_start = np.full(len(tables.nouns) * 2 * len(Family), NOTHING, np.int32)
     distinct, firsts = np.unique(groups, return_index=True)
     group_start[distinct] = firsts
 
     anaphors = tables.row_anaphor[rows]
-    wanted = decisions.nouns(rows) * len(Family) + family[anaphors]
+    wanted = entity[decisions.ends(rows)] * len(Family) + family[anaphors]
     found = np.flatnonzero(group_start[wanted] != NOTHING)
     ends = np.searchsorted(
         groups * tables.anaphors + resolved, wanted[found] * tables.anaphors + anaphors[found]

@@ -6,12 +6,15 @@ from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
+from marscope.language.profiles import profiles
 from marscope.language.quoting import noun_as_written
 from marscope.scoring.facets import Against, For, compound, id_of, quoting_facet
 from marscope.scoring.indicators import Finding
 
 # In words: how soon after a subject a pronoun is taken to follow it.
 SOON = 40
+# A noun, and whether this is the woman of two who share it.
+Entity = tuple[str, bool]
 FOLLOWERS = {
     "own_once": For("as a subject, its noun is followed by this pronoun once more"),
     "own_often": For("as a subject, its noun is often followed by this pronoun"),
@@ -23,13 +26,14 @@ FOLLOWERS = {
 
 @quoting_facet(FOLLOWERS)
 def _followers(pronoun: Phrase, candidate: Phrase, text: Discourse) -> Finding | None:
-    counts = text.derived(_families_after).get(candidate.noun)
+    entity = _entity(candidate, text)
+    counts = text.derived(_families_after).get(entity)
     if not counts:
         return None
     family = FAMILY_OF[pronoun.head.lower]
     own = counts[family]
     others = counts.total() - own
-    if text.derived(_noun_before).get(pronoun) == candidate.noun:
+    if text.derived(_noun_before).get(pronoun) == entity:
         own -= 1  # The pronoun is no evidence for itself.
     if own > others or own > 2:
         outcome = "own_often" if own > 1 else "own_once"
@@ -46,7 +50,11 @@ def _followed(phrase: Phrase, family: Family, times: int, verb: str = "followed"
     return f"as a subject, “{noun}” is {verb} {often} by a form of “{id_of(family)}”"
 
 
-def _noun_before(text: Discourse) -> dict[Phrase, str]:
+def _entity(phrase: Phrase, text: Discourse) -> Entity:
+    return phrase.noun, text.derived(profiles)[phrase].is_namesake
+
+
+def _noun_before(text: Discourse) -> dict[Phrase, Entity]:
     """For the first subject or possessive pronoun after each subject, that subject's noun."""
     found = {}
     subject = None
@@ -56,13 +64,13 @@ def _noun_before(text: Discourse) -> dict[Phrase, str]:
                 subject = phrase
         elif subject and (phrase.role is Role.SUBJECT or phrase.is_possessive):
             if phrase.head.index - subject.head.index < SOON:
-                found[phrase] = subject.noun
+                found[phrase] = _entity(subject, text)
             subject = None
     return found
 
 
-def _families_after(text: Discourse) -> dict[str, Counter[Family]]:
-    found: dict[str, Counter[Family]] = defaultdict(Counter)
+def _families_after(text: Discourse) -> dict[Entity, Counter[Family]]:
+    found: dict[Entity, Counter[Family]] = defaultdict(Counter)
     for pronoun, noun in text.derived(_noun_before).items():
         found[noun][FAMILY_OF[pronoun.head.lower]] += 1
     return found
