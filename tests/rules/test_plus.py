@@ -16,6 +16,8 @@ from marscope.core.samples import SAMPLES
 from marscope.corpus.final import load_gold
 from marscope.evaluation.corpus import Corpus
 from marscope.evaluation.run import Run
+from marscope.formats import plain
+from marscope.language.profiles import profiles
 from marscope.models import encoding
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
@@ -134,15 +136,53 @@ def test_a_likely_candidate_is_found_beyond_the_window():
     assert (run.answer, "the lamps" in run.competing) == ("Susan", False)
 
 
+NEURAL_ERRORS = {
+    "it for a clause": "the language model outweighs USE, and chooses the subject",
+    "zirself": "the language model does not know the word",
+}
+
+
 @pytest.mark.parametrize("name", PRESETS)
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
-def test_kinds_of_text(name, case):
-    if (name, case["kind"]) == ("neural", "it for a clause"):
-        pytest.skip("a known error: the language model outweighs USE, and chooses the subject")
+def test_kinds_of_text(name, case, request):
+    if name == "neural" and case["kind"] in NEURAL_ERRORS:
+        request.applymarker(pytest.mark.xfail(reason=NEURAL_ERRORS[case["kind"]], strict=True))
     answers = marscope.resolve_text(case["text"], preset=name)
     found = next(a.antecedent_text for a in answers if a.pronoun_text == case["pronoun"])
     right = found is None if case["antecedent"] == "-" else case["antecedent"] in (found or "")
     assert right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Xe is a noble gas.",
+        "The lamp holds Xe and glows.",
+        "Ze Frank waved.",
+        "We run IOS XE here.",
+    ],
+)
+def test_an_element_or_a_name_is_no_pronoun(text):
+    assert marscope.resolve_text(text) == []
+
+
+def test_a_surname_of_a_man_and_a_woman_has_no_gender():
+    def gender_of_last(source):
+        text = Pipeline().discourse(plain.read(source, "text")[0])
+        return profiles(text)[text.phrases[-1]].gender
+
+    assert gender_of_last("Mrs. Okoro sang. I thanked Okoro.") == "feminine"
+    assert gender_of_last("Mrs. Okoro sang, and Mr. Okoro played. I thanked Okoro.") is None
+
+
+def test_what_a_man_was_called_is_not_held_against_his_namesake():
+    def calls(second):
+        text = f"Mr. Okoro sat. He yawned. {second} came in. She sang."
+        candidates = marscope.resolve_text(text, explain=True)[-1].candidates
+        (own,) = (c for c in candidates if c.text == second)
+        return [r.reason for r in own.reasons if r.id == "CHAIN" and r.score]
+
+    assert (len(calls("Okoro")), calls("Mrs. Okoro")) == (1, [])
 
 
 def left_to_right(tables, settings):
