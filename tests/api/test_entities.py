@@ -47,6 +47,7 @@ def test_entities_are_the_chains_of_resolve_text():
     [
         ("Tom Okafor is a cook. Okafor came in.", "Tom Okafor", "person"),
         ("A doctor, Ann Lee, came in.", "Ann Lee", "person"),
+        ("Tell me where my hat is.", "I", "person"),
         ("I think that I am late.", "I", "person"),
         ("Globex Inc. hired cooks. The company is growing.", "Globex Inc.", "organization"),
         ("Amazon hired cooks.", "Amazon", "organization"),

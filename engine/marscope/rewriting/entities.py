@@ -1,14 +1,15 @@
 """The entities of a text, each with its name, its type and its mentions, for programs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Form, Span
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import all_mentions
+from marscope.language.mentions import PERSONS, Kind, all_mentions
 from marscope.language.phrases import Phrase
+from marscope.language.shapes import is_name
 from marscope.models.entity_type import likeliest_type
 from marscope.pipeline.answers import confidence_of, kind_of, phrases_in_scope
 from marscope.pipeline.batches import Resolved
@@ -61,7 +62,14 @@ def entities_in(resolved: Resolved) -> list[Entity]:
 
 
 def _name_of(chain: Sequence[Phrase], text: Discourse, referents: Referents) -> str | None:
-    nouns = [phrase for phrase in chain if phrase.form.is_nominal]
+    """A wrong link may have brought in any phrase, so the commonest wording has the say."""
+    counts = Counter(phrase.noun for phrase in chain)
+    commonest_first = sorted(chain, key=lambda phrase: -counts[phrase.noun])
+    nouns = [phrase for phrase in commonest_first if phrase.form.is_nominal]
+    commonest = commonest_first[0]
+    person = PERSONS.get(commonest.head.lower) if commonest.is_pronoun else None
+    if person and not any(is_name(noun.head) for noun in nouns):
+        return "I" if person is Kind.I else person.name.lower()
     if nouns and nouns[0].form is Form.NOUN_PHRASE:
         nouns.insert(0, best_named(nouns[0], nouns, text))
     names = (Namer(text, referents, noun.head).for_phrase(noun) for noun in nouns)

@@ -115,6 +115,8 @@ def _wordings(head: Word, text: Discourse) -> Iterator[list[Word]]:
         # After a comma, it only adds to what is known.
         if narrows and child.children and child.edges and child.edges[0] == last + 1:
             last = child.edges[1] - (text.words[child.edges[1]].dep == "cc")
+            if any(w.pos == "PUNCT" and w.tag != "HYPH" for w in text.words[head.index : last]):
+                return
             yield text.words[first : last + 1]
 
 
@@ -148,8 +150,8 @@ def _start_of_name(head: Word, text: Discourse) -> int:
     top = head.head if _follows_name(head.head, SUFFIXES, text) else head
     for word in reversed(text.words[max(head.index - MOST_WORDS, 0) : head.index]):
         if word.form == "&" and word.head.pos == "PROPN" and word.head.index == word.index - 1:
-            return _start_of_name(word.head, text)
-        if not top.is_above(word) or word.dep in ("det", "poss", "case"):
+            top = word.head
+        if not (word is top or top.is_above(word)) or word.dep in ("det", "poss", "case"):
             break
         is_capitalised = word.form != word.lower and not opens_sentence(word, text)
         # "10 Downing Street", but not "two Indians", or a chapter's number before "Margaret".
@@ -163,7 +165,8 @@ def _start_of_name(head: Word, text: Discourse) -> int:
 
 def _end_of_name(last: int, text: Discourse) -> int:
     """Past "& Sons", "Jr." and ", Ltd.", wherever the parser has hung them."""
-    while after := text.words[last + 1 : last + 3]:
+    limit = last + MOST_WORDS
+    while after := text.words[last + 1 : min(last + 3, limit)]:
         if after[0].form != after[0].lower and after[0].lower.replace(".", "") in SUFFIXES:
             last += 1
         elif len(after) == 2 and _follows_name(after[1], SUFFIXES, text):
