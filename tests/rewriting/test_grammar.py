@@ -153,6 +153,10 @@ My ^car broke. | "Is it old?" asked Bob. | "Is the car old?" asked Bob.
 ‘My ^car broke,’ said Ann. | ‘Is it old?’ asked Bob. | ‘Is Ann's car old?’ asked Bob.
 """
 CHOSEN_PRONOUNS = """
+^Kai came in. | Ze lost zir keys. | Kai lost Kai's keys.
+^Kai came in. | I saw zir. | I saw Kai.
+^Kai came in. | The news made hir smile. | The news made Kai smile.
+^Kai came in. | Xe's late, and xyr dog misses xem. | Kai is late, and Kai's dog misses Kai.
 ^Robin came in. | They have worked here and know us. | Robin has worked here and knows us.
 ^Robin came in. | They're proud of their work. | Robin is proud of Robin's work.
 """
@@ -170,8 +174,16 @@ BARE_VERBS = """
 ^Ann came in. | Tom helped her pack the bags. | Tom helped Ann pack the bags.
 ^Ann came in. | I watched her dance. | I watched Ann dance.
 ^Ann came in. | I heard her scream. | I heard Ann scream.
+^Ann came in. | He heard her speak. | He heard Ann speak.
 ^Ann came in. | I saw her fall. | I saw Ann fall.
 ^Ann came in. | I felt her shiver. | I felt Ann shiver.
+^Ann came in. | The heat made her sweat. | The heat made Ann sweat.
+^Ann came in. | The boss had her wait. | The boss had Ann wait.
+^Ann came in. | We saw her park the car. | We saw Ann park the car.
+^Ann came in. | I watched her work. | I watched Ann work.
+^Ann came in. | I watched her film. | I watched Ann's film.
+^Ann came in. | I saw her face the next day. | I saw Ann's face the next day.
+^Ann came in. | I have her book. | I have Ann's book.
 ^Ann came in. | We made her captain. | We made Ann captain.
 ^Ann came in. | I heard her voice. | I heard Ann's voice.
 ^Ann came in. | I heard her name. | I heard Ann's name.

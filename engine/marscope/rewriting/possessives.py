@@ -13,20 +13,24 @@ EITHER_CASE = ("her", "zir", "hir")
 ADVERBS = frozenset("first last again today tomorrow yesterday".split())
 GIVING = frozenset("give hand offer lend owe wish".split())
 APPOINTING = frozenset("make elect appoint crown".split())
-# These take an object and then a verb without "to".
-CAUSING = frozenset("make let help bid".split())
-PERCEIVING = frozenset("see hear overhear watch feel notice observe".split())
-# Nouns too, but after a verb of perceiving they are what someone is seen or heard to do.
+# These take an object and then a verb without "to". A word after "her" that could be a verb
+# mostly is one after the first kind, and mostly is not after the second.
+MOSTLY_WITH_VERB = frozenset("make let help bid watch".split())
+MOSTLY_WITH_NOUN = frozenset("see hear overhear feel notice observe have".split())
+# Nouns too, but after either kind they are what someone is seen or heard to do.
 ACTIONS = frozenset(
-    """blink blush bow breathe call cheer chuckle climb collapse cough crawl cry dance dive drink
-    drive drop faint fall fight flinch fly frown gasp giggle glance go grin groan hum hurry jump
-    kneel knock laugh leap leave limp look moan move mumble murmur mutter nod pass pause play pray
-    return ride rise run rush scream shake shiver shout shriek shrug shudder sigh skate sleep slip
-    smile sneeze snore sob stagger stand stare start stir stop stretch struggle stumble sway swim
-    talk tremble trip turn wait wake walk wave whisper whistle win wince wink yawn yell""".split()
+    """bleed blink blush bow breathe call cheer chuckle climb collapse cook cough crawl cry dance
+    dive drink drive drop faint fall fight flinch fly frown gasp giggle glance go grin groan
+    hum hurry jump kneel knock laugh leap leave limp look moan move mumble murmur mutter nod
+    paint pass pause play practice practise pray return ride rise run rush scream shake shiver
+    shout shriek shrug shudder sigh skate sleep slip smile sneeze snore sob stagger stand stare
+    start stir stop stretch struggle stumble sway sweat swim talk tremble trip turn wait wake
+    walk wave whisper whistle win wince wink yawn yell""".split()
 )
-# Verbs too, but as nouns they come after "make" and "help" more often.
-OWNED = frozenset("name voice career case cause mark point fortune reputation".split())
+# Verbs too, but far more often what she has.
+OWNED = frozenset(
+    "name voice career case cause mark point fortune film show video progress step".split()
+)
 CONCRETE = ("person", "body", "artifact", "food", "animal", "plant", "group", "location")
 LINKING = frozenset("feel look sound fall go get grow turn stay stand keep stop start".split())
 
@@ -40,9 +44,12 @@ def is_possessive(pronoun: Word, text: Discourse, referents: Referents) -> bool 
         return False
     if following[0].lower == "own" and text.words[pronoun.index - 1].lemma != "let":
         return True
-    if pronoun.dep != "poss" or (pronoun.head.lower in ADVERBS and pronoun.head is following[0]):
-        return False
     verb = text.words[max(pronoun.index - 1, 0)]
+    if pronoun.dep != "poss":
+        # The tagger and the parser disagree, and no verb is there to take an object.
+        return None if pronoun.tag == "PRP$" and verb.pos not in ("VERB", "ADP") else False
+    if pronoun.head.lower in ADVERBS and pronoun.head is following[0]:
+        return False
     # As the object of her own verb she would be "herself".
     is_subject = _is_subject(pronoun, verb, referents)
     if _is_bare_verb(verb, *following):
@@ -60,21 +67,27 @@ def _is_subject(her: Word, verb: Word, referents: Referents) -> bool:
 
 
 def _is_bare_verb(governor: Word, word: Word, after: Word | None = None) -> bool:
-    if governor.lemma not in CAUSING | PERCEIVING or not verb_senses(word.lower):
+    if governor.lemma not in MOSTLY_WITH_VERB | MOSTLY_WITH_NOUN or not verb_senses(word.lower):
         return False
-    if word.lower in LINKING:
-        return True
-    if word.lower in OWNED or _has_predicate_or_head(word, after):
+    if word.lower in OWNED:
         return False
-    if word.lower in ACTIONS:
+    if word.lower in LINKING or (after and _opens_object(after)):
         return True
+    if _has_predicate_or_head(word, after):
+        return False
     senses = noun_senses(word.lower)
-    if senses and senses.beginner in ("person", "body"):
-        return word.lower in ("cook", "judge", "guide") and governor.lemma in CAUSING
-    has_object = after is not None and after.tag in ("DT", "PRP", "PRP$")
-    is_concrete = senses is not None and senses.beginner in CONCRETE
-    is_causing = governor.lemma in CAUSING
-    return has_object or governor.lemma == "let" or (is_causing and not is_concrete)
+    if senses is None or word.lower in ACTIONS:
+        return True
+    # "Let her" is never followed by a thing alone, but it may be by "her hair down".
+    nouns = ("person", "body") if governor.lemma == "let" else CONCRETE
+    return governor.lemma in MOSTLY_WITH_VERB and senses.beginner not in nouns
+
+
+def _opens_object(word: Word) -> bool:
+    """As in "saw her park the car", but not in "saw her car the next day"."""
+    if word.tag == "PRP":
+        return word.dep != "nsubj"
+    return word.tag in ("DT", "PRP$") and word.head.dep not in ("npadvmod", "nsubj")
 
 
 def _has_predicate_or_head(noun: Word, after: Word | None) -> bool:
