@@ -1,9 +1,12 @@
-"""What it takes to annotate whole chains: python benchmarks/annotating.py CORPUS OUT [SHARE]
+"""What it takes to annotate whole chains: python benchmarks/annotating.py CORPUS OUT [WHO]
 
 A script that knows the gold of a CoNLL-U corpus annotates copies without gold, through the app's
-keys, with `plus` proposing. It decides every mention, and adds those of a chain that were not
-proposed. With a SHARE such as 0.2, it decides only that share, the least certain first, and accepts
-the rest. The result is exported to OUT as jsonlines.
+keys, with `plus` proposing. It links, resizes, removes and adds mentions until it has gold's exact
+words and chains, with singletons and split antecedents. The result is exported to OUT as jsonlines.
+
+By default it decides every mention. If WHO is `reader`, it goes only to what is wrong, and accepts
+the rest by paragraph. If WHO is a share such as 0.2, it mends only that share of the proposals, the
+least certain first, and so falls short of gold.
 """
 
 import asyncio
@@ -11,23 +14,21 @@ import os
 import re
 import sys
 import tempfile
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from copy import copy
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
 from textual import events
 
-from marscope.annotate import edits, moving
-from marscope.annotate.marker import Marker
+from marking import Keys, beginnings, marking
+from marscope.annotate import chain_edits, edits, moving
+from marscope.annotate.marker import occurrences
+from marscope.annotate.question import Question
 from marscope.annotate.session import Session
-from marscope.core.clusters import Clusters, Convention
-from marscope.core.document import Document, Mention, Scope, Span, Spans
+from marscope.core.document import Document, Entity, Form, Mention, Scope, Span, Spans
+from marscope.core.edits import Action, Edit
 from marscope.corpus.loading import read_documents
 from marscope.evaluation.chains.heads import Placer
-from marscope.evaluation.chains.metrics import ChainScores
-from marscope.evaluation.chains.truth import ChainTruth
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
@@ -40,34 +41,107 @@ NAMES = {
     "{": "left_curly_bracket",
     "}": "right_curly_bracket",
     "+": "plus",
+    "-": "minus",
     "/": "slash",
     ";": "semicolon",
+    " ": "space",
 }
-Keys = list[str]
+MOST_TRIES = 6
+# The name under which some keys are counted, and those keys.
+Way = tuple[str, Keys]
 
 
 class Plan:
-    """The chain of each mention to be annotated. A proposal stands for the gold mention with its
-    words or its head, and is left with its own boundaries."""
+    """Gold's mentions of one document, without the discontinuous. A proposal that overlaps one that
+    was not proposed is its stand-in, and is to be `resized`."""
 
     def __init__(self, gold: Document, session: Session) -> None:
-        self.placer = Placer(gold, session.entry.analysis.syntax)
-        proposed = {m.spans: m for m in session.overview.markables.walk((), 1)}
+        self.session = session
+        self.entity_at: dict[Spans, Entity] = {
+            spans: entity for spans, entity in gold.annotation.entity_at.items() if len(spans) == 1
+        }
+        self._entities = {entity.id: entity for entity in gold.annotation.entities}
+        proposed = {mention.spans: mention for mention in session.overview.markables.walk((), 1)}
         self.proposals = len(proposed)
-        wanted = gold.annotation.entity_at
-        by_head = defaultdict(list)
-        for spans in sorted(proposed.keys() - wanted.keys()):
-            by_head[self.placer.place(Mention(spans)).head].append(spans)
-        self.chain_of: dict[Spans, str] = {}
-        for spans, entity in wanted.items():
-            if len(entity.mentions) > 1:
-                same_head = by_head[self.placer.place(Mention(spans)).head]
-                stand_in = same_head.pop() if spans not in proposed and same_head else spans
-                self.chain_of[stand_in] = entity.id
+        placer = Placer(gold, session.entry.analysis.syntax)
+        pairs = []
+        for wanted in self.entity_at.keys() - proposed.keys():
+            for spans in proposed.keys() - self.entity_at.keys():
+                ours, theirs = placer.place(Mention(spans)), placer.place(Mention(wanted))
+                same_head = ours.head == theirs.head
+                is_pronoun = proposed[spans].form is Form.PRONOUN
+                if same_head or (set(ours.words) & set(theirs.words) and not is_pronoun):
+                    distance = len(set(ours.words) ^ set(theirs.words))
+                    if same_head or distance <= len(theirs.words):
+                        pairs.append((not same_head, distance, spans, wanted))
+        self.resized: dict[Spans, Spans] = {}
+        self._stand_ins: dict[Spans, Spans] = {}
+        for *_, spans, wanted in sorted(pairs):
+            if spans not in self.resized and wanted not in self._stand_ins:
+                self.resized[spans], self._stand_ins[wanted] = wanted, spans
 
-    def earlier(self, mention: Mention) -> list[Spans]:
-        chain = self.chain_of.get(mention.spans)
-        return sorted(s for s, own in self.chain_of.items() if own == chain and s < mention.spans)
+    def _entity_of(self, mention: Mention) -> Entity | None:
+        return self.entity_at.get(self.resized.get(mention.spans, mention.spans))
+
+    def on_screen(self, wanted: Spans) -> Mention | None:
+        """The mention with these words, or its stand-in."""
+        markables = self.session.overview.markables
+        found = (Mention(spans) for spans in (wanted, self._stand_ins.get(wanted, wanted)))
+        return next((markables.current(one) for one in found if one in markables), None)
+
+    def last_before(self, entity: Entity, mention: Mention) -> Mention | None:
+        earlier = sorted(m.spans for m in entity.mentions if m.spans < mention.spans)
+        found = (self.on_screen(s) for s in reversed(earlier) if self.entity_at.get(s) is entity)
+        return next(filter(None, found), None)
+
+    def antecedents(self, mention: Mention) -> list[Mention]:
+        """The one before it in its chain, or the parts of a split antecedent, or none."""
+        entity = self.entity_at.get(mention.spans)
+        if entity is None:
+            return []
+        if before := self.last_before(entity, mention):
+            return [before]
+        if clause := self.clause_of(entity):
+            return [clause] if clause.spans < mention.spans else []
+        parts = [self.last_before(self._entities[part], mention) for part in entity.parts]
+        return sorted(filter(None, parts), key=lambda part: part.spans) if all(parts) else []
+
+    def clause_of(self, entity: Entity) -> Mention | None:
+        """A clause that begins a chain and is not proposed. It is marked from its anaphor."""
+        first, *others = sorted(m.spans for m in entity.mentions if m.spans in self.entity_at)
+        if not others or entity.parts or self.on_screen(first) or first[0].end > others[0][0].start:
+            return None
+        clause = self.session.entry.key.placed(Mention(first))
+        return clause if clause.form is Form.OTHER else None
+
+    def is_in_place(self, mention: Mention) -> bool:
+        """Whether the edits so far have put it where gold has it."""
+        gold = self.session.entry.key.gold
+        entity = gold.entity_of(mention)
+        if entity is None:  # Such a pronoun becomes a mention when another is linked to it.
+            return not self.antecedents(mention)
+        earlier = [other for other in gold.mentions(entity) if other.spans < mention.spans]
+        parts = [other for part in gold.members(entity) for other in gold.mentions(part)[:1]]
+        return self._are_right(mention, earlier[-1:] or parts)
+
+    def is_right(self, edit: Edit) -> bool:
+        gold = self.session.entry.key.gold
+        if edit.action in (Action.ADD, Action.CONFIRM) and gold.entity_of(edit.mention):
+            return self.is_in_place(edit.mention)
+        return self._are_right(edit.mention, edit.antecedents)
+
+    def _are_right(self, mention: Mention, antecedents: Sequence[Mention]) -> bool:
+        if any(other.spans > mention.spans for other in antecedents):
+            return False
+        wanted = self.antecedents(mention)
+        return Counter(map(self._entity_of, antecedents)) == Counter(map(self._entity_of, wanted))
+
+    def is_lone_pronoun(self, mention: Mention) -> bool:
+        """Gold has it as a singleton, but "no antecedent" would make it no mention."""
+        key, entity = self.session.entry.key, self.entity_at.get(mention.spans)
+        is_singleton = entity is not None and len(entity.mentions) == 1
+        is_left_out = key.pronoun_in(mention) is not None and not key.gold.entity_of(mention)
+        return is_singleton and is_left_out and not self.antecedents(mention)
 
 
 class Annotator:
@@ -84,155 +158,207 @@ class Annotator:
         session.open_document(0)
         app.review.draw()
 
-    async def press(self, way: str, keys: Keys) -> None:
-        """It returns when the keys have made an edit, or moved."""
+    @property
+    def plan(self) -> Plan:
+        return self.plans[self.session.document]
+
+    @property
+    def case(self) -> Question:
+        assert self.session.question
+        return self.session.question
+
+    # The three annotators
+
+    async def reach_gold(self, is_reader: bool) -> None:
+        for _ in self.plans:
+            prose = self.session.entry.document.prose
+            for paragraph in (block.span for block in prose.blocks):
+                await self._mend_paragraph(paragraph, is_reader)
+            # An edit may have disturbed an earlier paragraph.
+            await self._mend_paragraph(Span(0, len(prose.text)), is_reader=False)
+            await self.edit("signing off", ["Z"])
+
+    async def _mend_paragraph(self, paragraph: Span, is_reader: bool) -> None:
+        tries = Counter[Spans]()
+        while mention := next(self._to_mend(paragraph, is_reader), None):
+            tries[mention.spans] += 1
+            assert tries[mention.spans] < MOST_TRIES, f"no keys mend {mention}"
+            await self._mend(mention)
+        if left := chain_edits.undecided(self.session, paragraph):
+            if not paragraph.start <= self.case.span.start < paragraph.end:
+                await self._go_to(left[0 if self.case.span < paragraph else -1].mention)
+            await self.edit("accepting a paragraph", ["A"])
+
+    def _to_mend(self, paragraph: Span, is_reader: bool) -> Iterator[Mention]:
+        """In the order of the text, with a stand-in at the place of gold's mention."""
+        plan, markables = self.plan, self.session.overview.markables
+        wanted = [s for s in plan.entity_at if paragraph.start <= s[0].start < paragraph.end]
+        shown = [mention.spans for mention in markables.starting_in(paragraph)]
+        for spans in sorted({*wanted, *shown}):
+            mention = plan.on_screen(spans)
+            if mention is None:
+                clause = plan.clause_of(plan.entity_at[spans])
+                if not (clause and clause.spans == spans):
+                    yield Mention(spans)
+            elif self._needs_keys(self.session.question_about(mention), is_reader):
+                yield mention
+
+    def _needs_keys(self, case: Question, is_reader: bool) -> bool:
+        plan, mention = self.plan, case.mention
+        if mention.spans not in plan.entity_at and (case.pronoun is None or case.entity):
+            return True
+        if mention.spans in plan.resized or plan.is_lone_pronoun(mention):
+            return True
+        if case.is_decided:
+            return not plan.is_in_place(mention)
+        return not (is_reader and case.is_open and plan.is_right(case.acceptance()))
+
+    async def mend_share(self, share: float) -> None:
+        for _ in range(round(share * sum(plan.proposals for plan in self.plans))):
+            if not self.session.is_reached_by_doubt or self.case.is_decided:
+                await self.press("moving", ["z"], lambda: not self.case.is_decided)
+            if self.case.mention.spans in self.plan.resized:
+                await self._mend(self.case.mention)
+            await self._mend(self.case.mention)
+        for _ in self.plans:
+            is_ready = moving.is_ready_to_sign_off(self.session)
+            await self.edit("accepting the rest", ["Z"] if is_ready else ["Z", "2"])
+
+    # One step towards gold
+
+    async def _mend(self, mention: Mention) -> None:
+        plan, entry = self.plan, self.session.entry
+        if mention not in self.session.overview.markables or plan.is_lone_pronoun(mention):
+            keys = marking(entry, self._start_of_adding, mention.extent)
+            await self.edit("adding", ["+", *keys, "enter"])
+            return
+        await self._go_to(mention)
+        goal = plan.resized.get(mention.spans)
+        if goal and not entry.key.gold.entity_of(Mention(goal)):
+            await self.edit("resizing", ["B", *marking(entry, mention.extent, goal[0]), "enter"])
+        elif mention.spans in plan.entity_at or (self.case.pronoun is not None and not goal):
+            await self.edit(*min(self._decisions(), key=lambda way: len(way[1])))
+        else:
+            await self.edit("removing", ["D"])
+
+    @property
+    def _start_of_adding(self) -> Span:
+        assert self.app.review
+        return self.app.review.text.found or self.case.mention.heads[0]
+
+    async def _go_to(self, mention: Mention) -> None:
+        if self.case.mention.spans != mention.spans:
+            keys = min(self._moves(mention), key=len)
+            await self.press("moving", keys, lambda: self.case.mention.spans == mention.spans)
+
+    def _moves(self, goal: Mention) -> Iterator[Keys]:
+        markables, here = self.session.overview.markables, self.case.mention
+        is_ahead = here.spans < goal.spans
+        passed = []
+        for mention in markables.walk(here.spans, 1 if is_ahead else -1):
+            passed.append(mention.spans)
+            if mention.spans == goal.spans:
+                break
+        yield ["n" if is_ahead else "N"] * len(passed)
+        if goal.spans not in markables.decided:
+            yield ["w" if is_ahead else "W"] * len(set(passed) - markables.decided)
+        text, offset = self.session.entry.document.text, self._start_of_adding.start
+        for typed in beginnings(text, goal.heads[0]) if is_ahead and len(passed) > 3 else ():
+            hit = next((hit for hit in occurrences(typed, text) if hit.start > offset), None)
+            if hit and markables.near(hit.start) == goal:
+                yield ["ctrl+f", *typed, "enter"]
+
+    def _decisions(self) -> Iterator[Way]:
+        """Ways to put the current mention where gold has it."""
+        case, wanted = self.case, self.plan.antecedents(self.case.mention)
+        markables = self.session.overview.markables
+        for number, row in enumerate(case.choices):
+            if self.plan.is_right(case.edit_for(row)):
+                if number == case.start:
+                    yield "Enter", ["enter"]
+                    return
+                if row.number:
+                    yield "a digit" if row.mention else "a clause or pair", [str(row.number)]
+                    return
+        if not wanted:
+            yield "x", ["x"]
+        elif len(wanted) > 1:
+            yield from (("a split antecedent", keys) for keys in self._ways_to_split(wanted))
+        elif wanted[0] in markables:
+            yield from self._ways_to_pick(wanted[0])
+            yield "marking", self._marking(wanted)
+        else:
+            for downs in range(min(len(case.choices) - case.start, 6)):
+                yield "marking a clause", self._marking(wanted, downs, as_clause=True)
+
+    def _ways_to_pick(self, antecedent: Mention) -> Iterator[Way]:
+        overview = self.session.overview
+        referent = overview.referent(antecedent)
+        for row in self.case.choices:
+            if row.number and row.referent == referent:
+                yield "a digit", [str(row.number)]
+        if referent.number:
+            yield "a letter", [";", *referent.letter]
+            return
+        listed = edits.entities_for(overview, self.case.mention, Scope.ALL)
+        for right in (each for each in listed if each.referent == referent):
+            words = re.findall("[a-z]+", right.words)
+            for typed in sorted({"", *(word[:size] for word in words for size in range(1, 6))}):
+                if right in (found := edits.narrowed(listed, typed)):
+                    yield "the list", ["l", *typed, *["down"] * found.index(right), "enter"]
+
+    def _ways_to_split(self, parts: list[Mention]) -> Iterator[Keys]:
+        """All parts but the last are kept from the rows, or else all are marked."""
+        yield self._marking(parts)
+        referents = [row.referent for row in self.case.choices]
+        for last in parts:
+            others = [self.session.overview.referent(part) for part in parts if part != last]
+            if all(other in referents for other in others):
+                keys, cursor = [], self.case.start
+                for row in sorted(map(referents.index, others)):
+                    keys += [*["down"] * (row - cursor), *["up"] * (cursor - row), " "]
+                    cursor = row
+                yield from (keys + picking for _, picking in self._ways_to_pick(last))
+
+    def _marking(self, antecedents: list[Mention], downs: int = 0, as_clause: bool = False) -> Keys:
+        """It starts from the highlighted row, which is so many `downs` below the first."""
+        case, entry = self.case, self.session.entry
+        syntax, markables = entry.analysis.syntax, self.session.overview.markables
+        word_before = syntax.word_span(max(syntax.words_in(case.span)[0] - 1, 0))
+        start, *_ = *case.choices[case.start + downs].spans, word_before
+        keys = [*["down"] * downs, "m"]
+        for goal in (antecedent.extent for antecedent in reversed(antecedents)):
+            keys += [*marking(entry, start, goal, case.span), " "]
+            start = goal
+        is_widened = any(markables.widened(a.extent, as_clause) != a.extent for a in antecedents)
+        return [*keys[:-1], *"c" * as_clause, *"e" * is_widened, "enter"]
+
+    # The keyboard
+
+    async def edit(self, way: str, keys: Keys) -> None:
+        steps = len(self.session.log.steps)
+        await self.press(way, keys, lambda: len(self.session.log.steps) > steps)
+
+    async def press(self, way: str, keys: Keys, has_worked: Callable[[], bool]) -> None:
         self.ways[way] += 1
         self.keys[way] += len(keys)
-        before = self._state
         for key in keys:
             self.app.post_message(events.Key(NAMES.get(key, key), key if len(key) == 1 else None))
         async with asyncio.timeout(120):
-            while self._state == before or self.app.screen is not self.app.review:
-                await asyncio.sleep(0.002)
+            while not has_worked() or self.app.screen is not self.app.review:
+                await asyncio.sleep(0)
 
-    @property
-    def _state(self) -> tuple[int, int, Mention | None]:
-        return len(self.session.log.steps), self.session.document, self.session.mention
-
-    async def decide_all(self) -> int:
-        """Returns the number of mentions that it has visited."""
-        session, visited = self.session, 0
-        while session.question and not session.question.is_decided:
-            if missing := self._missing():
-                await self.press("adding", ["+", *self._marking(missing), "enter"])
-            visited += 1
-            await self.press(*self._decision())
-            if moving.is_ready_to_sign_off(session):
-                await self.press("signing off", ["Z"])
-        return visited
-
-    async def decide_share(self, share: float) -> int:
-        count = round(share * sum(plan.proposals for plan in self.plans))
-        for number in range(count):
-            if number == 0 or moving.is_ready_to_sign_off(self.session):
-                await self.press("moving", ["z"])
-            await self.press(*self._decision())
-        for _ in self.plans:
-            is_ready = moving.is_ready_to_sign_off(self.session)
-            await self.press("accepting the rest", ["Z"] if is_ready else ["Z", "2"])
-        return count
-
-    def _missing(self) -> Span | None:
-        """A mention of a chain that was passed without being proposed."""
-        markables, here = self.session.overview.markables, self.session.mention
-        assert here
-        is_last = all(
-            mention.spans in markables.decided for mention in markables.walk(here.spans, 1)
-        )
-        for spans in sorted(self.plans[self.session.document].chain_of):
-            if (
-                len(spans) == 1
-                and (spans < here.spans or is_last)
-                and Mention(spans) not in markables
-            ):
-                return spans[0]
-        return None
-
-    def _decision(self) -> tuple[str, Keys]:
-        session, case = self.session, self.session.question
-        assert case
-        overview = session.overview
-        earlier = self.plans[session.document].earlier(case.mention)
-        earlier = [spans for spans in earlier if Mention(spans) in overview.markables]
-        if not earlier:
-            return ("Enter", ["enter"]) if not case.choices[case.start].mention else ("x", ["x"])
-
-        def is_right(mention: Mention | None) -> bool:
-            return mention is not None and mention.spans in earlier
-
-        rows = [n for n, choice in enumerate(case.choices) if is_right(choice.mention)]
-        if case.start in rows:
-            return "Enter", ["enter"]
-        if rows and (number := case.choices[rows[0]].number):
-            return "a digit", [str(number)]
-        listed = edits.entities_for(overview, case.mention, Scope.ALL)
-        if right := next((each for each in listed if is_right(each.nearest)), None):
-            if right.referent.number:
-                return "a letter", [";", *right.referent.letter]
-            words = re.findall("[a-z]+", right.words)
-            prefixes = {word[:size] for word in words for size in range(1, 6)}
-            ways = (
-                [*typed, *["down"] * found.index(right)]
-                for typed in sorted({"", *prefixes})
-                if right in (found := edits.narrowed(listed, typed))
-            )
-            return "the list", ["l", *min(ways, key=len), "enter"]
-        return "marking", ["m", *self._marking(earlier[-1][0], is_antecedent=True), "enter"]
-
-    def _marking(self, wanted: Span, is_antecedent: bool = False) -> Keys:
-        """The fewest keys that it can find to mark a span."""
-        entry, case = self.session.entry, self.session.question
-        assert case
-        syntax = entry.analysis.syntax
-        start = case.mention.heads[0]
-        if is_antecedent:
-            spans = case.choices[case.start].spans
-            word_before = syntax.word_span(max(syntax.words_in(case.span)[0] - 1, 0))
-            start = spans[0] if spans else word_before
-        marker = Marker(entry, start)
-        goal = syntax.words_in(wanted)
-        ways = []
-        for keys, moved in self._approaches(marker, start, goal, is_antecedent):
-            for enclosing in range(3):
-                words = syntax.words_in(moved.span)
-                if words[0] <= goal[-1] and goal[0] <= words[-1]:
-                    left, right = words[0] - goal[0], goal[-1] - words[-1]
-                    edges = "[" * left + "]" * right + "{" * -left + "}" * -right
-                    ways.append([*keys, *"+" * enclosing, *edges])
-                moved.enclose()
-        return min(ways, key=len)
-
-    def _approaches(
-        self, marker: Marker, start: Span, goal: list[int], is_antecedent: bool
-    ) -> Iterator[tuple[Keys, Marker]]:
-        """Ways to reach a word of the goal: by words, by phrases, or by a search."""
-        entry = self.session.entry
-        syntax = entry.analysis.syntax
-        here = syntax.words_in(marker.span)
-        for word in goal:
-            moved = copy(marker)
-            moved.go_to(syntax.word_span(word))
-            if word > here[-1]:
-                yield ["right"] * (word - here[-1]), moved
-            elif word < here[0]:
-                yield ["left"] * (here[0] - word), moved
-            text = entry.document.prose.quote(syntax.word_span(word)).lower()
-            for typed in (text[:size] for size in range(1, 5) if text[:size].isalpha()):
-                moved = copy(marker)
-                if is_antecedent and self.session.question:
-                    moved.find(typed, self.session.question.span.start, -1)
-                else:
-                    moved.find_nearest(typed, start.start)
-                if typed.isascii() and syntax.words_in(moved.span) == [word]:
-                    yield ["/", *typed, "enter"], moved
-                    break
-        for direction, key in ((-1, "up"), (1, "down")):
-            moved = copy(marker)
-            for steps in range(5):
-                fresh = copy(moved)
-                fresh.go_to(moved.span)
-                yield [key] * steps, fresh
-                moved.step_phrase(direction)
-
-    def conll(self, golds: list[Document]) -> float | None:
-        counts = []
-        for gold, plan, entry in zip(golds, self.plans, self.session.corpus.entries, strict=True):
-            truth = ChainTruth(gold.annotation.entities, plan.placer, Convention())
-            counts.append(truth.counts(Clusters.of(entry.key.gold.entities())))
-        return ChainScores(np.arange(len(golds)), np.array(counts)).CoNLL
+    def report(self) -> None:
+        wanted = sum(len(plan.entity_at) for plan in self.plans)
+        keys = self.keys.total()
+        print(f"{wanted} mentions of gold with {keys} keys: {keys / wanted:.2f} each")
+        with_clicks = keys - self.keys["moving"] + self.ways["moving"]
+        print(f"If each move were one click: {with_clicks / wanted:.2f} each")
+        for way, count in self.keys.most_common():
+            print(f"  {way}: {self.ways[way]} times, {count} keys")
 
 
-async def annotate(folder: Path, golds: list[Document], share: float) -> None:
+async def annotate(folder: Path, golds: list[Document], who: str) -> None:
     app = Marscope(Inputs([folder], mentions=Scope.ALL), load_preset("plus", Scope.ALL))
     async with app.run_test(size=(80, 24)) as pilot:
         await app.workers.wait_for_complete()
@@ -240,16 +366,14 @@ async def annotate(folder: Path, golds: list[Document], share: float) -> None:
             await pilot.pause(0.1)
         annotator = Annotator(app, golds)
         with app.batch_update():  # Nobody is looking, so nothing need be painted.
-            work = annotator.decide_share(share) if share < 1 else annotator.decide_all()
-            visited = await work
-    keys = annotator.keys.total()
-    print(f"{visited} mentions visited with {keys} keys: {keys / visited:.2f} each")
-    for way, count in annotator.ways.most_common():
-        print(f"  {way}: {count} times, {annotator.keys[way]} keys")
-    print(f"CoNLL F1 against the corpus: {annotator.conll(golds):.2f}")
+            if who in ("", "reader"):
+                await annotator.reach_gold(is_reader=bool(who))
+            else:
+                await annotator.mend_share(float(who))
+    annotator.report()
 
 
-def main(corpus: Path, out: Path, share: float = 1) -> None:
+def main(corpus: Path, out: Path, who: str = "") -> None:
     golds = read_documents(Inputs([corpus]))
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MARSCOPE_DATA"] = str(Path(scratch, "data"))
@@ -258,9 +382,9 @@ def main(corpus: Path, out: Path, share: float = 1) -> None:
         for number, gold in enumerate(golds):
             bare = GOLD.sub("Gold=No", gold.source.decode())
             (folder / f"{number:04}.conllu").write_text(bare, encoding="utf-8")
-        asyncio.run(annotate(folder, golds, share))
+        asyncio.run(annotate(folder, golds, who))
         Export(Inputs([folder]), Target.JSONLINES, out).run()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), *map(float, sys.argv[3:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])
