@@ -141,3 +141,18 @@ async def test_a_pick_is_not_counted_among_the_undecided_pronouns(write, keys, m
     async with review(write("a.txt", "Nora bought a lamp. She liked it.")) as pilot:
         await press(pilot, *keys, "Z")
         await until(pilot, message)
+
+
+async def test_one_digit_takes_a_clause_or_a_split_antecedent(write):
+    path = write("a.txt", "Leila phoned Marcus. They missed the train. That annoyed him.\n")
+    async with review(path, size=(80, 24), mentions=Scope.ALL) as pilot:
+        await press(pilot, "enter", "enter")
+        assert "3    both: Leila + Marcus" in shown(pilot)
+        await press(pilot, "3")
+        assert "saved: They → Leila + Marcus" in shown(pilot)
+        await press(pilot, "enter")
+        assert "4    the clause: They missed the train." in shown(pilot)
+        await press(pilot, "4")
+        assert chains(pilot) == ["They missed the train. | That"]
+        await press(pilot, "u")
+        assert chains(pilot) == []

@@ -32,7 +32,7 @@ async def test_numbers_in_the_text_match_the_table(samples):
     async with review(samples / "label-printer.conllu", size=(120, 60)) as pilot:
         for _ in range(12):
             choices = pilot.app.review.session.question.choices
-            for choice in (choice for choice in choices if choice.number):
+            for choice in (choice for choice in choices if choice.number and not choice.parts):
                 mark, word = "⁰¹²³⁴⁵⁶⁷⁸⁹"[choice.number], re.escape(choice.text.split()[0])
                 assert re.search(f"{mark}[˙¹²³⁴⁵⁶⁷⁸⁹★]*{word}", shown(pilot))
             await pilot.press("n")

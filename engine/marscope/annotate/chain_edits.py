@@ -1,14 +1,13 @@
 """Edits of whole entities and of many mentions, each made as one step."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from marscope.annotate.choices import Choice
-from marscope.annotate.edits import joining, marked
+from marscope.annotate.edits import clause_at, joining, linking_to_clause, marked
 from marscope.annotate.question import Question
 from marscope.annotate.session import Session
-from marscope.core.document import Category, Form, Mention, Scope, Span
+from marscope.core.document import Mention, Scope, Span
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.case import cases
@@ -96,9 +95,7 @@ def linking_to_spans(
     if any((span,) == mention.spans for span in spans):
         raise MarscopeError("That is the mention itself: mark its antecedent.")
     if as_clause:
-        clause = replace(_exactly(session, spans), form=Form.OTHER)
-        category = None if pronoun is None else Category.CLAUSE
-        return Edit(Action.LINK, mention, (clause,), category)
+        return linking_to_clause(key, mention, clause_at(key, _exactly(session, spans).spans))
     parts = (markables.current(key.marked(span)) for span in spans)
     return joining(key, mention, *session.kept, *parts)
 

@@ -6,6 +6,7 @@ from marscope.annotate.edits import mention_to_join
 from marscope.annotate.overview import Referent
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Entity, Mention, Span, Spans
+from marscope.core.edits import Edit
 from marscope.evaluation.case import Case
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
@@ -21,7 +22,8 @@ class Choice:
 
     `mention` is what picking the row links the pronoun to. For a candidate that is a pronoun,
     `leads_to` is the system's antecedent for it, and `in_gold` is gold's, if that is another.
-    In the annotator's layout a row is a `referent`, with the `share` of all its candidates.
+    In the annotator's layout a row is a `referent`, and its `share` is the entity's probability.
+    A row for a clause or a split antecedent has no mention, and brings its own `edit`.
     """
 
     text: str
@@ -37,6 +39,12 @@ class Choice:
     is_answer: bool = False
     referent: Referent | None = None
     share: float | None = None
+    edit: Edit | None = None
+
+    @property
+    def parts(self) -> tuple[Mention, ...]:
+        """The clause, or the parts of the split antecedent."""
+        return self.edit.antecedents if self.edit else ()
 
     @property
     def means_no_antecedent(self) -> bool:

@@ -1,10 +1,11 @@
 """Edits that are not picks from the table: to any span or entity."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from marscope.annotate.overview import Overview, Referent
-from marscope.core.document import Form, Mention, Scope, Span
+from marscope.core.document import Category, Form, Mention, Scope, Span, Spans
 from marscope.core.edits import Action, Edit
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.corpus import CorpusEntry
@@ -26,6 +27,15 @@ def joining(key: Key, mention: Mention, *antecedents: Mention) -> Edit:
     distinct = {key.gold.entity_of(other) or other.spans: other for other in antecedents}
     in_order = sorted(distinct.values(), key=lambda other: other.spans)
     return Edit(Action.LINK, mention, tuple(in_order))
+
+
+def clause_at(key: Key, spans: Spans) -> Mention:
+    return replace(key.placed(Mention(spans)), form=Form.OTHER)
+
+
+def linking_to_clause(key: Key, mention: Mention, clause: Mention) -> Edit:
+    category = None if key.pronoun_in(mention) is None else Category.CLAUSE
+    return Edit(Action.LINK, mention, (clause,), category)
 
 
 def marked(entry: CorpusEntry, pronoun: int, span: Span) -> Mention:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from marscope.annotate.choices import Choice, ChoiceBuilder, gold_text
+from marscope.annotate.offers import Offers
 from marscope.annotate.overview import Overview
-from marscope.annotate.rows import by_entity, numbered, with_shares
+from marscope.annotate.rows import by_entity, numbered, with_odds
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Category, Mention, Scope
 from marscope.core.edits import Action, Edit
@@ -22,6 +23,9 @@ NEW_ENTITY = "a new entity"
 NO_BREAKDOWN = Breakdown([], [], (), ())
 # Of a mention's candidates, the best so many are listed.
 CANDIDATES = 40
+# So many rows come before a clause or a split antecedent. Among entities, that keeps it in view in
+# a small terminal. Among scores, it only keeps a digit.
+ENTITIES_AHEAD, CANDIDATES_AHEAD = 3, 7
 
 
 class Question(Case):
@@ -29,7 +33,8 @@ class Question(Case):
     Otherwise it asks for a pronoun's antecedent, which is a noun phrase.
 
     Its rows are entities if `is_by_entity`, which needs the overview, and else the resolver's
-    candidates with their terms. In a blind review, the answer is `hidden`.
+    candidates with their terms. In a blind review, the answer is `hidden`. If it `offers`
+    them, likely clauses and split antecedents have rows too.
     """
 
     def __init__(
@@ -40,9 +45,11 @@ class Question(Case):
         overview: Overview | None = None,
         is_by_entity: bool = False,
         hidden: bool = False,
+        offers: bool = False,
     ) -> None:
         super().__init__(run, document, mention)
         self.hidden = hidden
+        self._offers = offers
         self._given_overview = overview
         self._is_by_entity = is_by_entity
         self._asks_for_entity = overview is not None and run.scope is Scope.ALL
@@ -136,50 +143,51 @@ class Question(Case):
         """The row to highlight first. It is gold where there is any, so that Enter never replaces
         gold with the answer. With no answer either, a mention starts a new entity."""
         ranks = [
-            (row.is_gold, row.is_answer, self._asks_for_entity and row.mention is None)
+            (row.is_gold, row.is_answer, not row.edit, self._asks_for_entity and not row.mention)
             for row in self.choices
         ]
         return ranks.index(max(ranks))
 
     @cached_property
     def choices(self) -> list[Choice]:
+        rows = self._rows()
+        if not self._offers:
+            return rows
+        ahead = ENTITIES_AHEAD if self._is_by_entity else CANDIDATES_AHEAD
+        return Offers(self, self._given_overview, self.hidden).among(rows, ahead)
+
+    def _rows(self) -> list[Choice]:
         rows = self._rows_of_entities() if self._asks_for_entity else self._rows_of_antecedents()
         if not self._is_by_entity and (self.breakdown.ranked or not self._asks_for_entity):
             return numbered(rows) if self._asks_for_entity else rows
+        if self._decided_in and self.shown_confidence is not None:
+            rows = with_odds(rows, self._decided_in[0].preset.calibration.temperature)
         others = [row for row in rows if not row.mention]
         no_entity = Choice(
             next((row.text for row in others if row.is_gold), self._text_for_none),
-            share=sum(row.share or 0 for row in others) or None,
+            share=max((row.share or 0 for row in others), default=0) or None,
             is_gold=any(row.is_gold for row in others),
             is_answer=any(row.is_answer for row in others),
         )
         linking = [row for row in rows if row.mention]
         return by_entity(linking, no_entity, self._overview, self.mention, self.shown_confidence)
 
-    def _with_shares(self, rows: list[Choice]) -> list[Choice]:
-        if self._decided_in is None or self.run.system or self.breakdown.objections:
-            return rows
-        return with_shares(rows, self._decided_in[0].preset.calibration.temperature)
-
     def _rows_of_antecedents(self) -> list[Choice]:
         assert self._decided_in
         if self.hidden:
             return ChoiceBuilder(self, break_down(*self._decided_in)).without_scores()
-        return self._with_shares(ChoiceBuilder(self, self.breakdown).with_scores())
+        return ChoiceBuilder(self, self.breakdown).with_scores()
 
     def _rows_of_entities(self) -> list[Choice]:
         ranked = self.breakdown.ranked[:CANDIDATES]
         candidates = [*ranked, *self.breakdown.ruled_out]
         if self._is_by_entity:
             candidates = ranked
-        rows = self._with_shares([row for row in map(self._row_for, candidates) if row])
+        rows = [row for row in map(self._row_for, candidates) if row]
         if self.run.system and self._proposal and not any(row.is_answer for row in rows):
             rows.insert(0, self._row_for_system(self._proposal))
         if all(row.mention for row in rows):
             no_entity = self._row_for_none(None)
-            if no_entity.is_answer:
-                # A filter says so, and the candidates' shares count for nothing.
-                rows = [replace(row, share=None) for row in rows]
             comes_first = no_entity.is_answer or no_entity.is_gold
             rows.insert(0 if comes_first else len(ranked), no_entity)
         if self.continues_a_chain and not any(row.is_gold for row in rows):
@@ -267,6 +275,8 @@ class Question(Case):
     # Edits
 
     def edit_for(self, choice: Choice) -> Edit:
+        if choice.edit:
+            return choice.edit
         if choice.candidate and not choice.mention and not choice.means_no_antecedent:
             raise MarscopeError(f"“{choice.text}” has no antecedent yet: give it one first.")
         antecedents = (choice.mention,) if choice.mention else ()

@@ -17,21 +17,17 @@ ROWS = 20
 LOWEST_PLACE_OF_NO_ENTITY = 4
 
 
-def with_shares(rows: Sequence[Choice], temperature: float) -> list[Choice]:
-    """Each competing candidate with its share, by the softmax of the totals."""
+def with_odds(rows: Sequence[Choice], temperature: float) -> list[Choice]:
+    """As its `share`, each competing candidate gets its odds against the one with the best total.
+    `by_entity` makes probabilities of them."""
     totals = {
         number: row.candidate.total
         for number, row in enumerate(rows)
         if row.candidate and not row.candidate.objections
     }
     best = max(totals.values(), default=0)
-    weights = {number: math.exp((total - best) / temperature) for number, total in totals.items()}
-    whole = sum(weights.values())
-    shared = list(rows)
-    for number, weight in weights.items():
-        if weight > 0:
-            shared[number] = replace(rows[number], share=weight / whole)
-    return shared
+    odds = {number: math.exp((total - best) / temperature) for number, total in totals.items()}
+    return [replace(row, share=odds.get(number)) for number, row in enumerate(rows)]
 
 
 def by_entity(
@@ -48,11 +44,11 @@ def by_entity(
         assert row.mention
         referent = overview.referent(row.mention)
         if same := found.get(referent.identity):
-            found[referent.identity] = _summed(same, row)
+            found[referent.identity] = _joined(same, row)
         else:
             found[referent.identity] = replace(row, referent=referent)
 
-    no_entity, *entities = _with_confidence([no_entity, *found.values()], confidence)
+    no_entity, *entities = _with_probabilities([no_entity, *found.values()], confidence)
     found = dict(zip(found, entities, strict=True))
     likely = sorted(filter(_is_likely, [no_entity, *found.values()]), key=_rank)
     if no_entity in likely[LOWEST_PLACE_OF_NO_ENTITY:]:
@@ -82,25 +78,29 @@ def numbered(rows: Sequence[Choice]) -> list[Choice]:
     return [replace(row, number=next(numbers, None) if row.mention else None) for row in rows]
 
 
-def _summed(first: Choice, second: Choice) -> Choice:
-    """The answer's own mention is kept, so that to pick the row is to take the answer."""
+def _joined(first: Choice, second: Choice) -> Choice:
+    """An entity is as likely as its best candidate, since that is how the answer is chosen. The
+    answer's own mention is kept, so that to pick the row is to take the answer."""
     shares = [row.share for row in (first, second) if row.share]
     return replace(
         second if second.is_answer else first,
         referent=first.referent,
-        share=sum(shares) if shares else None,
+        share=max(shares, default=None),
         is_gold=first.is_gold or second.is_gold,
     )
 
 
-def _with_confidence(rows: list[Choice], confidence: float | None) -> list[Choice]:
-    """The answer's share is its confidence, as in the other layout. The rest goes to the others."""
+def _with_probabilities(rows: list[Choice], confidence: float | None) -> list[Choice]:
+    """The answer has its confidence. The other entities share the rest by their odds, but none
+    gets more than the answer. If a filter gave the answer, their odds count for nothing."""
     if confidence is None:
         return rows
     rest = sum(row.share or 0 for row in rows if not row.is_answer)
-    scale = (1 - confidence) / rest if rest else 0
+    competes = any(row.is_answer and row.share is not None for row in rows)
+    # The best odds are 1.
+    scale = min((1 - confidence) / rest, confidence) if rest and competes else 0
     return [
-        replace(row, share=confidence if row.is_answer else row.share and row.share * scale)
+        replace(row, share=confidence if row.is_answer else (row.share or 0) * scale or None)
         for row in rows
     ]
 

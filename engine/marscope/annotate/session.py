@@ -271,7 +271,9 @@ class Session:
     def question_about(self, mention: Mention) -> Question:
         # A review of pronouns with their scores pays nothing for the entities.
         overview = self.overview if self.is_by_entity or self.scope is Scope.ALL else None
-        return Question(self.run, self.document, mention, overview, self.is_by_entity, self.blind)
+        return Question(
+            self.run, self.document, mention, overview, self.is_by_entity, self.blind, offers=True
+        )
 
     def _as_it_stands(self, mention: Mention) -> Mention:
         """Gold may have given it other boundaries or another head."""

@@ -9,8 +9,10 @@ import numpy as np
 from marscope.core.arrays import NOTHING, Bools, Ints
 from marscope.core.document import Form, Mention, Span
 from marscope.language.arguments import Role, is_main_verb, position_of
+from marscope.language.clauses import Clause, clauses_in
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import possible_types
+from marscope.language.groups import Member, members_in
 from marscope.language.mentions import KINDS, Kind, all_mentions, mention_numbers
 from marscope.language.phrases import conjuncts_of, form_of
 from marscope.language.tree import Word
@@ -28,6 +30,7 @@ class Syntax:
     `word_conjunct` is the second conjunct of the coordination that it heads, if any.
     `word_verb` is the place in `verbs` of a main verb's lemma, and `phrase_verb` is the word that
     governs a phrase. `arguments` has a row for each `Argument`, in the order of the verbs.
+    `clauses` has one for each `Clause`, and `members` for each `Member`, in that of the anaphors.
     `phrase_types` has the `Types` of entity that a phrase may have."""
 
     verbs: list[str]
@@ -50,6 +53,8 @@ class Syntax:
     phrase_types: Ints
     noun_phrases: Ints
     arguments: Ints
+    clauses: Ints
+    members: Ints
 
     def word_span(self, word: int) -> Span:
         return Span(int(self.word_start[word]), int(self.word_end[word]))
@@ -71,6 +76,15 @@ class Syntax:
     def arguments_of(self, verb: int) -> list[Argument]:
         first, end = np.searchsorted(self.arguments[:, 0], [verb, verb + 1])
         return list(map(Argument.from_row, self.arguments[first:end]))
+
+    def clauses_before(self, anaphor: int) -> list[Span]:
+        """Those that a word may stand for, the likeliest first."""
+        rows = self.clauses[self.clauses[:, 0] == anaphor].tolist()
+        return [Span(self._starts[first], self._ends[last]) for _, first, last in rows]
+
+    def members_before(self, anaphor: int) -> list[int]:
+        """The phrases for the people whom a word may mean together, the likeliest first."""
+        return list(map(int, self.members[self.members[:, 0] == anaphor, 1]))
 
     def mention(self, phrase: int) -> Mention:
         head = self.word_span(int(self.phrase_head[phrase]))
@@ -162,6 +176,8 @@ def syntax_of(text: Discourse) -> Syntax:
         np.array(possible_types(text), np.int32),
         np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
         np.array(list(arguments_in(words)), np.int32).reshape(-1, len(Argument._fields)),
+        np.array(list(clauses_in(words)), np.int32).reshape(-1, len(Clause._fields)),
+        np.array(list(members_in(text)), np.int32).reshape(-1, len(Member._fields)),
     )
     return Syntax(list(verbs), *arrays)
 

@@ -46,7 +46,7 @@ class ChainMarks(Marks):
         if current and current not in overview.markables:
             mentions.append(current)
         chosen = highlighted.referent if highlighted else None
-        lit: list[Span] = []
+        lit = list(highlighted.spans) if highlighted and highlighted.parts else []
         # The outer mention first, so that brackets nest and the inner one keeps its colour.
         for mention in sorted(mentions, key=lambda m: (m.spans[0].start, -m.spans[-1].end)):
             referent = overview.referent(mention)

@@ -192,6 +192,8 @@ def _fitted(
 
 def _label(choice: Choice) -> str:
     """Gold comes first where it differs, since that is what picking the row would save."""
+    if choice.parts:
+        return f"{_kind(choice)}: {choice.text}"
     if choice.in_gold and choice.leads_to:
         return f"{choice.text} = {choice.in_gold}, not {choice.leads_to}"
     if choice.in_gold:
@@ -199,6 +201,10 @@ def _label(choice: Choice) -> str:
     if choice.leads_to:
         return f"{choice.text} → {choice.leads_to}"
     return choice.text
+
+
+def _kind(offer: Choice) -> str:
+    return "the clause" if len(offer.parts) == 1 else "both"
 
 
 def _key(choice: Choice) -> Piece:
@@ -217,13 +223,16 @@ def _marks(choice: Choice, is_kept: bool) -> list[Piece]:
 
 def _entity_row(choice: Choice, is_kept: bool, text: str, width: int) -> Line:
     """The entity's name and letter, its nearest mention in context, and its share."""
-    key = str(choice.number or " ") if choice.mention else "x"
+    key = str(choice.number or " ") if choice.mention or choice.parts else "x"
     line = [(key, "accent"), *_marks(choice, is_kept)]
     room = width - MARGIN - SHARE_WIDTH
     if choice.referent and choice.spans:
         name_width = min(room // 3, WIDEST_ENTITY)
         line += named(choice.referent, choice.text, name_width)
         line += mention_in_context(text, choice.spans, room - name_width)
+    elif choice.parts:
+        kind = f"{_kind(choice)}: "
+        line += [(kind, "muted"), (fit(choice.text, room - len(kind)), "")]
     else:
         line.append((fit(choice.text, room), ""))
     if choice.share and choice.share >= 0.005:

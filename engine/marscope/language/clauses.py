@@ -1,0 +1,106 @@
+"""The clauses that a lone "this", "that" or "it" may stand for. The resolver answers only with
+noun phrases, so these are offered to the annotator. The rules were chosen on GUM train."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from marscope.language.arguments import is_main_verb, subject_of
+from marscope.language.tree import Word
+from marscope.language.uses_of_it import Predicate, Use, predicate_of, use_of
+
+MOST_CLAUSES = 2
+# In words. It matters only where sentences are very long.
+REACH = 80
+# "It" seldom stands for a clause, unless one of these is said of it.
+SAID_OF_EVENTS = (
+    Predicate.CAUSE,
+    Predicate.DONE,
+    Predicate.CONTENT,
+    Predicate.JUDGED,
+    Predicate.DESCRIBED,
+    Predicate.AN_ABSTRACTION,
+)
+REPORTING = frozenset("say think know mean guess see believe tell ask suggest".split())
+# A clause begins at the first of these. What only leads up to it is left out.
+CORE = ("nsubj", "nsubjpass", "csubj", "expl", "aux", "auxpass")
+OPENERS = ("cc", "intj", "parataxis", "mark", "punct", "ccomp", "advcl", "prep", "dep")
+COMPLEMENTS = ("ccomp", "xcomp", "pcomp", "relcl", "acl")
+
+
+class Clause(NamedTuple):
+    """By the numbers of its words, and of the word that may stand for it."""
+
+    anaphor: int
+    first: int
+    last: int
+
+
+def clauses_in(words: list[Word]) -> Iterator[Clause]:
+    """In the order of the anaphors, and for each the likeliest first."""
+    for word in words:
+        if _may_stand_for_a_clause(word, words):
+            found = {verb: _clause_of(verb, word, words) for verb in _verbs_before(word, words)}
+            ranked = sorted(found, key=lambda verb: _doubts(verb, found[verb], words))
+            yield from list(dict.fromkeys(map(found.__getitem__, ranked)))[:MOST_CLAUSES]
+
+
+def _may_stand_for_a_clause(word: Word, words: list[Word]) -> bool:
+    if word.lower == "it":
+        use = use_of(word, words)
+        return use is Use.CLAUSAL or (use is None and predicate_of(word) in SAID_OF_EVENTS)
+    is_relative = word.tag == "WDT" and word.clause is not None and word.clause.dep == "relcl"
+    return word.lower in ("this", "that") and word.pos == "PRON" and not is_relative
+
+
+def _verbs_before(anaphor: Word, words: list[Word]) -> Iterator[Word]:
+    """The nearest first. No clause holds the anaphor as a part of what it says."""
+    own = anaphor.clause
+    for verb in reversed(words[max(anaphor.index - REACH, 0) : anaphor.index]):
+        if verb.sentence < anaphor.sentence - 2:
+            return
+        holds_it = verb is own or (own and own.dep in COMPLEMENTS and verb.is_above(own))
+        if is_main_verb(verb) and not holds_it:
+            yield verb
+
+
+def _doubts(verb: Word, clause: Clause, words: list[Word]) -> int:
+    """Points against the clause."""
+    anaphor = words[clause.anaphor]
+    between = [word for word in words[clause.last + 1 : clause.anaphor] if word.is_verb]
+    sentences_between = {word.sentence for word in between} - {verb.sentence}
+    subject = subject_of(verb)
+    return (
+        2 * len(sentences_between)
+        + bool(between)
+        + 2 * (verb.dep in ("relcl", "acl"))
+        + (verb.dep not in ("ROOT", "ccomp", "csubj"))
+        + verb.is_above(anaphor)
+        + 2 * (verb.lemma in REPORTING)
+        + (clause.last - clause.first < 2)
+        + (subject is not None and subject.lower in ("this", "that", "it"))
+    )
+
+
+def _clause_of(verb: Word, anaphor: Word, words: list[Word]) -> Clause:
+    """As in GUM, it has no conjunction at either end, and a whole sentence has its full stop."""
+    first, last = verb.edges or (verb.index, verb.index)
+    for child in verb.children:
+        if child.index > verb.index or child.dep in CORE:
+            break
+        after = min(max([child.index, *child.edges]) + 1, verb.index)
+        if child.dep in OPENERS or child.lower in ("so", "then") or words[after].lower == ",":
+            first = after
+    while first < verb.index and words[first].pos == "PUNCT":
+        first += 1
+
+    own = anaphor.clause or anaphor
+    end = min(anaphor.index, *own.edges, last + 1) if verb.is_above(own) else anaphor.index
+    last = max(min(last, end - 1), verb.index)
+    while last > verb.index and (words[last].pos == "PUNCT" or words[last].dep in ("cc", "mark")):
+        last -= 1
+
+    begins_sentence = first == 0 or words[first - 1].sentence != verb.sentence
+    stop = words[last + 1]
+    if begins_sentence and stop.lower in (".", "?", "!") and stop.head is verb:
+        last += 1
+    return Clause(anaphor.index, first, last)
