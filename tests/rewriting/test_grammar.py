@@ -174,7 +174,7 @@ BARE_VERBS = """
 ^Ann came in. | Tom helped her pack the bags. | Tom helped Ann pack the bags.
 ^Ann came in. | I watched her dance. | I watched Ann dance.
 ^Ann came in. | I heard her scream. | I heard Ann scream.
-^Ann came in. | He heard her speak. | He heard Ann speak.
+^Ann came in. | Tom heard her speak. | Tom heard Ann speak.
 ^Ann came in. | I saw her fall. | I saw Ann fall.
 ^Ann came in. | I felt her shiver. | I felt Ann shiver.
 ^Ann came in. | The heat made her sweat. | The heat made Ann sweat.
@@ -244,6 +244,8 @@ LEFT_ALONE = [
     "^Ann is here, isn't she?",
     "^Ann lives on her own.",
     "^Ann made her move.",
+    '^Ann said, "She is late."',
+    "Ida: Hello.\n^Bob: Is he here?",
     "The ^girl who sang met the girl who danced. I liked her hat.",
     "A &man and a man came. They left.",
     "The ^boys came. The two of them left.",

@@ -4,11 +4,14 @@ its verbs: "they're" is written out, and "they are" may need "is"."""
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from marscope.core.document import Span
+from marscope.core.document import Form, Span
 from marscope.core.pronouns import PRONOUNS, Gender, Number
+from marscope.language.agreement import name_of
 from marscope.language.arguments import SUBJECTS
 from marscope.language.discourse import Discourse
+from marscope.language.phrases import Phrase
 from marscope.language.pleonastic import construction_of
+from marscope.language.speakers import turn_of_each_word
 from marscope.language.tree import Word
 from marscope.rewriting.capitals import cased_like, is_shouted
 from marscope.rewriting.names import Name, Namer
@@ -42,10 +45,14 @@ class Replacement(NamedTuple):
 
 def changes_to(text: Discourse, referents: Referents) -> Iterator[list[Replacement]]:
     """For each pronoun that is replaced, the changes that go together."""
-    for pronoun in referents.antecedents:
+    for pronoun, antecedent in referents.antecedents.items():
         last = _paired_with(pronoun, text) or pronoun
         possessive = is_possessive(last, text, referents)
-        if possessive is None or _must_stay(pronoun, text):
+        if (
+            possessive is None
+            or _must_stay(pronoun, text)
+            or _is_speaker(antecedent, pronoun, text)
+        ):
             continue
         name = Namer(text, referents, pronoun).for_pronoun()
         if name is None or not _fits(name, pronoun):
@@ -77,6 +84,14 @@ def _must_stay(pronoun: Word, text: Discourse) -> bool:
         or _is_tag_question(pronoun, text)
         or _is_in_idiom(pronoun, text)
     )
+
+
+def _is_speaker(antecedent: Phrase, pronoun: Word, text: Discourse) -> bool:
+    """Whoever speaks says "I", so such an answer is wrong."""
+    turn = text.derived(turn_of_each_word)[pronoun.index]
+    if turn.said_by is None or turn.is_guess or antecedent.form is Form.COORDINATION:
+        return False
+    return [w.lower for w in name_of(antecedent.head)] == [w.lower for w in name_of(turn.said_by)]
 
 
 def _fits(name: Name, pronoun: Word) -> bool:
