@@ -244,6 +244,7 @@ LEFT_ALONE = [
     "^Ann is here, isn't she?",
     "^Ann lives on her own.",
     "^Ann made her move.",
+    "^Agent: I am here.\nCustomer: It is broken.",
     '^Ann said, "She is late."',
     "Ida: Hello.\n^Bob: Is he here?",
     "The ^girl who sang met the girl who danced. I liked her hat.",
