@@ -85,6 +85,8 @@ def test_a_count_of_one_surname_is_said_of_neither_bearer():
     (she,) = marscope.resolve_text(text, explain=True)
     assert reasons_of(she, "Mrs. Tolland")["REI"].startswith("“Tolland” is mentioned twice")
     assert reasons_of(she, "Mr. Tolland")["AGR"].count("gender") == 1
+    *_, last = marscope.resolve_text(text + " Then she left.", explain=True)
+    assert reasons_of(last, "She")["LEAD"].startswith("leads to “Mrs. Tolland”")
 
 
 @pytest.mark.parametrize("preset", ["plus", "mars", "original"])

@@ -18,15 +18,20 @@ def noun_as_written(phrase: Phrase) -> str:
 
 
 def written_nouns(text: Discourse) -> list[str]:
-    """For each mention. A name is whole, as in “Mr. Tolland”, unless there is a Mrs. Tolland too:
-    what a rule counts under one noun would then be false of either."""
+    """For each mention. A name is whole, as in “Mr. Tolland”, unless two men or two women bear
+    it: rules take those for one, so what they find would be false of either."""
     phrases = text.derived(all_mentions)
     names = {phrase: name for phrase in phrases if (name := _longer_name(phrase, text))}
     bearers = defaultdict(set)
     for phrase, name in names.items():
-        bearers[phrase.noun].add(name)
-    whole = {phrase: name for phrase, name in names.items() if len(bearers[phrase.noun]) == 1}
+        bearers[phrase.noun, phrase.gender].add(name)
+    whole = {p: name for p, name in names.items() if len(bearers[p.noun, p.gender]) == 1}
     return [whole.get(phrase) or noun_as_written(phrase) for phrase in phrases]
+
+
+def without_first_names(written: str) -> str:
+    """Of one of the `written_nouns`, what a count of its noun is true of."""
+    return written if " and " in written else written.rpartition(" ")[2]
 
 
 def _longer_name(phrase: Phrase, text: Discourse) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Array, Ints
+from marscope.language.quoting import without_first_names
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import OF_NONE, Pairs
 from marscope.scoring.tables import Column, Reasons
@@ -58,8 +59,9 @@ class LiveIndicator(Indicator):
     """Depends on the candidate sets or on earlier answers, so each re-scoring computes it anew.
 
     `count` gives the outcomes of some rows, with the help of the arrays that `prepare` has made.
-    `templates` has each outcome's reason, in which `{noun}` is the candidate's noun. It is asked
-    only of candidates that lead to a noun phrase, or if it is `of_dead_ends` only of the others.
+    `templates` has each outcome's reason, in which `{noun}` is the candidate's noun or name, and
+    `{head}` has only the last word of a name. It is asked only of candidates that lead to a noun
+    phrase, or if it is `of_dead_ends` only of the others.
     """
 
     count: Count
@@ -76,9 +78,11 @@ class LiveIndicator(Indicator):
         return self.counted([self._outcomes(decisions, rows)], decisions.tables.row_kind[rows])
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
-        found = zip(self._outcomes(decisions, rows), decisions.ends(rows), strict=True)
-        words = decisions.tables.phrase_words
-        return [self.templates[outcome].format(noun=words[end]) for outcome, end in found]
+        nouns = [decisions.tables.phrase_words[end] for end in decisions.ends(rows).tolist()]
+        return [
+            self.templates[outcome].format(noun=noun, head=without_first_names(noun))
+            for outcome, noun in zip(self._outcomes(decisions, rows), nouns, strict=True)
+        ]
 
     def _outcomes(self, decisions: Decisions, rows: Ints) -> Ints:
         column = decisions.tables.columns[self.id]

@@ -45,7 +45,7 @@ def indefiniteness(candidate: Phrase, text: Discourse) -> Finding | None:
     whole paragraph does without them."""
     if candidate.is_definite or text.paragraph(candidate) not in text.paragraphs_with_definites:
         return None
-    return Finding("yes", "indefinite: no “the”, “this” or possessive")
+    return Finding("yes", "its noun has no “the”, “this” or possessive")
 
 
 @indicator("IV", "indicating verbs", no=0, yes=1)
@@ -63,8 +63,8 @@ def indicating_verbs(candidate: Phrase, text: Discourse) -> Finding | None:
     reads_answers=True,
     prepare=counting.paragraphs,
     no=(0, ""),
-    once=(1, "“{noun}” is mentioned twice in this paragraph"),
-    more=(2, "“{noun}” is mentioned three times or more in this paragraph"),
+    once=(1, "“{head}” is mentioned twice in this paragraph"),
+    more=(2, "“{head}” is mentioned three times or more in this paragraph"),
 )
 def lexical_reiteration(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """A noun that recurs in the pronoun's paragraph is salient. Pronouns already resolved to it
@@ -175,7 +175,7 @@ def syntactic_parallelism(pronoun: Phrase, candidate: Phrase, text: Discourse) -
     "frequent candidates",
     reads_answers=False,
     no=(0, ""),
-    yes=(1, "“{noun}” is one of the three most frequent candidates"),
+    yes=(1, "“{head}” is one of the three most frequent candidates"),
 )
 def frequent_candidates(decisions: Decisions, rows: Ints, column: Column) -> Ints:
     """The three noun phrases most often in the document's candidate sets are its spine."""
