@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import marscope
 from marscope.core.arrays import NOTHING
 from marscope.language.mentions import all_mentions
 from marscope.language.syntax import syntax_of
@@ -32,17 +33,17 @@ def rewrite(source, *links):
     return rewritten_string(source, Resolved(document, text, chains), 0.5)
 
 
-@pytest.mark.parametrize(("confidence", "name"), [(0.95, "Ida Berg"), (0.4, "The painter")])
+@pytest.mark.parametrize(("confidence", "name"), [(0.95, "Ida Berg"), (0.4, "The cook")])
 def test_a_noun_gives_way_to_a_name_only_by_a_likely_link(confidence, name):
-    text = "Ida Berg came. The painter won a prize. {} smiled."
-    links = ("She", "painter", 1), ("painter", "Berg", confidence)
+    text = "Ida Berg came. The cook won a prize. {} smiled."
+    links = ("She", "cook", 1), ("cook", "Berg", confidence)
     assert rewrite(text.format("She"), *links) == text.format(name)
 
 
 def test_every_link_on_the_way_must_be_likely():
-    text = "Ida Berg came. The guest sat. The painter won. {} smiled."
-    links = ("She", "painter", 1), ("painter", "guest", 1), ("guest", "Berg", 0.4)
-    assert rewrite(text.format("She"), *links) == text.format("The painter")
+    text = "Ida Berg came. The guest sat. The cook won. {} smiled."
+    links = ("She", "cook", 1), ("cook", "guest", 1), ("guest", "Berg", 0.4)
+    assert rewrite(text.format("She"), *links) == text.format("The cook")
 
 
 @pytest.mark.parametrize(
@@ -51,11 +52,33 @@ def test_every_link_on_the_way_must_be_likely():
         ("Ida Berg came. Berg won. {} smiled.", "She", "Berg", "Berg Berg", "Ida Berg"),
         ("Ida Berg came. Eva Berg won. {} smiled.", "She", "Berg", "Berg Berg", "Eva Berg"),
         ("Ida came. Eva won. {} smiled.", "She", "Eva", "Eva Ida", "Eva"),
-        ("Tom Berg came. The painter won. {} smiled.", "She", "painter", "painter Berg", ""),
-        ("The painter won. {} smiled. Ida Berg left.", "She", "painter", "Berg painter", ""),
-        ("A guest came. The painter won. {} smiled.", "She", "painter", "painter guest", ""),
+        ("Tom Berg came. The cook won. {} smiled.", "She", "cook", "cook Berg", ""),
+        ("The cook won. {} smiled. Ida Berg left.", "She", "cook", "Berg cook", ""),
+        ("A guest came. The cook won. {} smiled.", "She", "cook", "cook guest", ""),
     ],
 )
 def test_a_name_must_come_earlier_and_must_not_clash(text, pronoun, antecedent, link, name):
     links = (pronoun, antecedent, 1), (*link.split(), 1)
-    assert rewrite(text.format(pronoun), *links) == text.format(name or "The painter")
+    assert rewrite(text.format(pronoun), *links) == text.format(name or "The cook")
+
+
+@pytest.mark.parametrize(
+    ("before", "noun", "name"),
+    [
+        ("Ida Berg lived in Oslo.", "painter", "Ida Berg"),
+        ("Ida Berg is a poet and a critic.", "writer", "Ida Berg"),
+        ("Ida Berg went to the clinic.", "doctor", "The doctor"),
+        ("Ida Berg met Eva Lund.", "painter", "The painter"),
+        ("Ida Berg has a sister.", "painter", "The painter"),
+        ("Tom Berg lived in Oslo.", "painter", "The painter"),
+        ("A painter came. Ida Berg sat down.", "painter", "The painter"),
+    ],
+)
+def test_a_calling_stands_for_the_one_person_who_was_just_named(before, noun, name):
+    text = f"{before} The {noun} won a prize. {{}} smiled."
+    assert rewrite(text.format("She"), ("She", noun, 1)) == text.format(name)
+
+
+def test_the_resolver_and_the_rewriter_together_give_the_name():
+    text = "Marie Curie was a physicist. The scientist won two prizes. {} died in 1934."
+    assert marscope.rewrite_text(text.format("She")) == text.format("Marie Curie")

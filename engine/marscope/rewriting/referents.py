@@ -10,7 +10,8 @@ from marscope.core.arrays import NOTHING, ends_of
 from marscope.core.document import Form
 from marscope.core.pronouns import FAMILY_OF
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import all_mentions
+from marscope.language.epithets import epithets
+from marscope.language.mentions import all_mentions, mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import may_be_called, profiles
 from marscope.language.shapes import is_name
@@ -61,7 +62,11 @@ def referents_in(text: Discourse, chains: Chains, min_confidence: float) -> Refe
         and confidence_of(pronoun, chains) >= min_confidence
     }
     is_likely = chains.confidences >= max(LIKELY_LINK, min_confidence)
-    ends = ends_of(np.where(is_likely, chains.links, NOTHING))
+    links = np.where(is_likely, chains.links, NOTHING)
+    numbers = text.derived(mention_numbers)
+    for epithet, name in epithets(text).items():
+        links[numbers[epithet]] = numbers[name]
+    ends = ends_of(links)
     by_end: dict[int, list[Phrase]] = defaultdict(list)
     for number in sorted(set(syntax.noun_phrases.tolist())):
         if not mentions[number].is_pronoun:
