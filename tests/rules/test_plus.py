@@ -68,6 +68,12 @@ def reasons(source, id_):
             "Bob",
             "1 agreeing phrase in between",
         ),
+        (
+            sees("Bob", "bee") + sees("John", "ant") + sees("he", "cup"),
+            "DIST",
+            "Bob",
+            "1 agreeing subject since",
+        ),
         (sees("Bob", "him"), "DIST", "Bob", "2 words back; no agreeing phrases in between"),
         (sees("baker", "bee") + sees("it", "ant"), "FORM", "the baker", "2 words long"),
         (

@@ -17,6 +17,10 @@ from marscope.language.tree import Word
 
 ASIDE_DEPTH = 4
 MEASURES = frozenset("lot number kind type sort couple part rest bunch".split())
+QUANTITIES = frozenset(
+    """lot number couple bunch majority group pair handful variety series range set half rest
+    percent dozen all some most many any none few several each one both""".split()
+)
 
 
 class Shape(StrEnum):
@@ -207,6 +211,15 @@ def has_article(word: Word) -> bool:
 
 def has_clause(noun: Word) -> bool:
     return noun.child("relcl", "acl") is not None
+
+
+def is_quantity(word: Word) -> bool:
+    return word.pos == "NUM" or word.lemma in QUANTITIES
+
+
+def whole_of(head: Word) -> Word | None:
+    """ "Bees" in "a lot of bees"."""
+    return next((child.child("pobj") for child in head.children if child.lower == "of"), None)
 
 
 def is_complement(word: Word) -> bool:

@@ -4,14 +4,14 @@ from itertools import product
 
 from marscope.core.document import Form
 from marscope.core.pronouns import FAMILY_OF, Family, Gender, Number
-from marscope.language.agreement import EITHER_NUMBER, is_personal_name, name_of
+from marscope.language.agreement import EITHER_NUMBER, is_personal_name, name_of, number_of
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.gendered import gender_of_noun
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.phrases import Phrase
-from marscope.language.profiles import GROUPS, PEOPLE, SemanticClass, profiles
-from marscope.language.shapes import is_common_noun, is_name
+from marscope.language.profiles import GROUPS, PEOPLE, SemanticClass, may_be_called, profiles
+from marscope.language.shapes import is_common_noun, is_name, is_quantity, whole_of
 from marscope.language.ungendered import is_party, lone_people
 from marscope.language.uses_of_it import Predicate, predicate_of
 from marscope.scoring.declaring import candidate_filter
@@ -45,6 +45,22 @@ def _number(candidate: Phrase, text: Discourse) -> str | None:
     return "singular"
 
 
+QUANTITIES = {
+    "several_of": "a quantity of a plural, as “a lot of bees” is",
+    "one_of": "picks one out of a plural",
+    "counted": "what a quantity is taken from",
+}
+
+
+@facet(QUANTITIES)
+def _quantity(candidate: Phrase, text: Discourse) -> str | None:
+    head = candidate.head
+    if is_quantity(head) and (whole := whole_of(head)) and number_of(whole) is Number.PLURAL:
+        return "one_of" if head.lemma in ("one", "each") else "several_of"
+    is_after_of = head.dep == "pobj" and head.head.lower == "of"
+    return "counted" if is_after_of and is_quantity(head.head.head) else None
+
+
 GENDERS = {
     "same_pronoun": For("a form of the same pronoun"),
     **{id_of(family): f"a form of “{id_of(family)}”" for family in Family},
@@ -75,6 +91,26 @@ def _clash(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     return None if FAMILY_OF[pronoun.head.lower] in fits or is_lone else "clash"
 
 
+CLASHES = {
+    "loose_clash": "[does not agree, though such a word may be called so]",
+    "number_clash": "[does not agree in number]",
+    "class_clash": "[agrees in number, but not in gender or class]",
+    "pronoun_clash": "[a pronoun that does not agree]",
+}
+
+
+@facet(CLASHES)
+def _kind_of_clash(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    profile, family = text.derived(profiles)[candidate], FAMILY_OF[pronoun.head.lower]
+    if family in profile.fits or candidate in text.derived(lone_people)[pronoun]:
+        return None
+    if candidate.is_pronoun:
+        return "pronoun_clash"
+    if may_be_called(family, candidate, profile):
+        return "loose_clash"
+    return "class_clash" if candidate.number in (None, pronoun.number) else "number_clash"
+
+
 CONTRADICTIONS = {
     "contradiction": Against("[its own words show the other gender]"),
     "gendered_noun": Against("[its noun has another gender]"),
@@ -95,7 +131,7 @@ def _contradiction(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str |
 
 
 EXCEPTIONS = {
-    "lone_person": For("the only person here, so “they” may be singular"),
+    "lone_person": For("the only one named here, so “they” may be singular"),
     "party": For("a party to a contract, which may be “it”"),
 }
 
@@ -113,8 +149,10 @@ soft_agreement = compound(
     "Number and gender count without ruling out, so “they” may be a committee or one customer. "
     "Gender comes from names, titles, nouns such as “aunt”, and other mentions of the name.",
     _number,
+    _quantity,
     _gender,
     _clash,
+    _kind_of_clash,
     _contradiction,
     _exception,
     # Corpora have few of these, so fitting needs a start.

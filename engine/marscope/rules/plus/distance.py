@@ -1,6 +1,9 @@
 """How far back the phrase is."""
 
-from marscope.core.pronouns import FAMILY_OF
+from bisect import bisect_left, bisect_right
+
+from marscope.core.pronouns import FAMILY_OF, Family
+from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import profiles
@@ -45,6 +48,31 @@ def _rivals(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
     return bands.of(known[pronoun].before[family] - known[candidate].before[family] - 1)
 
 
+SUBJECTS_AFTER_SUBJECT, SUBJECTS_AFTER_PRONOUN, SUBJECTS_AFTER_OTHER = (
+    Bands(name, "{} agreeing subject{s} since", 0, 1, 2, 3, zero="[no agreeing subject since]")
+    for name in ("subject_subjects", "pronoun_subjects", "subjects")
+)
+
+
+@facet(SUBJECTS_AFTER_SUBJECT, SUBJECTS_AFTER_PRONOUN, SUBJECTS_AFTER_OTHER)
+def _subjects_since(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str | None:
+    """A new subject that agrees may have changed the topic."""
+    heads = text.derived(_agreeing_subjects)[FAMILY_OF[pronoun.head.lower]]
+    since = bisect_left(heads, pronoun.head.index) - bisect_right(heads, candidate.head.index)
+    of_noun = SUBJECTS_AFTER_SUBJECT if candidate.role is Role.SUBJECT else SUBJECTS_AFTER_OTHER
+    return (SUBJECTS_AFTER_PRONOUN if candidate.is_pronoun else of_noun).of(since)
+
+
+def _agreeing_subjects(text: Discourse) -> dict[Family, list[int]]:
+    """For each family of pronoun, the heads of the subjects that fit it and are no pronouns."""
+    known = text.derived(profiles)
+    subjects = [phrase for phrase in text.nominals if phrase.role is Role.SUBJECT]
+    return {
+        family: [phrase.head.index for phrase in subjects if family in known[phrase].fits]
+        for family in Family
+    }
+
+
 fine_distance = compound(
     "DIST",
     "finer distance",
@@ -53,4 +81,5 @@ fine_distance = compound(
     _sentences_back,
     _paragraphs_back,
     _rivals,
+    _subjects_since,
 )

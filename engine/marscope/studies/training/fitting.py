@@ -16,7 +16,7 @@ from marscope.studies.training.mentions import fit_mentions
 from marscope.studies.training.softmax import ITERATIONS, Examples, fit_scores
 
 # What a pronoun counts for, if it is from further documents of another kind.
-ALSO = 0.3
+ALSO = 0.5
 # Iterations for the round that only has to give the earlier answers.
 FIRST_ROUND = 40
 # What an earlier pronoun of the right chain is worth as a candidate, if its own answer is wrong.
@@ -25,7 +25,7 @@ WRONGLY_RESOLVED = 0.4
 HOPELESS = 1e-4
 # Several candidates of one chain share its probability, but only the best of them competes with
 # "no antecedent". This makes up for that. It was chosen by cross-validation on GUM train.
-NO_ANTECEDENT_MARGIN = 1.5
+NO_ANTECEDENT_MARGIN = 1.25
 
 
 def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = ()) -> Preset:
