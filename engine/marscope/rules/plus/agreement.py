@@ -46,7 +46,7 @@ def _number(candidate: Phrase, text: Discourse) -> str | None:
 
 
 QUANTITIES = {
-    "several_of": "a quantity of a plural, as “a lot of bees” is",
+    "several_of": "a quantity of several things",
     "one_of": "picks one out of a plural",
     "counted": "what a quantity is taken from",
 }
