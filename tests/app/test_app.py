@@ -85,8 +85,9 @@ async def test_keys_typed_before_the_switches_open_reach_them(samples):
     async with review(samples, size=(80, 24)) as pilot:
         for key in ("t", "j", "j", "space"):
             pilot.app.post_message(events.Key(key, None))
+        await until(pilot, "prepositional NP")
         await until(pilot, "□ IV")
-        assert all(name in shown(pilot) for name in ("obliqueness", "prepositional NP"))
+        assert "obliqueness" in shown(pilot)
 
 
 async def test_keys_typed_ahead_act_in_order(write):

@@ -30,6 +30,7 @@ class Offers:
         mentions = (self._case.mention, *(row.mention for row in rows))
         listed = {gold.entity_of(mention) for mention in mentions if mention} - {None}
         offers = [row for row in self._clauses() if gold.entity_of(row.parts[0]) not in listed]
+        offers = [offer for offer in offers if all(offer.spans != row.spans for row in rows)]
         if pair := self._pair():
             members = set(map(gold.entity_of, pair.parts))
             if not any(entity and members == set(gold.members(entity)) for entity in listed):

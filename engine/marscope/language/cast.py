@@ -6,50 +6,19 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from marscope.core.pronouns import FAMILY_OF, Gender
+from marscope.core.pronouns import FAMILY_OF
 from marscope.language.agreement import first_names, name_of
 from marscope.language.arguments import Role
 from marscope.language.discourse import Discourse
-from marscope.language.gendered import GENDERED
+from marscope.language.names import Name, bearers, personal_name
 from marscope.language.phrases import Phrase
-from marscope.language.profiles import OFFICES, PEOPLE, profiles
+from marscope.language.profiles import PEOPLE, profiles
 from marscope.language.quotations import is_saying, quoted_words
 from marscope.language.shapes import is_name
 from marscope.language.tree import Word
 
 # How many subjects back the person behind "she said" is sought.
 SUBJECTS_SEARCHED = 20
-
-
-class Name(NamedTuple):
-    """In lower case. The `title` is one that shows gender, such as "mrs" or "uncle"."""
-
-    title: str
-    words: tuple[str, ...]
-
-    @classmethod
-    def of(cls, words: list[Word]) -> "Name":
-        *front, last = (word.lower.rstrip(".") for word in words)
-        title = next((part for part in front if part in GENDERED), "")
-        given = (part for part in front if part != title and part not in OFFICES)
-        return cls(title, (*given, last))
-
-    def __str__(self) -> str:
-        return " ".join((self.title, *self.words)).strip()
-
-    @property
-    def gender(self) -> Gender | None:
-        given_name = self.words[0] if len(self.words) > 1 else ""
-        return GENDERED.get(self.title) or first_names().get(given_name)
-
-    def is_short_for(self, other: "Name") -> bool:
-        if self.title and other.title and self.title != other.title:
-            return False
-        if self.gender and other.gender and self.gender is not other.gender:
-            return False
-        if self.words == other.words:
-            return bool(other.title) and not self.title
-        return set(self.words) < set(other.words)
 
 
 class Identity(NamedTuple):
@@ -62,7 +31,6 @@ class Identity(NamedTuple):
 class Cast:
     def __init__(self, text: Discourse, labels: Iterable[list[Word]]) -> None:
         self._text, self._labels = text, list(labels)
-        self._identities: dict[Name, Identity] = {}
 
     def identify(self, word: Word) -> Identity:
         """The person whose mention the word heads."""
@@ -71,31 +39,24 @@ class Cast:
         return self.called(name_of(word)) if is_proper(word) else Identity(word.lemma, False)
 
     def called(self, words: list[Word]) -> Identity:
-        name = Name.of(words)
-        if name not in self._identities:
-            self._identities[name] = self._in_full(name)
-        return self._identities[name]
-
-    def _in_full(self, name: Name) -> Identity:
         """ "Tolland" is "Mr. Tolland", unless there is a "Mrs. Tolland" too."""
-        related = self._names_with[name.words[-1]]
-        fuller = [other for other in related if name.is_short_for(other)]
-        fullest = [one for one in fuller if not any(map(one.is_short_for, fuller))]
-        if len(fullest) != 1:
-            return Identity(str(name), not fullest)
+        name = personal_name(words)
+        full, *others = self._bearers.get(name, [name])
         # Miss Tolland and Mrs. Tolland are not both Ann Tolland.
-        titles = {other.title for other in related if other.is_short_for(fullest[0])} - {""}
-        is_shared = bool(name.title) and len(titles) > 1
-        return Identity(str(name if is_shared else fullest[0]), not is_shared)
+        is_unclear = bool(others or (name.courtesy and len(self._courtesies[full]) > 1))
+        return Identity(str(name if is_unclear else full), not is_unclear)
 
     @cached_property
-    def _names_with(self) -> dict[str, set[Name]]:
-        """The text's names, under each of their words."""
-        found = defaultdict(set)
+    def _bearers(self) -> dict[Name, list[Name]]:
         heads = (phrase.head for phrase in self._text.nominals if is_proper(phrase.head))
-        for name in map(Name.of, (*map(name_of, heads), *self._labels)):
-            for word in name.words:
-                found[word].add(name)
+        return bearers(map(personal_name, (*map(name_of, heads), *self._labels)))
+
+    @cached_property
+    def _courtesies(self) -> dict[Name, set[str]]:
+        found = defaultdict(set)
+        for name, (full, *_) in self._bearers.items():
+            if name.courtesy:
+                found[full].add(name.courtesy)
         return found
 
     def _person_behind(self, pronoun: Word) -> str:

@@ -1,10 +1,12 @@
-"""The clauses that a lone "this", "that" or "it" may stand for. The resolver answers only with
-noun phrases, so these are offered to the annotator. The rules were chosen on GUM train."""
+"""The clauses that "this", "that", "it" or a phrase such as "this decision" may stand for. The
+rules were chosen on GUM train."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from marscope.language.arguments import is_main_verb, subject_of
+from marscope.language.discourse import Discourse
+from marscope.language.lexicon import noun_senses
 from marscope.language.tree import Word
 from marscope.language.uses_of_it import Predicate, Use, predicate_of, use_of
 
@@ -20,6 +22,7 @@ SAID_OF_EVENTS = (
     Predicate.DESCRIBED,
     Predicate.AN_ABSTRACTION,
 )
+ABSTRACT = "act event cognition communication state attribute process phenomenon tops".split()
 REPORTING = frozenset("say think know mean guess see believe tell ask suggest".split())
 # A clause begins at the first of these. What only leads up to it is left out.
 CORE = ("nsubj", "nsubjpass", "csubj", "expl", "aux", "auxpass")
@@ -31,23 +34,31 @@ class Clause(NamedTuple):
     """By the numbers of its words, and of the word that may stand for it."""
 
     anaphor: int
+    verb: int
     first: int
     last: int
 
 
-def clauses_in(words: list[Word]) -> Iterator[Clause]:
+def clauses_in(text: Discourse) -> list[Clause]:
     """In the order of the anaphors, and for each the likeliest first."""
+    words, clauses = text.words, []
     for word in words:
         if _may_stand_for_a_clause(word, words):
             found = {verb: _clause_of(verb, word, words) for verb in _verbs_before(word, words)}
             ranked = sorted(found, key=lambda verb: _doubts(verb, found[verb], words))
-            yield from list(dict.fromkeys(map(found.__getitem__, ranked)))[:MOST_CLAUSES]
+            distinct: dict[tuple[int, int], Clause] = {}
+            for clause in map(found.__getitem__, ranked):
+                distinct.setdefault((clause.first, clause.last), clause)
+            clauses += list(distinct.values())[:MOST_CLAUSES]
+    return clauses
 
 
 def _may_stand_for_a_clause(word: Word, words: list[Word]) -> bool:
     if word.lower == "it":
         use = use_of(word, words)
         return use is Use.CLAUSAL or (use is None and predicate_of(word) in SAID_OF_EVENTS)
+    if word.lower in ("this", "that") and word.dep == "det":
+        return word.head.tag == "NN" and _is_abstract(word.head)
     is_relative = word.tag == "WDT" and word.clause is not None and word.clause.dep == "relcl"
     return word.lower in ("this", "that") and word.pos == "PRON" and not is_relative
 
@@ -103,4 +114,9 @@ def _clause_of(verb: Word, anaphor: Word, words: list[Word]) -> Clause:
     stop = words[last + 1]
     if begins_sentence and stop.lower in (".", "?", "!") and stop.head is verb:
         last += 1
-    return Clause(anaphor.index, first, last)
+    return Clause(anaphor.index, verb.index, first, last)
+
+
+def _is_abstract(noun: Word) -> bool:
+    senses = noun_senses(noun.lemma)
+    return bool(senses and senses.beginner in ABSTRACT)

@@ -29,6 +29,7 @@ ENDINGS = {
     ),
     **dict.fromkeys("man boy father brother uncle nephew".split(), Gender.MASCULINE),
 }
+ALL_ENDINGS = tuple(ENDINGS)
 # These only seem to have such an ending, or are said of anyone.
 UNGENDERED = tuple(
     """human german roman norman ottoman brahman turkoman shaman doberman walkman
@@ -40,13 +41,11 @@ UNGENDERED = tuple(
 def gender_of_noun(word: Word) -> Gender | None:
     """A capital leaves only the list, since Goldman and Burgess may be anyone."""
     noun = word.lemma.rstrip(".")
-    if noun in GENDERED:
-        return GENDERED[noun]
+    if noun in GENDERED or not noun.endswith(ALL_ENDINGS):
+        return GENDERED.get(noun)
     if not (word.form.islower() or has_article(word)) or noun.endswith(UNGENDERED):
         return None
-    ending = next((ending for ending in ENDINGS if noun.endswith(ending)), None)
-    if ending is None:
-        return None
+    ending = next(filter(noun.endswith, ENDINGS))
     senses = noun_senses(noun)
     # A new word in "-man" is a person, but one in "-ess" seldom is.
     is_person = senses.beginner == "person" if senses else ending != "ess" and word.form.islower()

@@ -1,4 +1,4 @@
-"""What marscope knows of words, distilled from WordNet and GUM by scripts/build_lexicon.py."""
+"""What marscope knows of words, distilled from WordNet and GUM."""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from marscope.core.folders import DATA, rows_of
 
 SENSES_FILE = DATA / "senses.tsv.gz"
+HYPERNYMS_FILE = DATA / "hypernyms.tsv.gz"
 FREQUENCIES_FILE = DATA / "document-frequencies.tsv.gz"
 
 
@@ -31,6 +32,16 @@ def verb_senses(lemma: str) -> Senses | None:
 def _senses() -> dict[str, Senses]:
     rows = rows_of(SENSES_FILE)
     return {key: Senses(beginner, *map(int, counts)) for key, beginner, *counts in rows}
+
+
+def broader_words(noun: str) -> list[str]:
+    """Its synonyms and hypernyms, the nearest first: "scientist" is among those of "physicist"."""
+    return _hypernyms().get(noun, "").split()
+
+
+@cache
+def _hypernyms() -> dict[str, str]:
+    return {row[0]: row[1] for row in rows_of(HYPERNYMS_FILE)}
 
 
 @cache

@@ -9,12 +9,22 @@ from marscope.language.mentions import all_mentions
 from marscope.language.phrases import Phrase, conjuncts_of
 from marscope.language.shapes import is_name
 
+WORDS_QUOTED = 4
+
 
 def noun_as_written(phrase: Phrase) -> str:
     """Its head, or the heads of a coordination."""
     if phrase.form is not Form.COORDINATION:
         return phrase.head.form
     return " and ".join(word.form for word in (phrase.head, *conjuncts_of(phrase.head)))
+
+
+def name_as_written(phrase: Phrase, text: Discourse) -> str:
+    """Its first words, as far as they tell it from another with its noun."""
+    last = min(phrase.last, phrase.head.index + WORDS_QUOTED)
+    first = max(phrase.first, phrase.head.index - WORDS_QUOTED)
+    words = text.prose.quote(Span(text.words[first].span.start, text.words[last].span.end))
+    return words if last == phrase.last else f"{words} …"
 
 
 def written_nouns(text: Discourse) -> list[str]:

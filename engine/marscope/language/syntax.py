@@ -80,7 +80,7 @@ class Syntax:
     def clauses_before(self, anaphor: int) -> list[Span]:
         """Those that a word may stand for, the likeliest first."""
         rows = self.clauses[self.clauses[:, 0] == anaphor].tolist()
-        return [Span(self._starts[first], self._ends[last]) for _, first, last in rows]
+        return [Span(self._starts[first], self._ends[last]) for *_, first, last in rows]
 
     def members_before(self, anaphor: int) -> list[int]:
         """The phrases for the people whom a word may mean together, the likeliest first."""
@@ -176,7 +176,7 @@ def syntax_of(text: Discourse) -> Syntax:
         np.array(possible_types(text), np.int32),
         np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
         np.array(list(arguments_in(words)), np.int32).reshape(-1, len(Argument._fields)),
-        np.array(list(clauses_in(words)), np.int32).reshape(-1, len(Clause._fields)),
+        np.array(text.derived(clauses_in), np.int32).reshape(-1, len(Clause._fields)),
         np.array(list(members_in(text)), np.int32).reshape(-1, len(Member._fields)),
     )
     return Syntax(list(verbs), *arrays)

@@ -11,7 +11,7 @@ import numpy as np
 from marscope.core.arrays import Floats
 from marscope.core.folders import DATA
 from marscope.core.pronouns import FAMILY_OF, Family
-from marscope.language.agreement import first_names, name_of
+from marscope.language.agreement import SUFFIXES, first_names, name_of
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import NO_SIGN, possible_types
 from marscope.language.lexicon import noun_senses, verb_senses
@@ -25,7 +25,6 @@ from marscope.models.storage import load_learner
 
 LEARNER_FILE = DATA / "entity-types.json.gz"
 TASK = "entity type"
-SUFFIXES = frozenset("inc ltd llc llp plc corp co gmbh".split())
 # Too few of the training texts are about business for these to be learned.
 FIRMS = frozenset(
     """adidas adobe airbnb airbus alibaba amazon apple audi

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from marscope.core.arrays import Array
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import KINDS, all_mentions
+from marscope.language.mentions import all_mentions, place_of
 from marscope.models.coreference import FROZEN, Frozen, Mentions, levels_of
 from marscope.models.encoding import FULL
 from marscope.models.layers import Output, attention, run_layer
@@ -30,7 +30,7 @@ class FrozenReader:
             for phrase in phrases
         )
         self.mentions = Mentions(
-            kind=self.tensor([KINDS.index(kind) for kind in kinds.values()]),
+            kind=self.tensor([place_of(kind) for kind in kinds.values()]),
             noun=self.tensor(_numbered(phrase.noun.lower() for phrase in phrases)),
             wording=self.tensor(_numbered(wordings)),
             sentence=self.tensor([phrase.sentence for phrase in phrases]),

@@ -15,6 +15,7 @@ from marscope.core.workers import Workers
 from marscope.language.discourse import Discourse
 from marscope.language.foreign import unparsed
 from marscope.language.model import DEFAULT_MODEL, find_model
+from marscope.language.syntax import syntax_of
 from marscope.language.tree import Token
 from marscope.language.ud import from_trees
 from marscope.pipeline import cache, language_model
@@ -24,7 +25,7 @@ from marscope.pipeline.known_entities import known_entity
 from marscope.pipeline.language_model import Request, request_of
 from marscope.pipeline.parsing import parse
 from marscope.rules.own.mistakes import in_document
-from marscope.scoring.analysis import Analysis, Columns, analyse
+from marscope.scoring.analysis import Analysis, Columns, analyse, assembled
 from marscope.scoring.preset import Method
 
 # Entries of the cache, by their keys.
@@ -78,11 +79,11 @@ class Pipeline:
         self, document: Document, method: Method, reached: Reached, delivered: Entries
     ) -> Analysis:
         entries = list(self.entries(document, method, reached, delivered).values())
-        stages = (
+        stages = [
             replace(entry.tables, columns=entry.columns_for(stage))
             for entry, stage in zip(entries, method.stages, strict=True)
-        )
-        return Analysis(entries[0].syntax, tuple(stages))
+        ]
+        return assembled(method, entries[0].syntax, stages)
 
     def entries(
         self, document: Document, method: Method, reached: Reached, delivered: Entries
@@ -105,7 +106,7 @@ class Pipeline:
         analysis = analysis_of(document, text, method, known, encode, between(encoded, 1))
         for (key, stage), tables in zip(stages.items(), analysis.stages, strict=True):
             if key not in fresh:
-                fresh[key] = cache.renewed(old[key], analysis.syntax, tables, stage)
+                fresh[key] = cache.renewed(old[key], text.derived(syntax_of), tables, stage)
                 _keep(document, key, fresh[key])
         return {key: fresh[key] for key in stages}
 

@@ -29,6 +29,7 @@ from marscope.scoring.preset import (
     MAX_SCORE,
     MAX_WEIGHT,
     Calibration,
+    MentionCalibration,
     Method,
     Preset,
     scope_named,
@@ -54,6 +55,12 @@ class StoredCalibration(msgspec.Struct, omit_defaults=True):
     shift: int | float | None = None
 
 
+class StoredMentionCalibration(msgspec.Struct, forbid_unknown_fields=True):
+    slopes: list[float]
+    shifts_if_linked: list[float]
+    shifts_if_new: list[float]
+
+
 class StoredTuning(msgspec.Struct):
     digests: str = ""
 
@@ -75,10 +82,11 @@ class StoredPreset(msgspec.Struct):
     weights: dict[str, Any] = {}
     scores: dict[str, dict[str, Any]] = {}
     calibration: StoredCalibration = msgspec.field(default_factory=StoredCalibration)
+    mention_calibration: StoredMentionCalibration | None = None
     tuned_on: StoredTuning | None = None
 
 
-FORMAT = StoredFormat(StoredPreset, version=3, migrations={3: to_version_3})
+FORMAT = StoredFormat(StoredPreset, version=4, migrations={3: to_version_3})
 
 
 def load_preset(
@@ -125,6 +133,7 @@ def in_scope(preset: Preset, scope: Scope) -> Preset:
     return replace(
         preset,
         rescored={**shipped.rescored, **preset.rescored},
+        mention_calibration=preset.mention_calibration or shipped.mention_calibration,
         tuned_on=preset.tuned_on | shipped.tuned_on,
     )
 
@@ -184,6 +193,7 @@ def _applied(stored: StoredPreset, base: Preset, path: Path) -> Preset:
             rescored=rescored,
             tuned_on=base.tuned_on.union(digests),
             calibration=_calibration(stored.calibration, base.calibration),
+            mention_calibration=_mention_calibration(stored) or base.mention_calibration,
         )
         return preset.switched(stored.off, stored.on)
 
@@ -235,6 +245,18 @@ def _calibration(stored: StoredCalibration, base: Calibration) -> Calibration:
     return calibration
 
 
+def _mention_calibration(stored: StoredPreset) -> MentionCalibration | None:
+    if stored.mention_calibration is None:
+        return None
+    lists = []
+    for key, numbers in msgspec.structs.asdict(stored.mention_calibration).items():
+        place = f"mention_calibration.{key}"
+        if len(numbers) != len(MENTIONS.kinds):
+            raise MarscopeError(f"{place} needs {len(MENTIONS.kinds)} numbers, one for each kind")
+        lists.append(tuple(_number(number, place, MAX_SCORE) for number in numbers))
+    return MentionCalibration(*lists)
+
+
 def _scores(indicator: Indicator, given: dict[str, Any], base: Preset) -> ScoreList:
     """An outcome has one score, or a list with one for each kind of anaphor."""
     scores, kinds = list(base.own_scores(indicator)), len(base.method.kinds_for(indicator))
@@ -270,7 +292,7 @@ def _one_of(name: str, known: Collection[str], kind: str) -> str:
 
 def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> list[str]:
     """Everything is spelt out, so that the file means the same if a default changes."""
-    method = preset.method
+    method, by_kind = preset.method, preset.mention_calibration
     it = method.rule("it").source
     stored = StoredPreset(
         version=FORMAT.version,
@@ -290,6 +312,7 @@ def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> lis
             if rule.id in preset.rescored
         },
         calibration=StoredCalibration(*preset.calibration),
+        mention_calibration=by_kind and StoredMentionCalibration(*map(list, by_kind)),
         tuned_on=StoredTuning(" ".join(sorted(preset.tuned_on))) if preset.tuned_on else None,
     )
     table = {key: value for key, value in msgspec.to_builtins(stored).items() if value}

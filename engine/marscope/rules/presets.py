@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from marscope.core.document import Scope
 from marscope.language.discourse import Discourse, Window
-from marscope.language.mentions import Kind
+from marscope.language.mentions import ANAPHORIC_KINDS
 from marscope.language.phrases import Phrase
 from marscope.rules import search
 from marscope.rules.mars import filters, generalised, indicators, original, thematic
 from marscope.rules.mars.classified import animacy_filter, it_filter
-from marscope.rules.mentions import meaning, novelty, structure, wording
+from marscope.rules.mentions import clauses, entities, meaning, novelty, spans, structure, wording
 from marscope.rules.mentions.search import among_all_mentions
 from marscope.rules.neural import attention, trained
 from marscope.rules.plus import (
@@ -67,9 +67,10 @@ NEURAL = replace(
 MENTIONS = Method(
     "mentions",
     among_all_mentions,
-    Registry(declared_in(wording, structure, meaning, novelty)),
-    kinds=tuple(kind.value for kind in Kind),
+    Registry(declared_in(wording, structure, meaning, novelty, clauses, spans, entities)),
+    kinds=tuple(kind.value for kind in ANAPHORIC_KINDS),
     resolves_every_phrase=True,
+    spans=spans.span.id,
 )
 
 

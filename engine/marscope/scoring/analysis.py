@@ -55,4 +55,17 @@ def analyse(
             columns[rule.id] = at_hand.get(rule.id) or rule.examine(pairs)
             done += 1
         stages.append(replace(pairs.tables, columns=columns))
-    return Analysis(text.derived(syntax_of), tuple(stages))
+    return assembled(method, text.derived(syntax_of), stages)
+
+
+def assembled(method: Method, parsed: Syntax, stages: Sequence[Tables]) -> Analysis:
+    """With all mentions in scope, a rule chooses their words, and not the parser."""
+    if method.mentions is None:
+        return Analysis(parsed, tuple(stages))
+    column = stages[1].columns[method.mentions.spans]
+    syntax = replace(
+        parsed,
+        phrase_first=parsed.phrase_head - column["words before"],
+        phrase_last=parsed.phrase_head + column["words after"],
+    )
+    return Analysis(syntax, tuple(stages))

@@ -15,11 +15,14 @@ from marscope.core.arrays import NOTHING, Bools, Floats, Ints, ends_of, look_up
 from marscope.core.memo import Memo
 from marscope.language.mentions import DOUBTFUL, Kind
 from marscope.scoring.analysis import Analysis
-from marscope.scoring.confidence import confidences, softmax
+from marscope.scoring.confidence import as_log_odds, confidences, softmax
 from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.resolver import Resolver
 from marscope.scoring.tables import Tables, join
+
+# Words that are less likely than this to be a mention are none, unless they are in a chain.
+LIKELY = 0.5
 
 
 class Stage:
@@ -62,7 +65,13 @@ class Linker:
 
     def _resolve_others(self, pronouns: Resolution) -> Resolution | None:
         preset = pronouns.preset.for_mentions
-        return self.others.resolve(preset) if preset else None
+        return self.others.resolve(preset, links_by_phrase(pronouns)) if preset else None
+
+
+def links_by_phrase(pronouns: Resolution) -> Ints:
+    links = np.full(len(pronouns.tables.phrase_noun), NOTHING)
+    links[pronouns.tables.anaphor_phrase] = pronouns.links
+    return links
 
 
 def chains_of(analysis: Analysis, preset: Preset) -> "Chains":
@@ -82,11 +91,8 @@ class Chains(Memo):
     @cached_property
     def links(self) -> Ints:
         """The phrase that each was resolved to, or NOTHING."""
-        links = self.others.links if self.others else np.full(self._phrases, NOTHING)
-        earlier = self.pronouns.links
-        resolved = earlier != NOTHING
-        links[self.analysis.tables.anaphor_phrase[resolved]] = earlier[resolved]
-        return links
+        links = links_by_phrase(self.pronouns)
+        return np.where(links == NOTHING, self.others.links, links) if self.others else links
 
     @cached_property
     def antecedents(self) -> Ints:
@@ -102,8 +108,17 @@ class Chains(Memo):
         _, firsts, chain, sizes = np.unique(
             ends, return_index=True, return_inverse=True, return_counts=True
         )
-        is_doubtful = self.analysis.syntax.is_of(*(DOUBTFUL if self.others else Kind))
-        return np.where(is_doubtful & (sizes[chain] == 1), NOTHING, firsts[chain])
+        return np.where(self._is_doubtful & (sizes[chain] == 1), NOTHING, firsts[chain])
+
+    @property
+    def _is_doubtful(self) -> Bools:
+        """Those that are taken for mentions only if they are in a chain."""
+        if self.others is None:
+            return np.ones(self._phrases, bool)
+        is_doubtful, preset = self.analysis.syntax.is_of(*DOUBTFUL), self.others.preset
+        if preset.method.spans not in preset.off:
+            is_doubtful |= self.others.tables.columns[preset.method.spans]["chance"] < LIKELY
+        return is_doubtful
 
     @cached_property
     def in_scope(self) -> Bools:
@@ -113,17 +128,30 @@ class Chains(Memo):
 
     @cached_property
     def confidences(self) -> Floats:
-        """How likely each answer is to be right. Only a third-person pronoun's is calibrated. For
-        another mention it is the share of the candidates that are in its chain."""
+        """How likely each answer is to be right."""
         found = np.zeros(self._phrases)
         if others := self.others:
-            rows, anaphors = others.sets.rows, others.sets.row_anaphor
-            candidates, links = others.tables.row_phrase[rows], self.links[anaphors]
-            agrees = look_up(self.entities, candidates) == look_up(self.entities, links)
-            agrees &= (candidates == NOTHING) == (links == NOTHING)
-            found += np.bincount(anaphors, softmax(others, temperature=1) * agrees, self._phrases)
+            odds = self.log_odds
+            if calibration := others.preset.mention_calibration:
+                slope, if_linked, if_new = np.array(calibration)[:, others.tables.anaphor_kind]
+                odds = slope * odds + np.where(self.links == NOTHING, if_new, if_linked)
+            found = 1 / (1 + np.exp(-odds))
         found[self.analysis.tables.anaphor_phrase] = confidences(self.pronouns)
         return found
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        """Of the second stage's answers, before calibration: the share of the candidates that are
+        in the answer's chain, times the chance that the words are a mention."""
+        others = self.others
+        assert others
+        rows, anaphors = others.sets.rows, others.sets.row_anaphor
+        candidates, links = others.tables.row_phrase[rows], self.links[anaphors]
+        agrees = look_up(self.entities, candidates) == look_up(self.entities, links)
+        agrees &= (candidates == NOTHING) == (links == NOTHING)
+        share = np.bincount(anaphors, softmax(others, temperature=1) * agrees, self._phrases)
+        is_mention = others.tables.columns[others.preset.method.spans]["chance"]
+        return as_log_odds(np.where(self.links == NOTHING, share * is_mention, share))
 
     def decided_in(self, phrase: int) -> tuple[Resolution, int]:
         """The resolution in which a phrase got its link, and its number among those anaphors."""

@@ -27,7 +27,10 @@ def log_odds(resolution: Resolution, temperature: float) -> Floats:
         anaphoric *= tables.columns[rule.id]["probability"]
     if_answered = anaphoric * _certainties(resolution, temperature)
     if_unanswered = np.where(resolution.sets.filtered, 1 - anaphoric, 0.5)
-    chance = np.where(resolution.winners == NOTHING, if_unanswered, if_answered)
+    return as_log_odds(np.where(resolution.winners == NOTHING, if_unanswered, if_answered))
+
+
+def as_log_odds(chance: Floats) -> Floats:
     chance = chance.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     return np.asarray(np.log(chance / (1 - chance)))
 

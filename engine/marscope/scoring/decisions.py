@@ -69,6 +69,12 @@ class Decisions(Memo):
     def tables(self) -> Tables:
         return self.sets.tables
 
+    @cached_property
+    def firsts(self) -> Ints:
+        """Where every phrase is an anaphor: the first mention of each one's entity."""
+        own = np.arange(len(self.antecedents))
+        return np.where(self.antecedents == NOTHING, own, self.antecedents)
+
     def ends(self, rows: Ints) -> Ints:
         """The phrase that each row's candidate is or, if it is an anaphor, leads to."""
         return self.followed(self.tables.row_phrase[rows])

@@ -1,6 +1,7 @@
 """Filters that hold of an entity, and so read earlier answers: in "He feeds him", the second
 pronoun is kept from whatever the first was resolved to."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,15 +14,33 @@ from marscope.language.mentions import mention_numbers
 from marscope.language.phrases import Phrase
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
-from marscope.scoring.rules import CandidateFilter
+from marscope.scoring.rules import CandidateFilter, Filter
 from marscope.scoring.tables import Column, Tables
 
 
 @dataclass(frozen=True, eq=False)
-class EntityFilter(CandidateFilter):
-    """Besides its vetoes, it bars every mention of the entity of one phrase, which
-    `disjoint_from` finds. That is never a later anaphor. In the `reason`, `{noun}` is the entity's
-    noun."""
+class EntityFilter(Filter):
+    """Besides its vetoes, it bars rows for what their candidates have been resolved to. It reads
+    only the answers of earlier anaphors, and never bars "no antecedent"."""
+
+    @abstractmethod
+    def constrains(self, tables: Tables) -> Bools:
+        """For each anaphor, whether any of its rows may be barred."""
+
+    @abstractmethod
+    def bars(self, decisions: Decisions, rows: Ints) -> Bools: ...
+
+    def rows_at_stake(self, tables: Tables) -> Ints:
+        return np.flatnonzero(self.constrains(tables)[tables.row_anaphor])
+
+    def vetoes(self, decisions: Decisions, rows: Ints) -> Bools:
+        return super().vetoes(decisions, rows) | self.bars(decisions, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class DisjointFilter(EntityFilter, CandidateFilter):
+    """It bars every mention of the entity of one phrase, which `disjoint_from` finds. That is never
+    a later anaphor. In the `reason`, `{noun}` is the entity's noun."""
 
     disjoint_from: Callable[[Phrase, Discourse], Phrase | None]
     reason: str
@@ -39,11 +58,7 @@ class EntityFilter(CandidateFilter):
         return Column({**column.arrays, **arrays}, column.reasons)
 
     def constrains(self, tables: Tables) -> Bools:
-        """For each anaphor, whether there is an entity that it is kept from."""
         return np.asarray(tables.columns[self.id]["phrases back"] != 0)
-
-    def rows_at_stake(self, tables: Tables) -> Ints:
-        return np.flatnonzero(self.constrains(tables)[tables.row_anaphor])
 
     def bars(self, decisions: Decisions, rows: Ints) -> Bools:
         """Whether each row leads to that entity."""
@@ -54,9 +69,6 @@ class EntityFilter(CandidateFilter):
         barred = look_up(column["entity"], decisions.followed(others))
         own = look_up(column["entity"], decisions.ends(rows))
         return np.asarray((own == barred) & (barred != NOTHING))
-
-    def vetoes(self, decisions: Decisions, rows: Ints) -> Bools:
-        return super().vetoes(decisions, rows) | self.bars(decisions, rows)
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         tables, reasons = decisions.tables, super().reasons(decisions, rows)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, reduce
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,7 +72,7 @@ class Facet(NamedTuple):
     has `reasons` of its own, they stand in place of the labels."""
 
     groups: tuple[Labels, ...]
-    find: Callable[[Pairs], Ints]
+    find: Callable[[Any], Ints]
     reasons: Callable[[Pairs], Reasons] | None = None
 
     @property
@@ -128,19 +128,29 @@ class FacetedIndicator(FixedIndicator):
     facets: tuple[Facet, ...]
 
     def examine(self, pairs: Pairs) -> Column:
-        arrays = {}
-        for number, (one, before) in enumerate(self._with_outcomes_before()):
-            found = one.find(pairs)
-            arrays[f"facet {number}"] = np.where(found > 0, found + before, 0).astype(np.int16)
+        arrays = {f"facet {number}": found for number, found in enumerate(self.asked_of(pairs))}
         quoting = [one.reasons(pairs) for one in self.facets if one.reasons]
         return Column(arrays, reduce(_line_by_line, quoting) if quoting else None)
+
+    def found(self, decisions: Decisions, rows: Ints) -> list[Ints]:
+        column = decisions.tables.columns[self.id]
+        return [column[f"facet {number}"].take(rows) for number in range(len(self.facets))]
+
+    def asked_of(self, rows: object) -> list[Ints]:
+        """For each facet, the outcome of each row among all the indicator's."""
+        found = ((one.find(rows), before) for one, before in self._with_outcomes_before())
+        return [np.where(own > 0, own + before, 0).astype(np.int16) for own, before in found]
+
+    def questions(self) -> Iterator[Sequence[int]]:
+        for one, before in self._with_outcomes_before():
+            yield [0, *range(before + 1, before + 1 + one.size)]
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         return self.reasons_for(decisions, rows, [0] * len(rows))
 
     def reasons_for(self, decisions: Decisions, rows: Ints, terms: Sequence[float]) -> list[str]:
         column = decisions.tables.columns[self.id]
-        by_row = zip(*(array[rows].tolist() for array in column.arrays.values()), strict=True)
+        by_row = zip(*(found.tolist() for found in self.found(decisions, rows)), strict=True)
         return [
             _reason(self._said(found, quoted), term)
             for found, quoted, term in zip(by_row, column.reasons_at(rows), terms, strict=True)
@@ -200,7 +210,14 @@ def _reason(signs: Mapping[str, int], term: float) -> str:
     )
 
 
-def compound(id_: str, name: str, about: str, *facets: Facet, **scores: float) -> FacetedIndicator:
+def compound(
+    id_: str,
+    name: str,
+    about: str,
+    *facets: Facet,
+    kind: Callable[..., FacetedIndicator] = FacetedIndicator,
+    **scores: float,
+) -> FacetedIndicator:
     """Fitting starts from 0, or for the outcomes named as keywords from their `scores`."""
     outcomes = [Outcome("none", "none")]
     for one in facets:
@@ -211,4 +228,4 @@ def compound(id_: str, name: str, about: str, *facets: Facet, **scores: float) -
                 )
                 for key, label in group.items()
             )
-    return FacetedIndicator(id_, name, about, tuple(outcomes), facets)
+    return kind(id_, name, about, tuple(outcomes), facets)

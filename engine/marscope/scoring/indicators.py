@@ -29,10 +29,11 @@ Prepare = Callable[[Pairs], Mapping[str, Array]]
 class FixedIndicator(Indicator):
     """Depends on the text alone. Each array of its column has an outcome for each row."""
 
+    def found(self, decisions: Decisions, rows: Ints) -> list[Ints]:
+        return [array.take(rows) for array in decisions.tables.columns[self.id].arrays.values()]
+
     def features(self, decisions: Decisions, rows: Ints) -> Features:
-        arrays = decisions.tables.columns[self.id].arrays.values()
-        outcomes = [array.take(rows) for array in arrays]
-        return self.counted(outcomes, decisions.tables.row_kind.take(rows))
+        return self.counted(self.found(decisions, rows), decisions.tables.row_kind.take(rows))
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         return decisions.tables.columns[self.id].reasons_at(rows)

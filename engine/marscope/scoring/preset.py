@@ -12,7 +12,7 @@ from marscope.scoring.entity_filters import EntityFilter
 from marscope.scoring.fingerprint import digest, name_of
 from marscope.scoring.pairs import Search
 from marscope.scoring.registry import Registry
-from marscope.scoring.rules import RECENCY, AnaphorFilter, CandidateFilter, OwnRule, Rule, TieBreak
+from marscope.scoring.rules import RECENCY, AnaphorFilter, Filter, OwnRule, Rule, TieBreak
 from marscope.scoring.terms import Indicator, ScoreList
 
 MAX_WEIGHT = 5.0
@@ -31,7 +31,8 @@ class Method:
 
     `search` finds the anaphors and their candidates. `kinds` names the kinds of anaphor that it
     tells apart, if there are several. With all mentions in scope, the method for pronouns has
-    another for the `mentions` that it leaves, which `resolves_every_phrase`.
+    another for the `mentions` that it leaves, which `resolves_every_phrase`. Its rule `spans` says
+    which words each of them has.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Method:
     ties: TieBreak = RECENCY
     mentions: "Method | None" = None
     resolves_every_phrase: bool = False
+    spans: str = ""
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -71,7 +73,7 @@ class Method:
         return self.registry.anaphor_filters
 
     @property
-    def candidate_filters(self) -> tuple[CandidateFilter, ...]:
+    def candidate_filters(self) -> tuple[Filter, ...]:
         return self.registry.candidate_filters
 
     def rule(self, id_: str) -> Rule:
@@ -119,6 +121,15 @@ class Calibration(NamedTuple):
     shift: float = 0.0
 
 
+class MentionCalibration(NamedTuple):
+    """The same for the other mentions. Each has a number for each kind of mention, and the shift
+    depends on whether the answer is a link or a new entity."""
+
+    slopes: ScoreList
+    shifts_if_linked: ScoreList
+    shifts_if_new: ScoreList
+
+
 @dataclass(frozen=True)
 class Preset:
     """`rescored` replaces an indicator's own scores, and `weights` multiply them.
@@ -136,6 +147,7 @@ class Preset:
     base: str = ""
     tuned_on: frozenset[str] = frozenset()
     calibration: Calibration = field(default_factory=Calibration)
+    mention_calibration: MentionCalibration | None = None
     own: tuple[OwnRule, ...] = ()
 
     def is_on(self, rule: Rule) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from types import ModuleType
 
 from marscope.core.errors import MarscopeError
-from marscope.scoring.rules import AnaphorFilter, CandidateFilter, Rule, TieBreak
+from marscope.scoring.rules import AnaphorFilter, Filter, Rule, TieBreak
 from marscope.scoring.terms import Indicator
 
 
@@ -37,8 +37,8 @@ class Registry:
         return tuple(rule for rule in self.declared if isinstance(rule, AnaphorFilter))
 
     @cached_property
-    def candidate_filters(self) -> tuple[CandidateFilter, ...]:
-        return tuple(rule for rule in self.declared if isinstance(rule, CandidateFilter))
+    def candidate_filters(self) -> tuple[Filter, ...]:
+        return tuple(rule for rule in self.declared if isinstance(rule, Filter))
 
     def __iter__(self) -> Iterator[Rule]:
         return iter((*self.indicators, *self.anaphor_filters, *self.candidate_filters))

@@ -34,7 +34,8 @@ class Resolver:
         )
         self._unfiltered = SettledTotals(every_row)
 
-    def resolve(self, preset: Preset) -> Resolution:
+    def resolve(self, preset: Preset, given: Ints | None = None) -> Resolution:
+        """`given` has the links that an earlier stage has made for some of the anaphors."""
         method = preset.method
         filtered = self._totals_for(
             tuple(rule.id for rule in method.anaphor_filters if preset.is_on(rule)),
@@ -45,7 +46,7 @@ class Resolver:
         # Few indicators depend on the filters, and flipping one of those leaves the rest alone.
         totals = self._unfiltered.of([r for r in settled if not r.reads_sets], preset)[sets.rows]
         totals += filtered.of([rule for rule in settled if rule.reads_sets], preset)
-        return _choose(sets, totals, preset)
+        return _choose(sets, totals, preset, given=given)
 
 
 class Rescorer:
@@ -109,7 +110,11 @@ def _apply_filters(
 
 
 def _choose(
-    sets: CandidateSets, settled: Ints, preset: Preset, guess: Ints | None = None
+    sets: CandidateSets,
+    settled: Ints,
+    preset: Preset,
+    guess: Ints | None = None,
+    given: Ints | None = None,
 ) -> Resolution:
     """Give the answers that a reading from left to right would give.
 
@@ -126,25 +131,31 @@ def _choose(
     # With the weightiest first, the others have the fewest rows left to look at.
     readers.sort(key=lambda rule: -_greatest_gain(rule, preset).max())
     gains = _gains_left(readers, preset)
-    # Where the leaders may yet be barred, any candidate may win.
     constrained = np.zeros(tables.anaphors, bool)
     for entity_filter in preset.active_entity_filters:
         constrained |= entity_filter.constrains(tables)
     precedence = tables.columns[preset.method.ties.id]["precedence"][sets.rows]
     running = Running(sets.rows, sets.row_anaphor, settled + precedence)
+    # Where the leaders may yet be barred, a candidate need only reach "no antecedent".
     may_win = running.within(gains[0], tables) | constrained[running.anaphors]
+    is_none = tables.row_phrase[running.rows] == NOTHING
+    may_win &= running.within(_gain_over_none(readers, preset), tables, is_none)
     running = running.only(may_win)
     _pick_winners(winners, running if guess is None else running.plus(guess.compress(may_win)))
-    decisions = Decisions(sets, _follow(winners, tables))
+    decisions = Decisions(sets, _follow(winners, tables, given))
 
-    in_doubt = constrained | (np.bincount(running.anaphors, minlength=tables.anaphors) > 1)
-    while (readers or constrained.any()) and in_doubt[running.anaphors].any():
-        running = running.only(in_doubt[running.anaphors])
-        scored = _scored(running, decisions, readers, gains, preset)
-        if not _pick_winners(winners, scored, running):
+    is_open = constrained | (np.bincount(running.anaphors, minlength=tables.anaphors) > 1)
+    running = in_doubt = running.only(is_open[running.anaphors])
+    while (readers or constrained.any()) and len(in_doubt.rows):
+        scored = _scored(in_doubt, decisions, readers, gains, preset)
+        if not _pick_winners(winners, scored, in_doubt):
             break
-        before, decisions = decisions, Decisions(sets, _follow(winners, tables))
-        in_doubt = _after_any(np.flatnonzero(decisions.antecedents != before.antecedents), tables)
+        before, decisions = decisions, Decisions(sets, _follow(winners, tables, given))
+        if preset.method.resolves_every_phrase:
+            is_affected = _near_changed_entity(before, decisions, running)
+        else:
+            is_affected = _after_any(before, decisions)
+        in_doubt = running.only(is_affected[running.anaphors])
     return Resolution(preset, decisions, winners)
 
 
@@ -168,10 +179,11 @@ class Running(NamedTuple):
         np.maximum.at(best, self.anaphors, self.totals)
         return best[self.anaphors]
 
-    def within(self, gain: Ints, tables: Tables) -> Bools:
+    def within(self, gain: Ints, tables: Tables, may_lead: Bools | None = None) -> Bools:
         """Whether each row would reach its leader with the `gain` for its kind of anaphor."""
         reach = gain[tables.anaphor_kind[self.anaphors]]
-        return np.asarray(self.totals + reach >= self.best(tables.anaphors))
+        totals = self.totals if may_lead is None else np.where(may_lead, self.totals, LOWEST)
+        return np.asarray(self.totals + reach >= self._replace(totals=totals).best(tables.anaphors))
 
 
 def _scored(
@@ -198,8 +210,22 @@ def _scored(
 
 def _greatest_gain(rule: Indicator, preset: Preset) -> Ints:
     """For each kind of anaphor, the most that it can give one candidate over another."""
+    return np.asarray(sum(np.ptp(points, axis=1) for points in _points_of(rule, preset)))
+
+
+def _gain_over_none(rules: list[Indicator], preset: Preset) -> Ints:
+    """The same over "no antecedent", which gets the first outcome of all these rules."""
+    gain = np.zeros(len(preset.method.kinds), int)
+    for points in (points for rule in rules for points in _points_of(rule, preset)):
+        gain += points.max(axis=1) - points[:, 0]
+    return gain
+
+
+def _points_of(rule: Indicator, preset: Preset) -> list[Ints]:
+    """For each of its questions: kinds of anaphor by outcomes."""
     points = in_points(preset.own_scores(rule), preset.weight(rule))
-    return np.asarray(np.ptp(points.reshape(len(preset.method.kinds), -1), axis=1))
+    by_kind = points.reshape(len(preset.method.kinds), -1)
+    return [by_kind[:, outcomes] for outcomes in rule.questions()]
 
 
 def _gains_left(rules: list[Indicator], preset: Preset) -> list[Ints]:
@@ -221,23 +247,36 @@ def _pick_winners(winners: Ints, running: Running, started: Running | None = Non
     return not np.array_equal(winners, before)
 
 
-def _follow(winners: Ints, tables: Tables) -> Ints:
+def _follow(winners: Ints, tables: Tables, given: Ints | None) -> Ints:
     """Follow each answer through earlier anaphors, to a phrase with no antecedent of its own.
     Every answer moves on in each round, so the stride doubles."""
     answers, reached = look_up(tables.row_phrase, winners), np.arange(tables.anaphors)
-    earlier = look_up(tables.candidate_anaphor, winners)
+    # A link that points ahead would make an answer depend on later ones.
+    answers[look_up(tables.candidate_anaphor, winners) > reached] = NOTHING
+    if given is not None:
+        answers = np.where(given == NOTHING, answers, given)
+    earlier = look_up(tables.phrase_anaphor, answers)
     step = np.where(look_up(answers, earlier) == NOTHING, reached, earlier)
-    # Answers that point ahead may lead round in a circle, so the rounds are counted.
-    for _ in range(tables.anaphors.bit_length()):
-        before, reached = reached, reached[step[reached]]
-        if np.array_equal(reached, before):
-            break
+    while not np.array_equal(further := reached[step[reached]], reached):
+        reached = further
     return answers[reached]
 
 
-def _after_any(changed: Ints, tables: Tables) -> Bools:
-    """Whether each anaphor follows one of the changed ones in its own document."""
+def _after_any(before: Decisions, after: Decisions) -> Bools:
+    """Whether each anaphor follows one whose answer has changed, in its own document."""
+    changed, tables = np.flatnonzero(before.antecedents != after.antecedents), after.tables
     document = tables.anaphor_document
     first_changed = np.full(document[-1] + 1, tables.anaphors)
     np.minimum.at(first_changed, document[changed], changed)
     return np.arange(tables.anaphors) > first_changed[document]
+
+
+def _near_changed_entity(before: Decisions, after: Decisions, running: Running) -> Bools:
+    """Where every phrase is resolved, a rule reads only the entity of its candidate. So only
+    anaphors with a candidate whose entity has gained or lost an earlier mention may change."""
+    changed, tables = np.flatnonzero(before.firsts != after.firsts), after.tables
+    first_change = np.full(tables.anaphors, tables.anaphors)
+    for decisions in (before, after):
+        np.minimum.at(first_change, decisions.firsts[changed], changed)
+    since = look_up(first_change[after.firsts], tables.row_phrase[running.rows], tables.anaphors)
+    return np.bincount(running.anaphors, since < running.anaphors, tables.anaphors) > 0

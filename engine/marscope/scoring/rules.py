@@ -94,7 +94,19 @@ Veto = Callable[[Phrase, Phrase, Discourse], str | None]
 
 
 @dataclass(frozen=True, eq=False)
-class CandidateFilter(Rule):
+class Filter(Rule):
+    """Rules candidates out. Its column says which rows are `vetoed`."""
+
+    def vetoes(self, decisions: Decisions, rows: Ints) -> Bools:
+        return np.asarray(decisions.tables.columns[self.id]["vetoed"][rows])
+
+    def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
+        """For each row of one document; empty where there is no veto."""
+        return decisions.tables.columns[self.id].reasons_at(rows)
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateFilter(Filter):
     """`veto` gives a reason to rule a candidate out."""
 
     veto: Veto
@@ -104,13 +116,6 @@ class CandidateFilter(Rule):
         is_veto = np.array([bool(reply) for reply in replies], bool)
         texts = [reply or "" for reply in replies]
         return Column({"vetoed": is_veto[row_reply]}, Reasons(texts, row_reply))
-
-    def vetoes(self, decisions: Decisions, rows: Ints) -> Bools:
-        return np.asarray(decisions.tables.columns[self.id]["vetoed"][rows])
-
-    def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
-        """For each row of one document; empty where there is no veto."""
-        return decisions.tables.columns[self.id].reasons_at(rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,8 +49,9 @@ class Features(ABC):
 class Indicator(Rule):
     """The first of the `outcomes` stands when nothing fires.
 
-    One that `reads_answers` may read only those of earlier anaphors, and adds exactly one of its
-    scores to each row. The resolver relies on both.
+    One that `reads_answers` may read only those of earlier anaphors, and adds exactly one score
+    to each row for each of its `questions`. To "no antecedent" it gives the first. The resolver
+    relies on all this.
     """
 
     outcomes: tuple[Outcome, ...]
@@ -72,6 +73,10 @@ class Indicator(Rule):
     def reasons_for(self, decisions: Decisions, rows: Ints, terms: Sequence[float]) -> list[str]:
         """The reasons as they are shown beside these terms, one for each row."""
         return self.reasons(decisions, rows)
+
+    def questions(self) -> Iterator[Sequence[int]]:
+        """Groups of outcomes that exclude each other."""
+        yield range(len(self.outcomes))
 
     def related_outcomes(self) -> Iterator[Sequence[int]]:
         """Groups of outcomes whose scores move together in fitting. The first outcome stays."""

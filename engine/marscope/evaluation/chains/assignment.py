@@ -10,13 +10,19 @@ SCALE = 1e8
 
 def best_pairs(left: Ints, right: Ints, weights: Floats) -> Bools:
     """Of distinct pairs with weights from 0 to 1, those that use no item twice and weigh most."""
-    if not len(weights):
-        return np.zeros(0, bool)
-    is_unrivalled = (np.bincount(left)[left] == 1) & (np.bincount(right)[right] == 1)
-    chosen: Bools = is_unrivalled.copy()
-    if not is_unrivalled.all():
-        rivals = ~is_unrivalled
-        chosen[rivals] = _solve(left[rivals], right[rivals], weights[rivals])
+    chosen, open_ = np.zeros(len(weights), bool), np.arange(len(weights))
+    # A pair that outweighs all its rivals together is in every best pairing. Such pairs are nearly
+    # all, and the solver takes long to start.
+    while len(open_):
+        own, lefts, rights = weights[open_], left[open_], right[open_]
+        rivals = np.bincount(lefts, own)[lefts] + np.bincount(rights, own)[rights] - 2 * own
+        wins = own > rivals + 1 / SCALE
+        if not wins.any():
+            chosen[open_] = _solve(lefts, rights, own)
+            break
+        chosen[open_[wins]] = True
+        taken = np.bincount(lefts, wins)[lefts] + np.bincount(rights, wins)[rights]
+        open_ = open_[taken == 0]
     return chosen
 
 

@@ -5,7 +5,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.shapes import contains
 from marscope.scoring.declaring import candidate_filter
-from marscope.scoring.entity_filters import EntityFilter
+from marscope.scoring.entity_filters import DisjointFilter
 
 
 @candidate_filter("number", "number agreement")
@@ -54,7 +54,7 @@ def _breaks_syntax(pronoun: Phrase, candidate: Phrase, text: Discourse) -> str |
     return None
 
 
-syntactic_constraints = EntityFilter(
+syntactic_constraints = DisjointFilter(
     "syntax",
     "syntax",
     "A pronoun does not refer to a phrase that contains it, nor to what another argument of its "

@@ -3,14 +3,14 @@
 import numpy as np
 
 from marscope.core.arrays import NOTHING
-from marscope.language.mentions import Kind
+from marscope.language.mentions import Kind, UseOfYou
 from marscope.language.profiles import SemanticClass
 from marscope.rules.mentions.questions import Conditions, array_facet, labelled, which
 from marscope.rules.mentions.traits import BEGINNERS, HUMAN, Traits, code
-from marscope.scoring.facets import Against, compound
+from marscope.scoring.facets import Against, For, compound, id_of
 
 NUMBERS = {
-    "repeated_number": Against("the same head in the other number"),
+    "repeated_number": Against("[the same head, but ]differs in number"),
     "other_number": Against("differs in number"),
     "both_plural": "both are plural",
 }
@@ -36,10 +36,11 @@ def _gender(anaphor: Traits, candidate: Traits) -> Conditions:
 
 
 LIKENESS = {
-    "both_human": "both are words for people",
-    "one_human": "one of the two is a word for a person",
-    "place": "a name used as a place, and the anaphor is a word for a place or group",
-    "institution": "a name, and the anaphor is a word for a group",
+    "both_human": "[both are words for people]",
+    "one_human": "[only one of the two is a noun or name for a person]",
+    "place": "the anaphor is a word for a place or group[, and this a name used as a place]",
+    "institution": "the anaphor is a word for a group[, and this a name]",
+    "both_times": "both are words for a time",
     "same_class": "another noun of the same class in WordNet",
 }
 
@@ -48,19 +49,38 @@ LIKENESS = {
 def _likeness(anaphor: Traits, candidate: Traits) -> Conditions:
     own, other = np.isin(anaphor.semantic_class, HUMAN), np.isin(candidate.semantic_class, HUMAN)
     is_group = anaphor.beginner == BEGINNERS.index("group")
+    is_time = anaphor.beginner == BEGINNERS.index("time")
     is_place = anaphor.beginner == BEGINNERS.index("location")
     conditions = {
         "both_human": own & other,
         "one_human": own | other,
         "place": (is_place | is_group) & (candidate.semantic_class == code(SemanticClass.PLACE)),
         "institution": is_group & (candidate.kind == code(Kind.NAME)),
+        "both_times": is_time & (anaphor.beginner == candidate.beginner),
         "same_class": (anaphor.beginner != NOTHING) & (anaphor.beginner == candidate.beginner),
     }
     differ = anaphor.noun != candidate.noun
     return {id_: holds & differ for id_, holds in conditions.items()}
 
 
-CLASSES = labelled(SemanticClass, "class")
+HYPERNYMS = {
+    "bare_broader": For("the anaphor is just a broader word for it"),
+    "broader": For("the anaphor's noun is a broader word for it"),
+    "narrower": "its noun is a broader word for the anaphor",
+}
+
+
+@array_facet(HYPERNYMS)
+def _hypernym(anaphor: Traits, candidate: Traits) -> Conditions:
+    is_broader = (candidate.broader == anaphor.noun[:, None]).any(axis=1)
+    return {
+        "bare_broader": is_broader & (anaphor.modifiers[:, 0] == NOTHING),
+        "broader": is_broader,
+        "narrower": (anaphor.broader == candidate.noun[:, None]).any(axis=1),
+    }
+
+
+CLASSES = {**labelled(SemanticClass, "class"), "class_pronoun": "[a pronoun]"}
 
 
 @array_facet(CLASSES)
@@ -75,18 +95,20 @@ agreement = compound(
     _number,
     _gender,
     _likeness,
+    _hypernym,
     _semantic_class,
 )
 
 SPEECH = {
     "reporter": "the one who is reported to say this",
+    "spoken_to": "the one who is spoken to",
     "named": "has the name of the person meant",
-    "same_turn": "the same pronoun in the same turn",
+    "same_turn": "[the same pronoun ]in the same turn",
     "same_person": "by the turns of speech, the same person",
     "guessed_person": "if the speakers take turns, the same person",
     "answered": "the speaker and the one spoken to have changed places",
-    "same_speaker": "the same pronoun from the same speaker",
-    "other_speaker": "the same pronoun from another speaker",
+    "same_speaker": "[the same pronoun ]from the same speaker",
+    "other_speaker": "[the same pronoun ]from another speaker",
     "other_person": "is “I” or “you”, as the anaphor is",
     "address": "a form of address in the same turn",
 }
@@ -105,6 +127,7 @@ def _speech(anaphor: Traits, candidate: Traits) -> Conditions:
     addresses = (candidate.kind == code(Kind.YOU)) & anaphor.is_address
     return {
         "reporter": is_personal & (anaphor.said_by == candidate.number),
+        "spoken_to": (anaphor.kind == code(Kind.YOU)) & (anaphor.said_to == candidate.number),
         "named": is_person & ((candidate.noun == anaphor.person) | in_name),
         "same_turn": same_pronoun & same_turn,
         "guessed_person": same_person & is_guess,
@@ -135,6 +158,24 @@ def _quotation(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
+YOUS = {
+    **labelled(UseOfYou, "both", "both are {}"),
+    "one_plural": "only one of the two is “you” for several",
+    "one_filler": "only one of the two is “you” in a filler",
+    "one_direct": "only one of the two is “you” in a question or in thanks",
+}
+
+
+@array_facet(YOUS)
+def _use_of_you(anaphor: Traits, candidate: Traits) -> Conditions:
+    own, other = anaphor.you_use, candidate.you_use
+    both = (own != NOTHING) & (other != NOTHING)
+    conditions = which(labelled(UseOfYou, "both"), own, own == other)
+    for use in (UseOfYou.PLURAL, UseOfYou.FILLER, UseOfYou.DIRECT):
+        conditions[f"one_{id_of(use)}"] = both & ((own == code(use)) | (other == code(use)))
+    return conditions
+
+
 speakers = compound(
     "WHO",
     "speakers",
@@ -142,4 +183,5 @@ speakers = compound(
     "quotation marks and verbs of saying.",
     _speech,
     _quotation,
+    _use_of_you,
 )

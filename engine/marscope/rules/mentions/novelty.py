@@ -4,20 +4,25 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING
 from marscope.core.pronouns import Family
-from marscope.language.arguments import Role
 from marscope.language.mentions import Kind
 from marscope.language.profiles import SemanticClass
 from marscope.language.shapes import Attachment
-from marscope.rules.mentions.questions import Conditions, array_facet, in_bands, labelled, which
+from marscope.rules.mentions.questions import (
+    ROLES,
+    Conditions,
+    array_facet,
+    in_bands,
+    labelled,
+    which,
+)
 from marscope.rules.mentions.traits import BEGINNERS, Traits, code
 from marscope.scoring.facets import Bands, compound
 
 LENGTH = Bands("words", "{} word{s} long", 1, 2, 3, 4, 6, 10)
-MODIFIERS = Bands("modifiers", "{} modifier{s}", 0, 1, 2)
-ROLES = labelled(Role, "role", "its role: {}")
+MODIFIERS = Bands("modifiers", "[{} modifier{s}]", 0, 1, 2)
 ATTACHMENTS = labelled(Attachment, "attached")
 CLASSES = labelled(SemanticClass, "class")
-SENSES = {f"sense_{name}": f"its class in WordNet: {name}" for name in BEGINNERS}
+SENSES = {f"sense_{name}": f"[its class in WordNet: {name}]" for name in BEGINNERS}
 MARKS = {
     "it": "a form of “it”",
     "heading": "in a heading",
@@ -83,7 +88,7 @@ novelty = compound(
 
 BEFORE = Bands("before", "{} earlier mention{s} with its head", 0, 1, 2, 4, 8)
 SAME_WORDS = Bands("worded", "{} earlier mention{s} with its very words", 1, 2, 4)
-IN_ALL = Bands("times", "its head is in the text {} time{s}", 1, 2, 4, 8, 16)
+IN_ALL = Bands("times", "its head occurs {} time{s} in the whole text", 1, 2, 4, 8, 16)
 
 
 @array_facet(BEFORE)

@@ -8,6 +8,7 @@ from inspect import signature
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Array, Bools, Ints
+from marscope.language.arguments import Role
 from marscope.rules.mentions.traits import Traits
 from marscope.scoring.facets import Bands, Facet, Labels, id_of, outcome_numbers
 from marscope.scoring.pairs import Pairs
@@ -22,6 +23,9 @@ class Selection:
     def __init__(self, traits: Traits, chosen: Ints) -> None:
         self._traits = traits
         self._chosen = chosen
+
+    def are(self, words: Ints, *wanted: str) -> Bools:
+        return self._traits.are(words, *wanted)
 
     def __getattr__(self, name: str) -> Array:
         array: Array = getattr(self._traits, name)
@@ -44,13 +48,20 @@ def array_facet(*groups: Labels) -> Callable[[ArrayQuestion], Facet]:
             candidate = Selection(pairs.text.derived(Traits), tables.row_phrase[rows])
             conditions = question(anaphor, candidate) if has_candidate else question(anaphor)
             outcomes = np.zeros(tables.rows, np.int16)
-            for id_, holds in reversed(list(conditions.items())):
-                outcomes[rows[holds]] = numbers[id_]
+            outcomes[rows] = first_that_holds(conditions, numbers)
             return outcomes
 
         return Facet(groups, find)
 
     return declare
+
+
+def first_that_holds(conditions: Conditions, numbers: Mapping[str | None, int]) -> Ints:
+    """For each row, the number of that outcome, or 0 for none."""
+    outcomes = np.zeros(len(next(iter(conditions.values()))), np.int16)
+    for id_, holds in reversed(list(conditions.items())):
+        outcomes[holds] = numbers[id_]
+    return outcomes
 
 
 def in_bands(bands: Bands, counts: Ints, where: Bools | bool = True) -> dict[str, Bools]:
@@ -66,3 +77,6 @@ def labelled(members: Iterable[Enum], name: str, label: str = "{}") -> Labels:
 def which(labels: Labels, codes: Ints, where: Bools | bool = True) -> dict[str, Bools]:
     """`codes` are places among the labels."""
     return {id_: (codes == place) & where for place, id_ in enumerate(labels)}
+
+
+ROLES = {**labelled(Role, "role", "its role: {}"), "role_none": "[it has no role]"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING
 from marscope.language.discourse import Discourse, Window
-from marscope.language.mentions import KINDS, Kind
+from marscope.language.mentions import KINDS, Kind, all_mentions, place_of
 from marscope.language.profiles import SemanticClass
 from marscope.rules.mentions.traits import HUMAN, Traits, code
 from marscope.scoring.pairs import Anaphor
@@ -37,9 +37,9 @@ def among_all_mentions(text: Discourse, window: Window) -> list[Anaphor]:
     traits = text.derived(Traits)
     earlier = Earlier(traits)
     anaphors = []
-    for number, kind in enumerate(traits.kind.tolist()):
+    for number, kind in enumerate(text.derived(all_mentions).values()):
         candidates = sorted(earlier.candidates_for(number) - {number, NOTHING})
-        anaphors.append(Anaphor(number, kind, [NOTHING, *candidates]))
+        anaphors.append(Anaphor(number, place_of(kind), [NOTHING, *candidates]))
         earlier.add(number)
     return anaphors
 
@@ -55,9 +55,15 @@ class Earlier:
         self._wording = traits.wording.tolist()
         self._initials = traits.initials.tolist()
         self._modifiers = [[n for n in own if n != NOTHING] for own in traits.modifiers.tolist()]
+        self._bearers = [[n for n in own if n != NOTHING] for own in traits.bearers.tolist()]
         self._person = traits.person.tolist()
         self._speaker = traits.speaker.tolist()
         self._said_by = traits.said_by.tolist()
+        self._said_to = traits.said_to.tolist()
+        self._clauses = traits.clauses.tolist()
+        self._broader = [[n for n in own if n != NOTHING] for own in traits.broader.tolist()]
+        self._stem = traits.stem.tolist()
+        self._governor = traits.governor.tolist()
         self._sentence = traits.sentence.tolist()
         self._class = traits.semantic_class.tolist()
         # Phrases in apposition, and the two sides of "be", are each other's candidates.
@@ -72,9 +78,12 @@ class Earlier:
         keys: list[tuple[str, object]] = [("kind", kind)]
         if kind in PERSONS:
             keys += [("person", self._person[number]), (kind, self._speaker[number])]
-        elif kind is not Kind.THIRD_PERSON:
+        elif kind not in (Kind.THIRD_PERSON, Kind.CLAUSE):
             keys += [("noun", self._noun[number]), ("wording", self._wording[number])]
             keys += [("word", word) for word in self._modifiers[number]]
+            keys += [("stem", self._stem[number]), ("governor", self._governor[number])]
+            keys += [("broader", word) for word in self._broader[number]]
+            keys += [("bearer", bearer) for bearer in self._bearers[number]]
             keys += [("initials", self._initials[number]), ("nominal", None)]
             if kind is Kind.NAME and self._class[number] in HUMAN:
                 keys.append(("personal name", None))
@@ -86,7 +95,10 @@ class Earlier:
         if kind is Kind.THIRD_PERSON:
             later_partners = {other for other in self._partners[number] if other > number}
             return self._later_in_sentence(number) | later_partners
+        if kind is Kind.CLAUSE:
+            return set()
         found = {*self._latest("nominal", None, NEAREST[kind]), *self._partners[number]}
+        found.update(self._clauses[number])
         if kind in PERSONS:
             return found | self._for_a_speaker(number)
         noun = self._noun[number]
@@ -94,10 +106,15 @@ class Earlier:
         found.update(self._latest("wording", self._wording[number], SAME_WORDING))
         found.update(self._latest("word", noun, SHARED_WORD))
         found.update(self._latest("initials", self._form[number], SHARED_WORD))
+        found.update(self._latest("stem", self._stem[number], 1))
+        found.update(self._latest("governor", self._governor[number], 1))
+        for bearer in self._bearers[number]:
+            found.update(self._latest("bearer", bearer, SAME_WORDING))
         for word in self._modifiers[number]:
             found.update(self._latest("noun", word, 1), self._latest("word", word, SHARED_WORD))
         if kind in (Kind.DEFINITE, Kind.POINTED, Kind.ADVERB):
             found.update(self._latest("kind", Kind.NAME, NAMES))
+            found.update(self._latest("broader", noun, SHARED_WORD))
         if self._class[number] in HUMAN or self._class[number] == UNKNOWN_NAME:
             found.update(self._latest("personal name", None, NAMES))
             found.update(self._latest("kind", Kind.I, 1), self._latest("kind", Kind.YOU, 1))
@@ -106,7 +123,7 @@ class Earlier:
     def _for_a_speaker(self, number: int) -> set[int]:
         person = self._person[number]
         found = {self._said_by[number], *self._latest(self._kind[number], self._speaker[number], 3)}
-        found.update(self._latest("personal name", None, 2))
+        found.update(self._latest("personal name", None, 2), [self._said_to[number]])
         for kind in PERSONS:
             found.update(self._latest("kind", kind, SAME_PERSON))
         if person != NOTHING:
@@ -121,7 +138,7 @@ class Earlier:
             other
             for other in later
             if self._sentence[other] == self._sentence[number]
-            and self._kind[other] not in (*PERSONS, Kind.THIRD_PERSON, Kind.ADVERB)
+            and self._kind[other] not in (*PERSONS, Kind.THIRD_PERSON, Kind.ADVERB, Kind.CLAUSE)
         }
 
     def _latest(self, heading: str, value: object, count: int) -> list[int]:

@@ -6,25 +6,32 @@ from marscope.core.pronouns import Family
 from marscope.language.arguments import Role
 from marscope.language.mentions import Kind
 from marscope.language.shapes import Attachment
-from marscope.rules.mentions.questions import Conditions, array_facet, in_bands, labelled, which
+from marscope.rules.mentions.questions import (
+    ROLES,
+    Conditions,
+    array_facet,
+    in_bands,
+    labelled,
+    which,
+)
 from marscope.rules.mentions.traits import Traits, code
 from marscope.scoring.facets import Bands, compound
 
 REPEATED = Bands(
     "repeated",
-    "the same head, {} sentence{s} back",
+    "[the same head, ]{} sentence{s} back",
     *(0, 1, 2, 3, 5, 9, 17, 33),
-    zero="the same head, in this sentence",
+    zero="[the same head, ]in this sentence",
 )
 SENTENCES = Bands(
     "sentences",
-    "another head, {} sentence{s} back",
+    "[another head, ]{} sentence{s} back",
     *(0, 1, 2, 3, 5, 9, 17),
-    zero="another head, in this sentence",
+    zero="[another head, ]in this sentence",
 )
-MENTIONS = Bands("mentions", "{} mention{s} back", 1, 2, 3, 5, 9, 17)
+MENTIONS = Bands("mentions", "[{} mention{s} back]", 1, 2, 3, 5, 9, 17)
 SINCE = Bands("since", "{} mention{s} with that head in between", 0, 1, 2, 3, 5)
-PARAGRAPHS = Bands("paragraphs", "{} paragraph{s} back", 1, 2, 4)
+PARAGRAPHS = Bands("paragraphs", "[{} paragraph{s} back]", 1, 2, 4)
 
 
 @array_facet(REPEATED, SENTENCES)
@@ -60,10 +67,12 @@ CONSTRUCTIONS = {
     "apposition": "the anaphor is in apposition to it",
     "loose_apposition": "the anaphor may be in apposition to it, or next in a list",
     "denied": "joined to the anaphor by a negated “be”",
-    "pronoun_copula": "a pronoun that is said to be the anaphor",
-    "copula": "it is said to be the anaphor",
-    "nested": "one of the two is inside the other",
-    "adjacent": "ends at most one word before the anaphor",
+    "pronoun_copula": "[a pronoun, and ]a verb such as “be” joins it to the anaphor",
+    "copula": "a verb such as “be” joins it to the anaphor",
+    "inside": "inside the anaphor",
+    "nested": "contains the anaphor",
+    "bracketed": "the anaphor follows it in brackets or after a colon",
+    "adjacent": "stands just before the anaphor",
     "clause_mate": "in the anaphor's own clause",
 }
 
@@ -82,6 +91,8 @@ def _construction(anaphor: Traits, candidate: Traits) -> Conditions:
         "denied": predicated & anaphor.is_negated,
         "pronoun_copula": predicated & is_pronoun,
         "copula": predicated,
+        "inside": (anaphor.first <= candidate.first) & (candidate.last <= anaphor.last),
+        "bracketed": adjacent & anaphor.are(anaphor.word_before, "(", ":"),
         "nested": (anaphor.first <= candidate.last) & (candidate.first <= anaphor.last),
         "adjacent": adjacent & (anaphor.sentence == candidate.sentence),
         "clause_mate": (anaphor.clause == candidate.clause)
@@ -89,18 +100,38 @@ def _construction(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
+PREDICATIONS = {
+    "called": "the anaphor is what it is called",
+    "modal": "it only may be the anaphor",
+    "direct": "nothing but the verb stands between them",
+    "other_verb": "[the verb is not “be”]",
+}
+
+
+@array_facet(PREDICATIONS)
+def _predication(anaphor: Traits, candidate: Traits) -> Conditions:
+    conditions = {
+        "called": anaphor.are(anaphor.verb, "call", "name", "know", "term", "dub", "title"),
+        "modal": anaphor.is_modal,
+        "direct": anaphor.first - candidate.last == 2,
+        "other_verb": ~anaphor.are(anaphor.verb, "be"),
+    }
+    is_predicated = anaphor.predicated_of == candidate.number
+    return {id_: holds & is_predicated for id_, holds in conditions.items()}
+
+
 construction = compound(
     "CONS",
     "construction",
     "Apposition and “be” say that two phrases are one. A phrase is seldom one that contains it.",
     _construction,
+    _predication,
 )
 
-KINDS_REPEATED = labelled(Kind, "repeats", "{}, with the anaphor's head")
+KINDS_REPEATED = labelled(Kind, "repeats", "{}[, with the anaphor's head]")
 KINDS = labelled(Kind, "is")
-ROLES = labelled(Role, "role", "its role: {}")
 ATTACHMENTS = labelled(Attachment, "attached")
-TIMES = Bands("times", "its head is in the text {} time{s}", 1, 2, 4, 8, 16)
+TIMES = Bands("times", "its head occurs {} time{s} in the whole text", 1, 2, 4, 8, 16)
 
 
 @array_facet(KINDS_REPEATED, KINDS)
@@ -136,7 +167,7 @@ prominence = compound(
 
 CATAPHORA = {
     "apposed": "follows the anaphor in apposition",
-    "predicated": "is what the anaphor is then said to be",
+    "predicated": "a verb such as “be” joins the anaphor to it",
     "subject_after_it": "the main subject, after an “it” in an opening phrase or clause",
     "subject": "the main subject, after a pronoun in an opening phrase or clause",
     "agrees": "agrees with the pronoun, but comes after it",

@@ -44,16 +44,31 @@ def _match(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
+@array_facet({"same_stem": "the two heads begin alike"})
+def _stem(anaphor: Traits, candidate: Traits) -> Conditions:
+    return {"same_stem": (anaphor.stem == candidate.stem) & (anaphor.noun != candidate.noun)}
+
+
 @array_facet({"other_case": "only one of the two heads has a capital"})
 def _capitals(anaphor: Traits, candidate: Traits) -> Conditions:
     differ = anaphor.is_capitalised != candidate.is_capitalised
-    return {"other_case": differ & (anaphor.noun == candidate.noun)}
+    return _with_the_same_noun(anaphor, candidate, {"other_case": differ})
 
 
-@array_facet({"same_governor": "the same head, governed by the same words"})
+GOVERNORS = {
+    "same_governor": "[the same head, ]governed by the same words",
+    "same_slot": "[another head, ]in the same place beside the same words",
+}
+
+
+@array_facet(GOVERNORS)
 def _governor(anaphor: Traits, candidate: Traits) -> Conditions:
     same_governor = anaphor.governor == candidate.governor
-    return _with_the_same_noun(anaphor, candidate, {"same_governor": same_governor})
+    is_parallel = (anaphor.role == candidate.role) & (anaphor.clause != candidate.clause)
+    return {
+        "same_governor": same_governor & (anaphor.noun == candidate.noun),
+        "same_slot": same_governor & is_parallel & ~anaphor.are(anaphor.governor, "be"),
+    }
 
 
 words = compound(
@@ -61,8 +76,42 @@ words = compound(
     "same words",
     "A mention that repeats an earlier one's words, head or initials is likely to mean the same.",
     _match,
+    _stem,
     _capitals,
     _governor,
+)
+
+BEARERS = {
+    "nickname": For("one name is a short form of the other"),
+    "same_bearer": For("both names have one bearer in this text"),
+    "possible_bearer": "the two names may have one bearer",
+    "other_bearer": Against("the two names have different bearers"),
+}
+
+
+@array_facet(BEARERS)
+def _bearer(anaphor: Traits, candidate: Traits) -> Conditions:
+    both = (anaphor.bearers[:, 0] != NOTHING) & (candidate.bearers[:, 0] != NOTHING)
+    differ = both & (anaphor.wording != candidate.wording)
+    same = differ & (anaphor.bearer != NOTHING) & (anaphor.bearer == candidate.bearer)
+    is_part = (candidate.modifiers == anaphor.noun[:, None]).any(axis=1)
+    is_part |= (anaphor.modifiers == candidate.noun[:, None]).any(axis=1)
+    return {
+        "nickname": same & ~is_part & (anaphor.noun != candidate.noun) & anaphor.has_personal_name,
+        "same_bearer": same,
+        "possible_bearer": differ & (_shared(anaphor.bearers, candidate.bearers) > 0),
+        "other_bearer": differ,
+    }
+
+
+naming = compound(
+    "BEARER",
+    "forms of a name",
+    "A given name, a surname, initials, a nickname or a firm's name without “Inc.” may each stand "
+    "for a full name.",
+    _bearer,
+    # Corpora have too few nicknames for fitting to find this from nothing.
+    nickname=3,
 )
 
 MODIFIERS = {
@@ -118,6 +167,25 @@ def _own_clause(anaphor: Traits, candidate: Traits) -> Conditions:
     return _with_the_same_noun(anaphor, candidate, {"own_clause": differs})
 
 
+INSIDE = {
+    "other_names": Against("each has a name or a number inside that the other lacks"),
+    "new_name": "only the anaphor has a name or a number inside",
+    "same_names": "both have the same name or number inside",
+}
+
+
+@array_facet(INSIDE)
+def _names_inside(anaphor: Traits, candidate: Traits) -> Conditions:
+    own, other = _count(anaphor.names_inside), _count(candidate.names_inside)
+    shared = _shared(anaphor.names_inside, candidate.names_inside)
+    same_noun = anaphor.noun == candidate.noun
+    return {
+        "other_names": same_noun & (shared < own) & (shared < other),
+        "new_name": same_noun & (shared < own) & (other == 0),
+        "same_names": shared > 0,
+    }
+
+
 modifiers = compound(
     "MODS",
     "modifiers",
@@ -125,13 +193,16 @@ modifiers = compound(
     _modifiers,
     _possessors,
     _own_clause,
+    _names_inside,
+    other_names=-3,
 )
 
 
 def _with_the_same_noun(
     anaphor: Traits, candidate: Traits, conditions: dict[str, Bools]
 ) -> Conditions:
-    same_noun = anaphor.noun == candidate.noun
+    is_pronoun = anaphor.kind <= code(Kind.DEMONSTRATIVE)
+    same_noun = (anaphor.noun == candidate.noun) & ~is_pronoun
     return {id_: holds & same_noun for id_, holds in conditions.items()}
 
 

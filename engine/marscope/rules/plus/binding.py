@@ -10,7 +10,7 @@ from marscope.language.phrases import Phrase
 from marscope.language.shapes import Binding, binding_of, neighbours_of
 from marscope.language.tree import Word
 from marscope.rules.mars.filters import SAME_ENTITY, known_coargument
-from marscope.scoring.entity_filters import EntityFilter
+from marscope.scoring.entity_filters import DisjointFilter
 from marscope.scoring.facets import Against, For, compound, facet, id_of, quoting_facet
 from marscope.scoring.indicators import Finding
 
@@ -168,7 +168,7 @@ def _known_coarguments(text: Discourse) -> dict[Phrase, Phrase | None]:
     return {pronoun: known_coargument(pronoun, text) for pronoun in text.pronouns}
 
 
-disjoint_arguments = EntityFilter(
+disjoint_arguments = DisjointFilter(
     "disjoint",
     "disjoint arguments",
     "In “He feeds him”, the two pronouns stand for two entities.",

@@ -20,6 +20,7 @@ from marscope.rules.presets import UNFITTED
 from marscope.scoring.confidence import log_odds
 from marscope.scoring.preset import Calibration, Method, Preset
 from marscope.studies.training.fitting import fit
+from marscope.studies.training.mentions import calibrate_mentions
 
 TEMPERATURES = (1, 1.5, 2, 3, 4)
 
@@ -60,6 +61,8 @@ def train(
     if not runs:
         return Training(fitted, None, None)
     chains = pool_chains([run.chains for run in runs if run.chains])
+    if chains and any(entry.key.is_complete for entry in usable):
+        fitted = replace(fitted, mention_calibration=calibrate_mentions(runs))
     runs += [Run.of(Corpus([entry]), fitted) for entry in corpus.entries if entry not in usable]
     return Training(
         replace(fitted, calibration=calibrate(runs, temperatures=(1,))),
