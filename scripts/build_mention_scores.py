@@ -5,7 +5,9 @@ fitted and calibrated on the spans of weights that have not seen the document.
 """
 
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from marscope.core.clusters import Convention
@@ -18,31 +20,36 @@ from marscope.evaluation.key import Key
 from marscope.evaluation.run import Run
 from marscope.language.discourse import Discourse
 from marscope.models.spans import SPAN_WEIGHTS, choose_spans, chosen_spans
-from marscope.pipeline.analysing import Pipeline
+from marscope.pipeline.analysing import Pipeline, analysis_of
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import MENTION_SCORES, load_preset, save_preset
 from marscope.rules.presets import MENTIONS, UNFITTED
-from marscope.scoring.analysis import analyse
 from marscope.scoring.preset import Method, Preset
 from marscope.studies.training.mentions import calibrate_mentions, fit_mentions
 from marscope.studies.training.spans import choices_in, fit_spans
 
 FOLDS = 5
 
+# The documents to learn from, and those that are held out.
+Fold = tuple[Sequence[Document], Sequence[Document]]
 
-def with_unseen_spans(texts: dict[Document, Discourse], method: Method) -> list[CorpusEntry]:
-    """On their own documents, the weights would be trusted too much."""
+
+def with_unseen_spans(
+    texts: dict[Document, Discourse], folds: Iterable[Fold], method: Method
+) -> list[CorpusEntry]:
+    """The held-out documents. On those that they have seen, weights would be trusted too much."""
     choices = {d: list(choices_in(text, d.annotation)) for d, text in texts.items()}
-    for seen, unseen in held_out(list(texts), FOLDS):
-        weights = fit_spans(choice for document in seen for choice in choices[document])
-        for text in map(texts.__getitem__, unseen):
-            text.supply(chosen_spans, choose_spans(text, weights))
     entries = []
-    for document, text in texts.items():
-        analysis = analyse(text, method)
-        key = Key(document.annotation, analysis)
-        entries.append(CorpusEntry(document, analysis, key, convention=Convention()))
-    return entries
+    for seen, unseen in folds:
+        weights = fit_spans(choice for document in seen for choice in choices[document])
+        for document in unseen:
+            text = texts[document]
+            text.supply(chosen_spans, choose_spans(text, weights))
+            encode = partial(Pipeline().encode, document)
+            analysis = analysis_of(document, text, method, encode=encode)
+            key = Key(document.annotation, analysis)
+            entries.append(CorpusEntry(document, analysis, key, convention=Convention()))
+    return sorted(entries, key=lambda entry: entry.document.id)
 
 
 def texts_in(path: str) -> dict[Document, Discourse]:
@@ -60,7 +67,7 @@ def main(path: str) -> None:
     texts = texts_in(path)
     choices = (one for d, text in texts.items() for one in choices_in(text, d.annotation))
     fit_spans(choices).save(SPAN_WEIGHTS)
-    entries = with_unseen_spans(texts, start().method)
+    entries = with_unseen_spans(texts, held_out(list(texts), FOLDS), start().method)
     folds = held_out(entries, FOLDS)
     runs = [Run.of(Corpus(unseen), fit_mentions(seen, start())) for seen, unseen in folds]
     if scores := pool_chains([run.chains for run in runs if run.chains]):

@@ -10,6 +10,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from build_mention_scores import texts_in, with_unseen_spans
+
 from marscope.core.document import Scope
 from marscope.core.folders import DATA
 from marscope.corpus.loading import analyse_entries, read_documents
@@ -22,12 +24,13 @@ from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars.classified import it_filter
 from marscope.rules.plus.verdict import as_evidence
-from marscope.rules.preset_files import load_preset, save_preset
+from marscope.rules.preset_files import in_scope, load_preset, save_preset
 from marscope.rules.presets import MENTIONS, UNFITTED
 from marscope.scoring.preset import Preset
 from marscope.scoring.terms import ScoreList
 from marscope.studies.training.fitting import fit
 from marscope.studies.training.it import with_unseen_verdicts
+from marscope.studies.training.mentions import calibrate_mentions
 from marscope.studies.training.scores import calibrate, new_to_adapters
 
 NAMED, TRAINED = 1.0, 0.5
@@ -61,6 +64,14 @@ def analysed(paths: list[str], preset: Preset) -> list[CorpusEntry]:
     return list(analyse_entries(inputs, read_documents(inputs), preset.method))
 
 
+def new_to_all(path: str, preset: Preset) -> Corpus:
+    """The documents that the adapters did not learn from, with spans that did not either."""
+    texts, known = texts_in(path), learned_from(SHIPPED)
+    seen = [document for document in texts if document.short_digest in known]
+    unseen = [document for document in texts if document.short_digest not in known]
+    return Corpus(with_unseen_spans(texts, [(seen, unseen)], preset.method))
+
+
 def main(own_path: str, *other_paths: str) -> None:
     start = without_trained_term()
     entries = analysed([own_path], start)
@@ -80,6 +91,9 @@ def main(own_path: str, *other_paths: str) -> None:
         "Three scores are for he/she, it and they. Longer lists are for the kinds of mention.",
     ]
     fitted = replace(fitted, calibration=calibrate(runs, TEMPERATURES), tuned_on=seen_by_any)
+    for_chains = in_scope(fitted, Scope.ALL)
+    run = Run.of(new_to_all(own_path, for_chains), for_chains)
+    fitted = replace(fitted, mention_calibration=calibrate_mentions([run]))
     save_preset(DATA / "neural.toml", fitted, comments)
 
 
