@@ -289,10 +289,13 @@ async def test_without_the_extra_neural_says_what_to_install(write, run, monkeyp
 
 
 @needs_extra
-def test_the_attention_that_is_kept_is_the_models_own(write):
+@pytest.mark.parametrize(("int8", "worst"), [("0", 0.05), ("1", 0.12)])
+def test_the_attention_that_is_kept_is_the_models_own(write, monkeypatch, int8, worst):
+    """Rounding to 8 bits moves a few heads, by an amount that depends on the processor."""
     import torch
     import transformers
 
+    monkeypatch.setenv("MARSCOPE_INT8", int8)
     (document,) = marscope.read(
         write("a.txt", "The trophy fell off the shelf because it was heavy.")
     )
@@ -304,7 +307,9 @@ def test_the_attention_that_is_kept_is_the_models_own(write):
         given = transformers.AutoTokenizer.from_pretrained(name)(document.text, return_tensors="pt")
         theirs = torch.cat(model(**given, output_attentions=True).attentions, 1)[0].numpy()
     ours = encoding.from_bytes(text.derived(encoding.encoding_of).attention[0])
-    assert np.abs(ours - np.append(theirs[:, 8, 2], theirs[:, 2, 8])).max() < 0.05
+    errors = np.abs(ours - np.append(theirs[:, 8, 2], theirs[:, 2, 8]))
+    assert errors.max() < worst
+    assert errors.mean() < 0.005
 
 
 def test_each_pronoun_has_its_own_pairs():

@@ -30,9 +30,11 @@ from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
 from marscope.language.mentions import DOUBTFUL
 from marscope.language.to_ud import universal_tree
-from marscope.pipeline.analysing import pipeline_for
+from marscope.models.spans import Status, chosen_spans
+from marscope.pipeline.analysing import Pipeline, pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
+from marscope.scoring.chains import LIKELY
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 
@@ -50,13 +52,13 @@ MOST_NAMED = 3
 @dataclass
 class Unknown:
     """How many mentions an export leaves out because nobody has decided them. `others` are the
-    parser's mentions that are no third-person pronouns."""
+    likely mentions that are no third-person pronouns."""
 
     documents: int = 0
     pronouns: int = 0
     others: int = 0
 
-    def count(self, entry: CorpusEntry) -> None:
+    def count(self, entry: CorpusEntry, pipeline: Pipeline) -> None:
         key = entry.key
         unknown = [truth for truth in key.truths if truth.state is State.UNKNOWN]
         self.pronouns += sum(truth.entity is None for truth in unknown)
@@ -64,8 +66,9 @@ class Unknown:
             return
         self.documents += 1
         syntax = entry.analysis.syntax
-        certain = compress(syntax.mentions, ~syntax.is_of(*DOUBTFUL))
-        self.others += sum(not key.is_known(mention) for mention in certain)
+        chances = pipeline.discourse(entry.document).derived(chosen_spans).chances
+        is_likely = ~syntax.is_of(*DOUBTFUL) & (1 - chances[:, Status.NO_MENTION] >= LIKELY)
+        self.others += sum(not key.is_known(one) for one in compress(syntax.mentions, is_likely))
 
     def warnings(self) -> list[str]:
         if total := self.pronouns + self.others:
@@ -235,7 +238,7 @@ class Export:
         is_kept_as_it_is = self.to in (document.format, Target.HTML) and not entry.key.gold.history
         if document.draft and is_kept_as_it_is:
             return document.draft
-        self.unknown.count(entry)
+        self.unknown.count(entry, pipeline_for(self.inputs))
         return gold_draft(entry, self.to, self.left_out)
 
     def _with_trees(self, revision: Revision) -> Revision:

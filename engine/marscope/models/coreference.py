@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from marscope.language.mentions import Kind
+from marscope.language.mentions import ANAPHORIC_KINDS
 from marscope.models.encoding import FLOOR, FULL, HEADS, REACH, WIDTH
 from marscope.models.layers import DROPOUT, Adapter, attention, run_layer
 
@@ -82,7 +82,7 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.adapters = nn.ModuleList(Adapter() for _ in range(ADAPTED))
-        self.kinds = nn.Embedding(len(Kind), KIND_WIDTH)
+        self.kinds = nn.Embedding(len(ANAPHORIC_KINDS), KIND_WIDTH)
         self.as_anaphor = nn.Linear(VECTOR, PRODUCTS * PRODUCT_WIDTH + HIDDEN)
         self.as_candidate = nn.Linear(VECTOR, PRODUCTS * PRODUCT_WIDTH + HIDDEN)
         self.as_new = nn.Sequential(nn.Linear(VECTOR, 128), nn.GELU(), nn.Linear(128, 1))
