@@ -17,7 +17,7 @@ from marscope.models import adapters
 from marscope.models.encoding import has_extra
 from marscope.models.storage import load_learner
 from marscope.rules.preset_files import load_preset, save_preset
-from marscope.rules.preset_migration import ALIASES
+from marscope.rules.preset_migration import ALIASES, NEW_IN_VERSION_4
 
 FILES = Path(__file__).parent / "files"
 needs_extra = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
@@ -84,10 +84,10 @@ def test_a_preset_has_all_else_that_it_holds(files, name):
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_a_preset_is_saved_again_as_version_3_and_means_the_same(files, name):
+def test_a_preset_is_saved_again_as_version_4_and_means_the_same(files, name):
     preset, again = opened(files / name), (files / name).with_suffix(".again")
     save_preset(again, preset)
-    assert content(again)["version"] == 3
+    assert content(again)["version"] == 4
     reopened = load_preset(again, Scope.ALL, preset.own)
     assert reopened == preset
 
@@ -98,6 +98,24 @@ def test_a_preset_on_plus_is_still_a_sensible_resolver(files, name):
     text = "Marta planted a tree. She watered it. It was raining."
     answers = marscope.resolve_text(text, preset=files / name, rules=rules)
     assert [answer.antecedent_text for answer in answers] == ["Marta", "a tree", None]
+
+
+@pytest.mark.parametrize("name", ["saved-3-plus-all", "fitted-3-mars-all"])
+def test_the_rules_that_a_fitted_preset_does_not_know_score_nothing(name):
+    """With today's scores for those, such a file lost 15 points of CoNLL F1."""
+    preset = load_preset(FILES / f"d0a96cc/presets/{name}.toml", Scope.ALL).for_mentions
+    for id_ in NEW_IN_VERSION_4:
+        assert not any(preset.own_scores(preset.method.rule(id_)))
+    words = preset.method.rule("WORDS")
+    place = [outcome.id for outcome in words.outcomes].index("same_stem")
+    assert not any(preset.own_scores(words)[place :: len(words.outcomes)])
+
+
+def test_a_preset_that_changes_one_score_has_the_rest_from_today(write):
+    typed = write("a.toml", 'version = 3\nbase = "plus"\n[scores.WORDS]\nnone = 1')
+    preset, plus = (load_preset(name, Scope.ALL) for name in (typed, "plus"))
+    assert preset.rescored["GIVEN"] == plus.rescored["GIVEN"]
+    assert any(plus.rescored["GIVEN"])
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from marscope.rules.neural.trained import for_pronouns, trained_in
 from marscope.rules.own.adding import with_own, with_stages
 from marscope.rules.own.files import EXAMPLES, Rules, own_rules
 from marscope.rules.plus.verdict import Verdict, as_evidence
-from marscope.rules.preset_migration import to_version_3, with_ids
+from marscope.rules.preset_migration import to_version_3, to_version_4, with_ids
 from marscope.rules.presets import MENTIONS, PRESETS, UNFITTED, preset_for_study
 from marscope.scoring.preset import (
     MAX_SCORE,
@@ -86,7 +86,7 @@ class StoredPreset(msgspec.Struct):
     tuned_on: StoredTuning | None = None
 
 
-FORMAT = StoredFormat(StoredPreset, version=4, migrations={3: to_version_3})
+FORMAT = StoredFormat(StoredPreset, version=4, migrations={3: to_version_3, 4: to_version_4})
 
 
 def load_preset(

@@ -1,4 +1,4 @@
-"""The scores of a preset file of version 1 or 2, in terms of today's outcomes."""
+"""The scores of a preset file of an earlier version, in terms of today's outcomes."""
 
 from functools import cache
 
@@ -6,11 +6,13 @@ import msgspec
 
 from marscope.core.folders import DATA
 from marscope.core.schema import Table, checked, read_toml
-from marscope.rules.presets import UNFITTED
+from marscope.rules.presets import MENTIONS, UNFITTED
+from marscope.scoring.facets import FacetedIndicator
 from marscope.scoring.terms import Indicator
 
 # Version 1 named outcomes by their labels. This file has the id of each.
 ALIASES = DATA / "outcome-aliases.toml"
+NEW_IN_VERSION_4 = ("BEARER", "CLAUSE", "ENTITY", "GIVEN", "SPAN")
 
 
 class OldScores(msgspec.Struct):
@@ -40,6 +42,21 @@ def _completed(indicator: Indicator, given: Table) -> Table:
     # In BIND, a joined clause used to count as a higher one.
     ids = (outcome.id for outcome in indicator.outcomes)
     return {id_: scores.get(id_.replace("joined_", "higher_"), 0.0) for id_ in ids} | scores
+
+
+def to_version_4(table: Table) -> Table:
+    """It added indicators and outcomes. A file with scores for all the earlier indicators of a
+    stage was fitted or saved whole. Today's scores would upset those, so all that is new scores 0.
+    """
+    old = checked(table, OldScores)
+    base, scores = UNFITTED.get(old.base.lower()), dict(old.scores)
+    for stage in (base.method, MENTIONS) if base else ():
+        indicators = [rule for rule in stage.indicators if isinstance(rule, FacetedIndicator)]
+        if all(rule.id in old.scores or rule.id in NEW_IN_VERSION_4 for rule in indicators):
+            for rule in indicators:
+                zeros = dict.fromkeys((outcome.id for outcome in rule.outcomes), 0.0)
+                scores[rule.id] = zeros | with_ids(rule, old.scores.get(rule.id, {}))
+    return table | {"scores": scores}
 
 
 def with_ids(indicator: Indicator, given: Table) -> Table:
