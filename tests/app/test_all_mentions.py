@@ -47,7 +47,7 @@ async def test_another_preset_keeps_the_scope_and_the_cursor_skips_headings(samp
         await pilot.press("k")
         assert screen.switches.rule is method.mentions.rules[-1]
         await pilot.press("question_mark", "left", "end")
-        await until(pilot, "Head seen before.")
+        await until(pilot, "One sort of thing.")
 
 
 async def test_each_scope_has_its_default_preset_until_one_is_chosen(samples):

@@ -1,5 +1,7 @@
 """Whole chains, annotated through the keys."""
 
+import re
+
 import pytest
 
 from marscope.core.document import Scope
@@ -150,9 +152,9 @@ async def test_one_digit_takes_a_clause_or_a_split_antecedent(write):
         assert "3    both: Leila + Marcus" in shown(pilot)
         await press(pilot, "3")
         assert "saved: They → Leila + Marcus" in shown(pilot)
-        await press(pilot, "enter")
-        assert "4    the clause: They missed the train." in shown(pilot)
-        await press(pilot, "4")
+        await press(pilot, "enter", "enter")
+        assert re.search(r"1 .* They missed the", shown(pilot))
+        await press(pilot, "1")
         assert chains(pilot) == ["They missed the train. | That"]
         await press(pilot, "u")
         assert chains(pilot) == []

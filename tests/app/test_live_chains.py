@@ -29,15 +29,15 @@ def all_three(evaluation):
 
 
 async def test_a_switch_changes_all_three_figures_and_says_so_before(gold):
-    before, after = fresh(gold), fresh(gold, off=["WORDS"])
+    before, after = fresh(gold), fresh(gold, off=["NEAR"])
     loss = before.chains.CoNLL - after.chains.CoNLL
     assert loss > 0
     async with review(gold, mentions=Scope.ALL) as pilot:
         assert all(figure in header(pilot) for figure in all_three(before))
         await pilot.press("t")
         await until(pilot, "If flipped: CoNLL")
-        assert re.search(rf"WORDS .* −{loss:.1f} ", shown(pilot))
-        await pilot.press("space")
+        assert re.search(rf"NEAR .* −{loss:.1f} ", shown(pilot))
+        await pilot.press("j", "j", "j", "space")
         assert all(figure in header(pilot) for figure in all_three(after))
         assert f"▼{loss:.1f}" in header(pilot)
 

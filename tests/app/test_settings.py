@@ -32,6 +32,16 @@ async def test_the_settings_file(write, run):
         assert ",/N pronoun" in shown(pilot)
 
 
+async def test_an_action_gives_up_a_key_that_the_user_has_given_to_another(write):
+    settle('[keys]\nnext = "x"')
+    app = Marscope(Inputs([write("a.txt", LAMP)]), load_preset(), preferences=load_preferences())
+    async with app.run_test(size=(120, 40)) as pilot:
+        await until(pilot, "1 of 4")
+        await pilot.press("x")
+        assert ("2 of 4" in shown(pilot), "reviewed 0/4" in header(pilot)) == (True, True)
+        assert "given away the key of “deny”" in app.warnings[0]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -48,8 +58,8 @@ async def test_the_settings_file(write, run):
         ("version = 2", "upgrade"),
         ('theme = "a"', "no theme is called"),
         ('[keys]\nnext = "spcae"', "no key is called “spcae”"),
-        ('[keys]\nnext = "e"', "both next and next-error"),
-        ('[keys]\nnext = "/"', "both next and query"),
+        ('[keys]\nnext = "e"\nnext-error = "e"', "both next and next-error"),
+        ('[keys]\nnext = "/"\nquery = "slash"', "both next and query"),
         ('[keys]\nnxt = "a"', "no action is called “nxt”"),
         ('preset = "plsu"', "no preset or file is called “plsu”"),
         ('preset = "~no-such-user"', "no preset or file is called “~no-such-user”"),

@@ -75,8 +75,8 @@ def test_our_own_list_of_all_mentions_scores_as_we_do(write, run):
     listed = run("resolve", gold, "--mentions", "all", "--format", "jsonl")[1]
     ours = marscope.evaluate(gold, mentions="all")
     given_back = marscope.evaluate(gold, mentions="all", system=write("s.jsonl", listed))
-    # The one mistake takes "The shopkeeper" for Ann: MUC is 87.5, B³ 87.76 and CEAFe 92.22.
-    assert round(ours.chains.CoNLL, 2) == 89.16
+    # The one mistake leaves "The shopkeeper" alone: MUC is 93.33, B³ 92.54 and CEAFe 95.
+    assert round(ours.chains.CoNLL, 2) == 93.62
     assert given_back.chains.to_json() == ours.chains.to_json()
     assert (given_back.SR, given_back.RE) == (ours.SR, ours.RE)
     assert marscope.evaluate(gold, system="s.jsonl").SR == ours.SR

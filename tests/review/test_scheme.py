@@ -268,5 +268,5 @@ def test_people_and_places_save_a_third_of_litbanks_proposals_and_lose_little(co
             found += len({entry.markables.in_gold[phrase] for phrase in phrases} - {None})
         return proposed, found
 
-    assert count(ANY) == pytest.approx((5914, 2947), rel=0.01)
-    assert count(Types.PERSON | Types.PLACE) == pytest.approx((3838, 2852), rel=0.01)
+    assert count(ANY) == pytest.approx((5647, 2936), rel=0.01)
+    assert count(Types.PERSON | Types.PLACE) == pytest.approx((3667, 2828), rel=0.01)

@@ -41,19 +41,13 @@ def test_every_person_and_noun_modifiers_are_mentions():
         (RED_CAR + sees("car", "bee"), 2, "the red car", "WORDS", "has the same head word"),
         (RED_CAR + sees("car", "bee"), 2, "the red car", "MODS", "only the earlier one has"),
         (RED_CAR + RED_CAR.replace("red", "blue"), 3, "the red car", "MODS", "all differ"),
-        (
-            RED_CAR + sees("car", "bee"),
-            2,
-            "the red car",
-            "NEAR",
-            "the same head, 1 sentence back",
-        ),
+        (RED_CAR + sees("car", "bee"), 2, "the red car", "NEAR", "1 sentence back"),
         (RED_CAR + sees("car", "bee"), 2, "the red car", "PROM", "its role: direct object"),
-        (RED_CAR + sees("cars", "bee"), 2, "the red car", "FIT", "same head in the other number"),
+        (RED_CAR + sees("cars", "bee"), 2, "the red car", "FIT", "differs in number"),
         (RED_CAR + sees("car", "bee"), 2, None, "SEEN", "1 earlier mention with its head"),
-        (RED_CAR, 1, None, "NEW", "3 words long; 1 modifier"),
-        (IS_A_COOK, 1, "Ann", "CONS", "it is said to be the anaphor"),
-        (IS_A_COOK, 0, "a cook", "CATA", "is what the anaphor is then said to be"),
+        (RED_CAR, 1, None, "NEW", "3 words long"),
+        (IS_A_COOK, 1, "Ann", "CONS", "“be” joins it to the anaphor"),
+        (IS_A_COOK, 0, "a cook", "CATA", "“be” joins the anaphor to it"),
         (QUOTED, 0, "Ann", "WHO", "the one who is reported to say this"),
     ],
 )
@@ -136,9 +130,13 @@ def test_the_files_speakers_decide_who_i_is(write, name, written):
 
 
 def test_pronouns_get_the_same_answers_in_both_scopes():
+    def gist(answer):
+        """With all mentions, SPAN chooses the antecedent's words."""
+        return replace(answer, kind=None, entity=None, antecedent_text=None, antecedent_span=None)
+
     whole = marscope.resolve(SAMPLES, preset="plus", mentions="all")
-    pronouns = [replace(a, kind=None, entity=None) for a in whole if a.kind == "third_person"]
-    assert pronouns == marscope.resolve(SAMPLES, preset="plus")
+    pronouns = [gist(answer) for answer in whole if answer.kind == "third_person"]
+    assert pronouns == list(map(gist, marscope.resolve(SAMPLES, preset="plus")))
 
 
 def test_the_leading_candidate_is_the_answer_and_the_sum_of_its_terms():

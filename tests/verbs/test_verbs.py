@@ -29,7 +29,7 @@ from support.parses import RULES, Run, entry
 from support.screens import review, shown, until
 
 MELTING = "Melt the butter in a pan. When it has melted, add the flour.\n"
-AS_MELT = "the pronoun's role, going by the paper's class of “melt”"
+BOTH_THEMES = "each of the two is its verb's theme, by the paper's classes of verbs"
 PROSE = "The cook melted the butter.\nIt melted in the café.\nShe has opened it.\n"
 
 
@@ -264,12 +264,12 @@ def test_a_corrected_class_changes_the_scores_and_is_stored_and_undone(tmp_path)
         return [term.reason for term in terms if term.indicator.id == "THEME"]
 
     session = begin()
-    assert reasons(session) == [AS_MELT]
+    assert reasons(session) == [BOTH_THEMES]
     recording.correct(session, Correction("boil", VerbClass.UNERGATIVE))
     assert reasons(session) == reasons(begin()) == []
     session = begin()
     assert recording.undo(session) == "Undone: boil → unergative"
-    assert reasons(session) == reasons(begin()) == [AS_MELT]
+    assert reasons(session) == reasons(begin()) == [BOTH_THEMES]
 
 
 async def test_the_app_shows_roles_and_grounds_and_saves_a_correction(write):

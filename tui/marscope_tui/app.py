@@ -21,7 +21,7 @@ from marscope.rules.own.interrupting import interrupt_rules
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope_tui.background import CancelledError, in_thread, keep_collections_short
-from marscope_tui.keyboard import Actions, KeyboardApp, check_keymap
+from marscope_tui.keyboard import Actions, KeyboardApp, checked_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead
 from marscope_tui.preferences import Preferences, settings_file
 from marscope_tui.screens.errors.screen import ErrorsScreen
@@ -86,7 +86,7 @@ class Marscope(KeyboardApp[MarscopeError]):
         self._choose_theme(preferences.theme or THEMES[0].name)
         if preferences.keys:
             _import_remaining_screens()
-            check_keymap(preferences.keys)
+            self.keymap = checked_keymap(preferences.keys)
 
     def _choose_theme(self, name: str) -> None:
         for theme in THEMES:
@@ -136,7 +136,11 @@ class Marscope(KeyboardApp[MarscopeError]):
         self._document_count = len(event.documents)
         self._edit_log = event.log
         self._team = event.team
-        self.warnings = event.warnings
+        self.warnings = event.warnings + [
+            f"The settings have given away the key of “{action}”; give it another under [keys]."
+            for action, keys in self.keymap.items()
+            if not keys
+        ]
 
     def on_systems_read(self, event: SystemsRead) -> None:
         self.warnings += event.warnings

@@ -80,11 +80,20 @@ class KeyboardApp(App[Result]):
         return self.get_key_display(Binding(key, ""))
 
 
-def check_keymap(keymap: Keymap) -> None:
-    """Check it against the bindings of every screen and widget that has been imported."""
+def checked_keymap(keymap: Keymap) -> Keymap:
+    """Check it against the bindings of every screen and widget that has been imported. An action
+    gives up a usual key that the user has given to another, so a new action breaks no settings."""
     groups = [_with_ids(vars(node).get("BINDINGS", ())) for node in _subclasses(DOMNode)]
     for problem in _problems(keymap, groups):
         raise MarscopeError(f"{settings_file()}: {problem}")
+    left = {}
+    for group in groups:
+        taken = {format_key(k) for one in group if one.id in keymap for k in _keys_of(one, keymap)}
+        for binding in group:
+            usual = _keys_of(binding, {})
+            if (kept := [key for key in usual if format_key(key) not in taken]) != usual:
+                left[binding.id or ""] = ",".join(kept)
+    return {**left, **keymap}
 
 
 def _subclasses(parent: type[DOMNode]) -> Iterator[type[DOMNode]]:
@@ -110,7 +119,7 @@ def _problems(keymap: Keymap, groups: list[list[Binding]]) -> Iterator[str]:
         for moved, other in permutations(group, 2):
             if moved.id not in keymap:
                 continue
-            taken = [format_key(key) for key in _keys_of(other, keymap)]
+            taken = [format_key(key) for key in _keys_of(other, keymap) if other.id in keymap]
             for key in _keys_of(moved, keymap):
                 if not _is_key(key):
                     yield f"no key is called “{key}”; write a character, or a name such as space"

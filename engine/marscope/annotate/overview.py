@@ -11,6 +11,7 @@ from marscope.core.arrays import NOTHING, ends_of
 from marscope.core.document import Entity, Form, Mention, Spans
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.proposals import Proposals
+from marscope.language.phrases import DEMONSTRATIVES
 
 # An entity is called by the best of its first mentions.
 MENTIONS_FOR_A_NAME = 20
@@ -218,11 +219,13 @@ class Overview:
 
 
 def name_among(mentions: Sequence[Mention], quote: Callable[..., str]) -> str:
-    """The first proper name, or else the first noun phrase."""
+    """The first proper name, or else the first noun phrase or clause."""
 
     def rank(mention: Mention) -> tuple[bool, bool]:
-        is_name = mention.form is Form.NOUN_PHRASE and quote(*mention.heads)[:1].isupper()
-        return not is_name, mention.form is Form.PRONOUN
+        head = quote(*mention.heads)
+        is_pronoun = mention.form is Form.PRONOUN or head.lower() in DEMONSTRATIVES
+        is_name = mention.form is Form.NOUN_PHRASE and head[:1].isupper()
+        return is_pronoun, not is_name
 
     return quote(*min(mentions[:MENTIONS_FOR_A_NAME], key=rank).spans)
 

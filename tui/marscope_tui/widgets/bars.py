@@ -59,8 +59,8 @@ class HintsBar(InfoBar):
         moved = self.app.moved_keys(self.screen)
         items = []
         for rank, keys, label in hints:
-            line = [(_in_force(keys, moved), "strong accent"), (f" {label}", "muted")]
-            items.append(Item(rank, line))
+            if in_force := _in_force(keys, moved):
+                items.append(Item(rank, [(in_force, "strong accent"), (f" {label}", "muted")]))
         return items
 
 
