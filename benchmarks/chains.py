@@ -27,7 +27,7 @@ from scale import beside_spacy, child, cold
 from speed import report
 
 NOVEL_WORDS = 200_000
-TARGET_MILLISECONDS = 200
+TARGET_MILLISECONDS = 100
 SENTENCES_A_PARAGRAPH = 5
 
 
