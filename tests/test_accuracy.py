@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 
 import marscope
+from marscope.core.document import Scope
 from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
+from marscope.language.mentions import Kind
 from marscope.models.encoding import has_extra
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
+from marscope.studies.training.mentions import right_answers
 
 
 @pytest.fixture
@@ -20,7 +23,7 @@ def test_plus(dev):
     found = marscope.evaluate(dev, preset="plus", mentions="all", review=False)
     assert found.SR >= 71
     assert found.RE >= 68.5
-    assert found.chains.CoNLL >= 63.5
+    assert found.chains.CoNLL >= 65.5
 
 
 @pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
@@ -40,3 +43,21 @@ def test_confidence_is_calibrated_on_unseen_text(dev):
     run = Run.of(load_gold(Inputs([dev], edits=False), plus.method)[0], plus)
     for third in np.array_split(np.argsort(run.confidences), 3):
         assert abs(run.confidences[third].mean() - run.verdicts.correct[third].mean()) < 0.12
+
+
+def test_nine_in_ten_of_the_surest_answers_are_right_for_every_kind_of_mention(dev):
+    """With -s, this prints the figures."""
+    plus = load_preset("plus", Scope.ALL)
+    run = Run.of(load_gold(Inputs([dev], edits=False, mentions=Scope.ALL), plus.method)[0], plus)
+    surest = {Kind.THIRD_PERSON: run.verdicts.correct[run.confidences >= 0.9].tolist()}
+    for number, entry in enumerate(run.corpus.entries):
+        chains = run.resolved(number)
+        is_right = right_answers(chains, entry.key)
+        for kind in set(Kind) - {Kind.THIRD_PERSON}:
+            is_sure = chains.in_scope & (chains.confidences >= 0.9)
+            is_sure &= entry.analysis.syntax.is_of(kind)
+            surest.setdefault(kind, []).extend(is_right[is_sure])
+    for kind, right in surest.items():
+        print(f"{kind}: {sum(right)} of {len(right)}")
+        assert sum(right) >= 0.9 * len(right)
+    assert sum(map(len, surest.values())) > 1800
