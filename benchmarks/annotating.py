@@ -182,7 +182,9 @@ class Annotator:
         tries = Counter[Spans]()
         while mention := next(self._to_mend(paragraph, is_reader), None):
             tries[mention.spans] += 1
-            assert tries[mention.spans] < MOST_TRIES, f"no keys mend {mention}"
+            assert tries[mention.spans] < MOST_TRIES, (
+                f"no keys mend {mention} in {self.session.entry.document.id}"
+            )
             await self._mend(mention)
         if left := chain_edits.undecided(self.session, paragraph):
             if not paragraph.start <= self.case.span.start < paragraph.end:

@@ -6,7 +6,7 @@ import pytest
 
 from marscope.annotate import chain_edits, moving, recording
 from marscope.core.document import Scope, Span
-from support.reviews import begin, exported
+from support.reviews import begin, do, exported
 
 RACE = "Nora lost the race. It surprised everyone."
 PHONE = "Leila phoned Marcus. They talked for an hour."
@@ -104,6 +104,12 @@ def test_a_row_makes_the_edit_of_marking(
     recording.undo(session)
     assert not session.entry.key.gold.entities()
     assert offers(session) == [row]
+
+
+def test_a_clause_that_was_removed_is_not_offered_again(write):
+    session = at(write, "The ferry sank. That worried the town.", "That")
+    do(session, "remove", "The ferry sank.")
+    assert "The ferry sank." not in [row.text for row in session.question.choices]
 
 
 def test_a_clause_from_a_row_needs_no_decision_and_is_exported(write):

@@ -199,7 +199,7 @@ BARE_VERBS = """
 ^Ann came in. | She let her hair down. | Ann let Ann's hair down.
 """
 SUFFIXES = """
-Blue Sky ^Foods, Ltd. opened a plant. | It is hiring. | Blue Sky Foods, Ltd. is hiring.
+Blue Sky Foods, ^Ltd. opened a plant. | It is hiring. | Blue Sky Foods, Ltd. is hiring.
 Birch Tools, ^Inc. makes saws. | It is hiring. | Birch Tools, Inc. is hiring.
 Nordwind, ^LLC makes fans. | Its shop is small. | Nordwind, LLC's shop is small.
 Globex Co., ^Ltd. makes fans. | Bob sued it. | Bob sued Globex Co., Ltd.

@@ -32,6 +32,7 @@ ALONE = [
         "The University of Bonn",
     ),
     ("North Dakota grows wheat. South Dakota raises cattle.", "South Dakota"),
+    ("East Sussex has cliffs. West Sussex has downs.", "West Sussex"),
     ("Acorn Inc. cut its prices. Birch Inc. went bankrupt.", "Birch Inc."),
     ("We crossed the Red River at dawn. We reached the Green River at dusk.", "the Green River"),
     ("Table 1 lists the costs. Table 2 lists the gains.", "Table 2"),
@@ -77,6 +78,8 @@ def test_it_joins_no_chain(text, mention):
         ('"Felix, will you feed the cat?" asked Greta.', "you", "Felix", "Greta"),
         ("‘I found the key,’ said Greta.\n\n‘I lost the map,’ said Felix.", "I", "Felix", "Greta"),
         ('"I paid," said Mr. Hale.\n\n"I did not," said Mrs. Hale.', "I", "Mrs. Hale", "Mr. Hale"),
+        ('I met Dora at the gate. "I can carry it," she said.', "I", "Dora", "the gate"),
+        ("Alex: Did my parcel come?\nJo: Yes. I left it outside.", "I", "Jo", "Alex"),
         # Forms of one name
         (
             "Robert Lind met Paul Berg. It rained. Bob left early.",
@@ -108,6 +111,7 @@ def test_it_joins_one_entity_and_not_the_other(text, mention, wanted, other):
         "door, and I said nothing.",
         "The captain came aboard at six. Hugo followed him. I stayed on the quay.",
         '"I am tired," said Marta. I carried the bags upstairs.',
+        'Marta sat down. "I am tired," she said. I carried the bags upstairs.',
     ],
 )
 def test_the_narrator_is_none_of_the_characters(text):
@@ -118,6 +122,7 @@ def test_the_narrator_is_none_of_the_characters(text):
 @pytest.mark.parametrize(
     ("text", "mention", "wanted"),
     [
+        ("Globex Corp. raised prices. The company blamed fuel.", "The company", "Globex Corp."),
         ("I am Olga. I bake bread.", "I", "Olga"),
         ("Eric Blair was George Orwell.", "George Orwell", "Eric Blair"),
         (
@@ -129,6 +134,20 @@ def test_the_narrator_is_none_of_the_characters(text):
 )
 def test_what_the_sentence_says_outright_is_linked(text, mention, wanted):
     assert wanted in chain_of(text, mention)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("{} said on Tuesday that it would close two plants.", "Brightwell Foods, Inc."),
+        ("Shares of {} fell after it cut its forecast.", "Harlow Tools, Ltd."),
+        ("{} announced a recall on Monday. It blamed a supplier.", "Acorn Labs, Inc."),
+    ],
+)
+def test_a_firm_is_one_mention_in_spite_of_its_comma(text, name):
+    entities = marscope.entities(text.format(name))
+    assert [one.name for one in entities if one.mentions[0].text == name] == [name]
+    assert not [one for one in entities if one.mentions[0].text in name.split(", ")]
 
 
 def test_a_filter_names_the_mention_that_clashes_and_has_a_switch():

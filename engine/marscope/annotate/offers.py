@@ -1,4 +1,4 @@
-"""Rows for what the resolver never answers: a clause, or two entities as a split antecedent."""
+"""Rows for what is no candidate: a clause, or two entities as a split antecedent."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -55,8 +55,10 @@ class Offers:
             clause = clause_at(key, (span,))
             # Gold's boundaries hold, as they do for a noun phrase.
             clause = key.counterpart(clause) or clause
+            if key.gold.is_removed(clause):
+                continue
             edit = linking_to_clause(key, mention, clause)
-            remark = "A clause. The resolver answers only with noun phrases."
+            remark = "A clause. It is not among the resolver's candidates."
             yield Choice(self._quote(*clause.spans), clause.spans, remark=remark, edit=edit)
 
     def _pair(self) -> Choice | None:

@@ -19,7 +19,6 @@ EITHER_NUMBER = frozenset(
 )
 PLURALS = frozenset("these those both few many several others people".split())
 THINGS = frozenset("this that something anything nothing everything".split())
-SUFFIXES = frozenset("inc ltd llc llp plc corp corporation co gmbh ag limited incorporated".split())
 TITLES = {
     **dict.fromkeys("mr sir lord king prince".split(), Gender.MASCULINE),
     **dict.fromkeys("mrs ms miss madam dame lady queen princess".split(), Gender.FEMININE),

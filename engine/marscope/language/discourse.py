@@ -11,6 +11,7 @@ from marscope.core.document import Layout, Prose
 from marscope.core.errors import MarscopeError
 from marscope.core.memo import Memo
 from marscope.core.pronouns import Gender, Number
+from marscope.language.firms import with_whole_firms
 from marscope.language.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.language.tree import Token, Word, link
 
@@ -67,7 +68,7 @@ class Discourse(Memo):
 
     def __init__(self, prose: Prose, tokens: list[Token]) -> None:
         self.prose = prose
-        self.words = link(tokens, prose.text)
+        self.words = link(with_whole_firms(tokens, prose.text), prose.text)
         self.phrases = noun_phrases(self.words) if prose.is_english else []
         self.pronouns = [phrase for phrase in self.phrases if phrase.is_pronoun]
         self.nominals = [phrase for phrase in self.phrases if not phrase.is_pronoun]

@@ -7,12 +7,14 @@ from enum import StrEnum
 
 from marscope.core.document import Form
 from marscope.core.pronouns import Number
-from marscope.language.agreement import SUFFIXES, is_personal_name, name_of
+from marscope.language.agreement import is_personal_name, name_of
 from marscope.language.arguments import Role, preposition_of, role_of, subject_of, verb_of
 from marscope.language.clauses import Clause, clauses_in
 from marscope.language.discourse import Discourse
+from marscope.language.firms import SUFFIXES
 from marscope.language.phrases import DEMONSTRATIVES, Phrase, conjuncts_of, form_of
 from marscope.language.shapes import Shape, has_article, is_common_noun, is_name, shape_of
+from marscope.language.speaker_labels import speaker_labels
 from marscope.language.tree import Word
 
 
@@ -90,6 +92,13 @@ def all_mentions(text: Discourse) -> dict[Phrase, Kind]:
     for word in text.words:
         for phrase, kind in _further_mentions(word, names):
             found.setdefault((phrase.first, phrase.last), (phrase, kind))
+    for label in text.derived(speaker_labels):
+        # The tagger often takes the name in "Jo: Yes." for a common noun, or for a verb.
+        head, ends = label.head, (label.name[0].index, label.name[-1].index)
+        own = _phrase(head, *ends, Form.NOUN_PHRASE, head.lower, Number.SINGULAR)
+        phrase = text.phrase_headed_by(head) or found.get(ends, (own,))[0]
+        if not phrase.is_pronoun and head.lower not in PERSONS:
+            found[phrase.first, phrase.last] = phrase, Kind.NAME
     for clause in {one.verb: one for one in text.derived(clauses_of_demonstratives)}.values():
         verb, edges = text.words[clause.verb], (clause.first, clause.last)
         found.setdefault(edges, (_phrase(verb, *edges, Form.OTHER, verb.lemma), Kind.CLAUSE))

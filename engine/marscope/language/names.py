@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from marscope.core.document import Form
 from marscope.core.pronouns import Gender
-from marscope.language.agreement import SUFFIXES, TITLES, first_names, name_of
+from marscope.language.agreement import TITLES, first_names, name_of
 from marscope.language.discourse import Discourse
+from marscope.language.firms import SUFFIXES
 from marscope.language.gendered import GENDERED
 from marscope.language.mentions import all_mentions
 from marscope.language.phrases import Phrase

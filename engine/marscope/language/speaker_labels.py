@@ -33,6 +33,10 @@ class Label(NamedTuple):
     end: int
 
     @property
+    def head(self) -> Word:
+        return max(reversed(self.name), key=lambda word: word.dep not in ("compound", "nummod"))
+
+    @property
     def speaker(self) -> str:
         return " ".join(word.lower.rstrip(".") for word in self.name).strip()
 
@@ -56,6 +60,10 @@ def speaker_labels(text: Discourse) -> list[Label]:
         return []  # As in "Author: Ann Lee".
     takes_turns = {speaker for speaker in say_i if people and times[speaker] > 1}
     return [label for label in found if label.speaker in people | takes_turns]
+
+
+def label_words(text: Discourse) -> set[Word]:
+    return {word for label in text.derived(speaker_labels) for word in label.name}
 
 
 def _possible_labels(text: Discourse) -> tuple[list[Label], list[Label]]:

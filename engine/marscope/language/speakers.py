@@ -45,7 +45,7 @@ def turn_of_each_word(text: Discourse) -> list[Turn]:
     named = [quoted[word.index] for word in text.words if voices[word.index].speaker]
     names_are_of_quotations = 2 * sum(named) > len(named)
 
-    labels = speaker_labels(text)
+    labels = text.derived(speaker_labels)
     cast = Cast(text, (label.name for label in labels))
     is_transcript = named and not names_are_of_quotations
     turn_at = list(_named_turns(voices) if is_transcript else _labelled_turns(text, labels, cast))
@@ -81,14 +81,13 @@ def _labelled_turns(text: Discourse, labels: list[Label], cast: Cast) -> list[Tu
     turn_at = [Turn([], False, NARRATOR)] * len(text.words)
     ends = [*(label.start for label in labels[1:]), len(text.words)]
     for label, end in zip(labels, ends, strict=False):
-        head = max(reversed(label.name), key=lambda word: word.dep not in ("compound", "nummod"))
         speaker, is_known = cast.called(label.name)
         paragraphs = groupby(text.words[label.end : end], text.paragraph_of)
         for place, (paragraph, group) in enumerate(paragraphs):
             if place and text.prose.blocks[paragraph].layout is Layout.HEADING:
                 break
             words = list(group)
-            own = Turn([], False, speaker, said_by=head, is_guess=place > 0 or not is_known)
+            own = Turn([], False, speaker, said_by=label.head, is_guess=place > 0 or not is_known)
             _address(own, vocative(words, text), cast)
             turn_at[words[0].index : words[-1].index + 1] = [own] * len(words)
     return turn_at

@@ -11,9 +11,10 @@ import numpy as np
 from marscope.core.arrays import Floats
 from marscope.core.folders import DATA
 from marscope.core.pronouns import FAMILY_OF, Family
-from marscope.language.agreement import SUFFIXES, first_names, name_of
+from marscope.language.agreement import first_names, name_of
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import NO_SIGN, possible_types
+from marscope.language.firms import SUFFIXES
 from marscope.language.lexicon import noun_senses, verb_senses
 from marscope.language.mentions import Kind, all_mentions, governing_words
 from marscope.language.phrases import Phrase
@@ -84,12 +85,11 @@ def _features(phrase: Phrase, kind: Kind, semantic_class: str, possible: str) ->
 
 
 def _is_firm(phrase: Phrase, text: Discourse) -> bool:
-    """The parser may leave the end of "Acorn Labs, Inc." out of the phrase."""
     head = phrase.head
     if not is_name(head) or has_article(head):
         return False  # "the Amazon"
-    after = [word for word in text.words[head.index + 1 : head.index + 3] if word.form != ","]
-    has_suffix = any(word.lower.rstrip(".") in SUFFIXES for word in (head, *after[:1]))
+    after = text.words[head.index + 1 : head.index + 2]
+    has_suffix = any(word.lower.rstrip(".") in SUFFIXES for word in (head, *after))
     return has_suffix or (head.lower in FIRMS and len(name_of(head)) == 1)
 
 

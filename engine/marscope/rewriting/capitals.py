@@ -4,6 +4,7 @@ from marscope.core.document import Layout
 from marscope.language.agreement import first_names, is_personal_name
 from marscope.language.discourse import Discourse
 from marscope.language.lexicon import noun_senses
+from marscope.language.speaker_labels import label_words
 from marscope.language.tree import Word
 
 OPENERS = frozenset("\" “ ‘ ' `` ( [ : — –".split())
@@ -24,6 +25,8 @@ def in_running_text(word: Word, text: Discourse) -> str:
         return word.form
     spellings = text.derived(_spellings)
     if word.form in spellings or word.lower.removesuffix("s") in PEOPLES or word.lower in PEOPLES:
+        return word.form
+    if word.lower in first_names() and word in text.derived(label_words):
         return word.form
     if word.pos == "PROPN":
         # The tagger takes most nouns of a heading for names, and some that open a sentence.

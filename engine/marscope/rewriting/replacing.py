@@ -11,7 +11,7 @@ from marscope.language.arguments import SUBJECTS
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.pleonastic import construction_of
-from marscope.language.speaker_labels import speaker_labels
+from marscope.language.speaker_labels import label_words
 from marscope.language.speakers import turn_of_each_word
 from marscope.language.tree import Word
 from marscope.rewriting.capitals import cased_like, is_shouted
@@ -89,16 +89,12 @@ def _must_stay(pronoun: Word, text: Discourse) -> bool:
 
 def _is_speaker(antecedent: Phrase, pronoun: Word, text: Discourse) -> bool:
     """Such an answer is wrong: whoever speaks says "I", and nobody in a chat is "it"."""
-    if PRONOUNS[pronoun.lower][1] is Gender.NEUTER and antecedent.head in text.derived(_labels):
+    if PRONOUNS[pronoun.lower][1] is Gender.NEUTER and antecedent.head in text.derived(label_words):
         return True
     turn = text.derived(turn_of_each_word)[pronoun.index]
     if turn.said_by is None or turn.is_guess or antecedent.form is Form.COORDINATION:
         return False
     return [w.lower for w in name_of(antecedent.head)] == [w.lower for w in name_of(turn.said_by)]
-
-
-def _labels(text: Discourse) -> set[Word]:
-    return {word for label in speaker_labels(text) for word in label.name}
 
 
 def _fits(name: Name, pronoun: Word) -> bool:

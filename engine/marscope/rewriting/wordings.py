@@ -73,7 +73,7 @@ def is_used_as_name(noun: Word) -> bool:
 
 
 def bearer_of(head: Word, text: Discourse) -> Word:
-    """The parser may take the end of "Acorn Labs, Inc." for a phrase of its own."""
+    """The parser may take the end of "Ben Hale, Jr." for a phrase of its own."""
     while _follows_name(head, SUFFIXES | DEGREES, text):
         before = text.words[head.index - 2]
         whole = (w for w in before.ancestors() if w.head is head.head and w.dep == head.dep)

@@ -136,4 +136,4 @@ def _explanation(answer: Answer, preset: Preset, all_reasons: bool) -> Iterator[
 
 
 def _term(difference: Difference) -> str:
-    return f"{INDENT}{difference.id:5} {signed(difference.own.score):>5}  {difference.own.reason}"
+    return f"{INDENT}{difference.id:6} {signed(difference.own.score):>5}  {difference.own.reason}"

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING, Array, Bools, Ints
+from marscope.core.arrays import NOTHING, Array, Bools, Ints, look_up
 from marscope.language.mentions import KINDS, Kind
 from marscope.rules.mentions.questions import Conditions, first_that_holds, in_bands
 from marscope.rules.mentions.traits import HUMAN, Traits, code
@@ -188,6 +188,7 @@ def _names(pairs: Pairs) -> dict[str, Array]:
     return {
         "bearer": traits.bearer,
         "series": traits.series,
+        "ending": traits.ending,
         "courtesy": traits.courtesy,
         # "Eric Blair was George Orwell."
         "exempt": _are_partners(pairs, traits.predicated_of),
@@ -203,36 +204,54 @@ namesakes = ProfileFilter(
     (
         Clash("courtesy", "its entity is “{}”, who has another title"),
         Clash("bearer", "its entity is “{}”, which has another name", "series"),
+        # "West Sussex" may be taken for a person, and "East Sussex" not.
+        Clash("bearer", "its entity is “{}”, which has another name", "ending"),
     ),
 )
 
 
 def _voices(pairs: Pairs) -> dict[str, Array]:
     traits = pairs.text.derived(Traits)
-    anaphors, candidates = pairs.tables.row_anaphor, pairs.tables.row_phrase
-    is_narrator = traits.is_of(Kind.I) & traits.is_narrated
-    is_character = ~traits.is_of(Kind.I, Kind.WE, Kind.YOU) & traits.is_narrated
-    are_apart = is_narrator[anaphors] & is_character[candidates]
-    are_apart |= is_character[anaphors] & is_narrator[candidates]
-    are_apart &= ~_are_partners(pairs, traits.predicated_of, traits.apposed_to)
     is_known = traits.is_of(Kind.I) & ~traits.speaker_is_guess
     speaker = _where(is_known, traits.speaker)
     is_reported = is_known & (traits.said_by != NOTHING)
     speaker[traits.said_by[is_reported]] = speaker[is_reported]
-    return {
-        "speaker": speaker,
-        "vetoed": are_apart & (candidates != NOTHING),
-    }
+    vetoed = _are_narrator_and_character(pairs, traits) | _bypass_the_speaker(pairs, traits)
+    return {"speaker": speaker, "vetoed": vetoed}
+
+
+def _are_narrator_and_character(pairs: Pairs, traits: Traits) -> Bools:
+    anaphors, candidates = pairs.tables.row_anaphor, pairs.tables.row_phrase
+    is_narrator = traits.is_of(Kind.I) & traits.is_narrated
+    is_character = ~traits.is_of(Kind.I, Kind.WE, Kind.YOU) & traits.is_narrated
+    is_character |= traits.is_of(Kind.I) & look_up(is_character, traits.said_by, False)
+    are_apart = is_narrator[anaphors] & is_character[candidates]
+    are_apart |= is_character[anaphors] & is_narrator[candidates]
+    are_apart &= ~_are_partners(pairs, traits.predicated_of, traits.apposed_to)
+    return np.asarray(are_apart & (candidates != NOTHING))
+
+
+def _bypass_the_speaker(pairs: Pairs, traits: Traits) -> Bools:
+    """Where the text says who is speaking, "I" is that mention, or another "I" of that speaker.
+    One who is only "she" may be any woman, so her other turns do not count."""
+    anaphors, candidates = pairs.tables.row_anaphor, pairs.tables.row_phrase
+    is_i, is_sure = traits.is_of(Kind.I), ~traits.speaker_is_guess
+    is_attributed = is_i & (traits.said_by != NOTHING) & (traits.said_by != traits.number)
+    is_same_voice = is_sure[anaphors] & (traits.speaker[anaphors] == traits.speaker[candidates])
+    is_same_voice |= traits.turn[anaphors] == traits.turn[candidates]
+    is_same_voice &= look_up(is_i, candidates, False)
+    is_speaker = is_same_voice | (traits.said_by[anaphors] == candidates)
+    return np.asarray(is_attributed[anaphors] & ~is_speaker)
 
 
 voices = ProfileFilter(
     "voice",
     "one speaker",
-    "Two speakers who say “I” are two entities, and the narrator is none of those whom the "
-    "narration names.",
+    "“I” is the one who is reported to say it. Two speakers are two entities, and the narrator is "
+    "none of those whom the narration names.",
     _voices,
     (Clash("speaker", "its entity is another speaker, as “{}” shows"),),
-    "the narrator says “I”, and does not name themselves in the third person",
+    "by the turns of speech, whoever says this “I” is someone else",
 )
 
 

@@ -15,6 +15,7 @@ from marscope.language.agreement import TITLES, name_of
 from marscope.language.arguments import Role
 from marscope.language.clauses import MOST_CLAUSES
 from marscope.language.discourse import Discourse
+from marscope.language.firms import FIRM_NOUNS, SUFFIXES
 from marscope.language.gendered import gender_of_noun
 from marscope.language.lexicon import broader_words, noun_senses
 from marscope.language.mentions import REACH, Kind, UseOfYou, all_mentions
@@ -103,6 +104,7 @@ class Traits:
         self.bearer = self._numbered(sure)
         self.bearers = self._padded(possible)
         self.series = self._numbered(name and name.series for name in sure)
+        self.ending = self._numbered(name and name.words[-1] for name in sure)
         self.courtesy = self._numbered(name and name.courtesy for name in own)
         self.has_personal_name = np.array([bool(n and n.series == PERSON) for n in own], bool)
 
@@ -123,6 +125,7 @@ class Traits:
         # Only those that the text has.
         nouns = {phrase.noun for phrase in self.phrases}
         broader = {noun: [w for w in broader_words(noun) if w in nouns] for noun in nouns}
+        broader |= {noun: FIRM_NOUNS for noun in nouns if noun.rstrip(".") in SUFFIXES}
         self.broader = self._padded(() if p.head.is_verb else broader[p.noun] for p in self.phrases)
         self.stated_gender = _places(map(_stated_gender, self.phrases), Gender)
         is_person = self.has_personal_name | self.is_of(Kind.I) | (self.stated_gender != NOTHING)
