@@ -301,6 +301,7 @@ def test_a_name_holds_the_names_of_its_own_pronouns(rewrite):
         ("Ida: My ^dog is ill.\nBob: Is it old?", "Is Ida's dog old?"),
         ("Ida: My ^dog is ill.\nBob: Oh dear.\nIda: It is old.", "My dog is old."),
         ("Ida: Your ^dog is here.\nBob: Is it wet?", "Is the dog wet?"),
+        ("Sam: My ^car broke down.\nKim: Is it at the garage?", "Is Sam's car at the garage?"),
     ],
 )
 def test_my_and_your_stay_in_their_own_mouths_in_a_chat(rewrite, turns, expected):

@@ -80,6 +80,13 @@ def test_it_joins_no_chain(text, mention):
         ('"I paid," said Mr. Hale.\n\n"I did not," said Mrs. Hale.', "I", "Mrs. Hale", "Mr. Hale"),
         ('I met Dora at the gate. "I can carry it," she said.', "I", "Dora", "the gate"),
         ("Alex: Did my parcel come?\nJo: Yes. I left it outside.", "I", "Jo", "Alex"),
+        (
+            'Dora was twelve, and her brother Sam was nine. "I can swim," she said.\n\n'
+            'Sam kicked a stone. "I can too."',
+            "I",
+            "Sam",
+            "Dora",
+        ),
         # Forms of one name
         (
             "Robert Lind met Paul Berg. It rained. Bob left early.",

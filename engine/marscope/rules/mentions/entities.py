@@ -237,7 +237,8 @@ def _bypass_the_speaker(pairs: Pairs, traits: Traits) -> Bools:
     anaphors, candidates = pairs.tables.row_anaphor, pairs.tables.row_phrase
     is_i, is_sure = traits.is_of(Kind.I), ~traits.speaker_is_guess
     is_attributed = is_i & (traits.said_by != NOTHING) & (traits.said_by != traits.number)
-    is_same_voice = is_sure[anaphors] & (traits.speaker[anaphors] == traits.speaker[candidates])
+    is_same_voice = traits.speaker[anaphors] == traits.speaker[candidates]
+    is_same_voice &= is_sure[anaphors] & is_sure[candidates]
     is_same_voice |= traits.turn[anaphors] == traits.turn[candidates]
     is_same_voice &= look_up(is_i, candidates, False)
     is_speaker = is_same_voice | (traits.said_by[anaphors] == candidates)
