@@ -29,7 +29,7 @@ for lemma, _, count, *fields in records(wordnet / "index.noun"):
 lines = []
 for lemma, level in senses.items():
     synsets = list(level)
-    for _ in range(LEVELS):
+    for _step in range(LEVELS):
         level = [parent for synset in level for parent in parents[synset]]
         synsets += level
     broader = dict.fromkeys(word for synset in synsets for word in words.get(synset, ()))
