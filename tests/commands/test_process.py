@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
+from subprocess import PIPE
 
 from marscope.core.samples import SAMPLES
 from marscope_tui.cli import command_line
@@ -12,17 +14,17 @@ COMMAND = [sys.executable, "-m", "marscope_tui"]
 
 
 def test_a_closed_pipe_ends_quietly():
-    with subprocess.Popen(
-        [*COMMAND, "resolve", SAMPLES], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
+    with subprocess.Popen([*COMMAND, "resolve", SAMPLES], stdout=PIPE, stderr=PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
 
 
 def test_ctrl_c_ends_quietly(tmp_path):
     os.mkfifo(path := tmp_path / "a.txt")
+    # A shell's background job ignores the signal, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with (
-        subprocess.Popen([*COMMAND, "resolve", path], stderr=subprocess.PIPE) as process,
+        subprocess.Popen([*COMMAND, "resolve", path], stderr=PIPE, preexec_fn=heed) as process,
         path.open("w"),
     ):
         process.send_signal(signal.SIGINT)

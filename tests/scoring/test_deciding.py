@@ -65,7 +65,7 @@ def test_the_command_folds_and_the_data_does_not(run, write):
 
 def test_a_users_reason_is_printed_however_little_it_weighs(run, write):
     rules = write("mine.py", TABLE_RULE.replace("=9", "=0.01").replace('"table"', '"kiln"'))
-    assert "MINE  +0.01" in run("try", KILN, "--preset", "plus", "--rules", rules)[1]
+    assert "MINE   +0.01" in run("try", KILN, "--preset", "plus", "--rules", rules)[1]
 
 
 def reasons_of(answer, words):
