@@ -396,7 +396,8 @@ async def test_a_lead_is_told_how_to_see_final_gold_and_exports_it(project, star
     do(begin(project / "texts/one.txt", annotator="Ann", review=own), "link", "She", "Ida")
     async with start("review", "--annotator", "lead") as pilot:
         await until(pilot, "decided 0/")
-        assert "For final gold" in str([note.message for note in pilot.app._notifications])
+        notes = pilot.app._notifications
+        await until(pilot, lambda: any("For final gold" in note.message for note in notes))
         await pilot.press("s", "enter", "enter")
         await pilot.app.workers.wait_for_complete()
     (written,) = project.glob("*/one.conllu")
