@@ -19,7 +19,7 @@ parents = {
 senses: dict[str, list[str]] = {}
 # For each synset, those of its words that SemCor has in use.
 words: dict[str, list[str]] = {}
-for lemma, _, count, *fields in records(wordnet / "index.noun"):
+for lemma, _pos, count, *fields in records(wordnet / "index.noun"):
     if lemma.isalpha():
         senses[lemma] = fields[-int(count) :][:SENSES]
         is_in_use = fields[-int(count) - 1] != "0"
@@ -29,7 +29,7 @@ for lemma, _, count, *fields in records(wordnet / "index.noun"):
 lines = []
 for lemma, level in senses.items():
     synsets = list(level)
-    for _step in range(LEVELS):
+    for _ in range(LEVELS):
         level = [parent for synset in level for parent in parents[synset]]
         synsets += level
     broader = dict.fromkeys(word for synset in synsets for word in words.get(synset, ()))

@@ -30,7 +30,7 @@ from marscope.formats.reading import warnings_of
 from marscope.language.foreign import language_warnings
 from marscope.language.mentions import DOUBTFUL
 from marscope.language.to_ud import universal_tree
-from marscope.models.spans import Status, chosen_spans
+from marscope.models.spans import chosen_spans
 from marscope.pipeline.analysing import Pipeline, pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.presets import BARE
@@ -66,8 +66,8 @@ class Unknown:
             return
         self.documents += 1
         syntax = entry.analysis.syntax
-        chances = pipeline.discourse(entry.document).derived(chosen_spans).chances
-        is_likely = ~syntax.is_of(*DOUBTFUL) & (1 - chances[:, Status.NO_MENTION] >= LIKELY)
+        chosen = chosen_spans(pipeline.discourse(entry.document))
+        is_likely = ~syntax.is_of(*DOUBTFUL) & (chosen.chance_of_mention >= LIKELY)
         self.others += sum(not key.is_known(one) for one in compress(syntax.mentions, is_likely))
 
     def warnings(self) -> list[str]:

@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +58,10 @@ class ChosenSpans(NamedTuple):
     last: Ints
     chances: Floats
 
+    @property
+    def chance_of_mention(self) -> Floats:
+        return 1 - self.chances[:, Status.NO_MENTION]
+
 
 @cache
 def shipped_weights() -> Weights:
@@ -84,10 +88,14 @@ def choose_spans(text: Discourse, weights: Weights) -> ChosenSpans:
 def _best(choices: list[list[Edge]], weights: Weights) -> list[int]:
     options = [edge.facts for edges in choices if len(edges) > 1 for edge in edges]
     totals = iter(weights.totals(options)[:, 0].tolist())
-    return [
-        (max(edges, key=lambda _: next(totals)) if len(edges) > 1 else edges[0]).word
-        for edges in choices
-    ]
+    best = []
+    for edges in choices:
+        if len(edges) == 1:
+            best.append(edges[0].word)
+        else:
+            own = list(islice(totals, len(edges)))
+            best.append(edges[own.index(max(own))].word)
+    return best
 
 
 def _nested(parsed: list[Edges], wanted: list[Edges]) -> list[Edges]:

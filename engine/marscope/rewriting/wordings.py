@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from marscope.language import firms
 from marscope.language.agreement import first_names, is_personal_name
 from marscope.language.discourse import Discourse
 from marscope.language.tree import Word
@@ -19,9 +20,7 @@ AMOUNTS = frozenset("many much more most several few fewer such certain various 
 NAME_LINKS = frozenset("- & . de da del der di du la le van von al bin".split())
 NAME_ENDINGS = re.compile(r"\d[\w.]*|[IVX]+\.?")
 # These may follow a name after a comma. They are spelt here without their full stops.
-SUFFIXES = frozenset(
-    "inc incorporated ltd limited llc llp lp plc corp co gmbh ag sa nv na jr sr ii iii".split()
-)
+SUFFIXES = firms.SUFFIXES | frozenset("lp sa nv na jr sr ii iii".split())
 DEGREES = frozenset("phd md esq".split())
 # A household calls its members by these as by names.
 HOUSEHOLD = frozenset(

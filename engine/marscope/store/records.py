@@ -131,9 +131,9 @@ class StoredEdit:
             case Action.REMOVE:
                 return f"{words}: no mention"
             case Action.DESCRIBE:
-                said = [f"named “{edit.name}”"] * bool(edit.name) + [f"type “{edit.type}”"] * bool(
-                    edit.type
-                )
+                said = [f"named “{edit.name}”"] if edit.name else []
+                if edit.type:
+                    said.append(f"type “{edit.type}”")
                 return f"{words}: {', '.join(said) or 'no name and no type'}"
             case Action.RELATE if edit.type:
                 return f"{words}: related to “{others[0]}” as “{edit.type}”"

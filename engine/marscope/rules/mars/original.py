@@ -108,10 +108,14 @@ INDICATORS = (
 
 def _precedence(pronoun: Phrase, candidate: Phrase, text: Discourse) -> int:
     """Each of these outweighs all that follow it."""
-    immediate = indicators.immediate_reference.judge(pronoun, candidate, text)
-    collocation = local_collocation.judge(pronoun, candidate, text)
-    verb = indicators.indicating_verbs.judge(candidate, text)
-    return 4 * bool(immediate) + 2 * bool(collocation) + bool(verb)
+    precedence = 0
+    if indicators.immediate_reference.judge(pronoun, candidate, text):
+        precedence += 4
+    if local_collocation.judge(pronoun, candidate, text):
+        precedence += 2
+    if indicators.indicating_verbs.judge(candidate, text):
+        precedence += 1
+    return precedence
 
 
 TIES = tie_break("by IR, then CM, then IV, then recency", _precedence)

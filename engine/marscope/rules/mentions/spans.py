@@ -62,12 +62,12 @@ class Spans(FacetedIndicator):
     """Its column also has each phrase's words, and their `chance` of being a mention."""
 
     def examine(self, pairs: Pairs) -> Column:
-        first, last, chances = pairs.text.derived(chosen_spans)
+        chosen = pairs.text.derived(chosen_spans)
         heads, column = pairs.syntax.phrase_head, super().examine(pairs)
         arrays = {
-            "words before": heads - first,
-            "words after": last - heads,
-            "chance": 1 - chances[:, Status.NO_MENTION],
+            "words before": heads - chosen.first,
+            "words after": chosen.last - heads,
+            "chance": chosen.chance_of_mention,
         }
         return Column({**column.arrays, **arrays}, column.reasons)
 
