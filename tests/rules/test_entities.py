@@ -157,6 +157,16 @@ def test_a_firm_is_one_mention_in_spite_of_its_comma(text, name):
     assert not [one for one in entities if one.mentions[0].text in name.split(", ")]
 
 
+@pytest.mark.parametrize(
+    "turn", ["Thanks. I will ask.", "A fine day. I agree.", "Coffee, I think."]
+)
+def test_no_mention_runs_over_a_speakers_label(turn):
+    text = f"Alex: Did my parcel arrive?\nJo: I left it outside.\nAlex: {turn}"
+    words = [answer.pronoun_text for answer in marscope.resolve_text(text, mentions="all")]
+    assert words.count("Alex") == 2
+    assert not [one for one in words if ":" in one]
+
+
 def test_a_filter_names_the_mention_that_clashes_and_has_a_switch():
     text = "Clara Renner came in. Renner sat down. Sonja Renner stood."
 

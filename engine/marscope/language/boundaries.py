@@ -10,6 +10,7 @@ from marscope.language.discourse import Discourse
 from marscope.language.lexicon import noun_senses
 from marscope.language.mentions import all_mentions
 from marscope.language.phrases import MODIFIERS, Phrase, conjuncts_of
+from marscope.language.speaker_labels import speaker_labels
 from marscope.language.tree import Word
 
 Facts = list[str]
@@ -36,7 +37,10 @@ class Edge(NamedTuple):
 
 
 def starts(phrase: Phrase, text: Discourse) -> list[Edge]:
-    """The parser's is the first."""
+    """The parser's is the first, unless it has taken in a speaker's label: "Jo: Thanks"."""
+    after_label = text.derived(_ends_of_labels).get(phrase.first)
+    if after_label and after_label <= phrase.head.index:
+        return [Edge(after_label, [])]
     others = () if phrase.is_pronoun or phrase.head.is_verb else _other_starts(phrase, text.words)
     if not others:
         return [Edge(phrase.first, [])]
@@ -50,6 +54,11 @@ def ends(phrase: Phrase, text: Discourse) -> list[Edge]:
     if not others:
         return [Edge(phrase.last, [])]
     return [Edge(last, _end_facts(last, phrase, text.words)) for last in (phrase.last, *others)]
+
+
+def _ends_of_labels(text: Discourse) -> dict[int, int]:
+    labels = text.derived(speaker_labels)
+    return {word: label.end for label in labels for word in range(label.start, label.end)}
 
 
 def _other_starts(phrase: Phrase, words: list[Word]) -> list[int]:

@@ -252,7 +252,7 @@ voices = ProfileFilter(
     "none of those whom the narration names.",
     _voices,
     (Clash("speaker", "its entity is another speaker, as “{}” shows"),),
-    "by the turns of speech, whoever says this “I” is someone else",
+    "the turns of speech give this “I” to someone else",
 )
 
 
