@@ -35,7 +35,7 @@ def test_neural_on_three_documents(dev):
     found = marscope.evaluate(*files, preset="neural", mentions="all", review=False)
     assert found.SR >= 88
     assert found.RE >= 87
-    assert found.chains.CoNLL >= 73
+    assert found.chains.CoNLL >= 75
 
 
 def test_confidence_is_calibrated_on_unseen_text(dev):

@@ -145,6 +145,15 @@ async def test_a_pick_is_not_counted_among_the_undecided_pronouns(write, keys, m
         await until(pilot, message)
 
 
+async def test_it_has_an_extra_row_for_a_clause(write):
+    path = write("a.txt", "Nora lost the race. It surprised everyone.\n")
+    async with review(path, size=(80, 24), mentions=Scope.ALL) as pilot:
+        await press(pilot, "enter", "enter")
+        (digit,) = re.findall(r"(\d)    the clause: Nora lost the race\.", shown(pilot))
+        await press(pilot, digit)
+        assert chains(pilot) == ["Nora lost the race. | It"]
+
+
 async def test_one_digit_takes_a_clause_or_a_split_antecedent(write):
     path = write("a.txt", "Leila phoned Marcus. They missed the train. That annoyed him.\n")
     async with review(path, size=(80, 24), mentions=Scope.ALL) as pilot:

@@ -44,14 +44,19 @@ def test_the_likeliest_comes_first(write, text, anaphor, first):
     [
         ("The ferry sank. That worried the town.", "That", "The ferry sank."),
         ("But we missed the train, and this cost us a day.", "this", "we missed the train"),
-        ("Ida said that the roof is leaking. This is serious.", "This", "the roof is leaking"),
+        pytest.param(
+            "Ida said that the roof is leaking. This is serious.",
+            "This",
+            "the roof is leaking",
+            marks=pytest.mark.xfail(reason="the whole sentence comes first", strict=True),
+        ),
         ("If you skip a meal, this can make you tired.", "this", "you skip a meal"),
         ("The pump failed. Oh. That was bad.", "That", "The pump failed."),
     ],
 )
-def test_the_resolver_ranks_the_clause_high_for_a_demonstrative(write, text, anaphor, clause):
+def test_the_resolver_ranks_the_clause_first_for_a_demonstrative(write, text, anaphor, clause):
     rows = at(write, text, anaphor).question.choices
-    assert clause in [row.text for row in rows if row.number in (1, 2)]
+    assert [row.text for row in rows if row.number == 1] == [clause]
 
 
 @pytest.mark.parametrize(

@@ -239,5 +239,5 @@ def test_the_example_for_all_mentions(write, run):
     answers = marscope.resolve_text(text, rules="numbering", mentions="all", explain=True)
     (third,) = [answer for answer in answers if answer.pronoun_text == "Figure 3"]
     (second,) = [candidate for candidate in third.candidates if candidate.text == "Figure 2"]
-    assert (second.total, second.reasons[-1].id) == (None, "NUM")
+    assert (second.total, [reason.id for reason in second.reasons]) == (None, ["namesake", "NUM"])
     assert "play no part: NUM" in run("resolve", write("a.txt", LAMP), "--rules", "numbering")[2]

@@ -290,7 +290,7 @@ async def test_without_the_extra_neural_says_what_to_install(write, run, monkeyp
 
 
 @needs_extra
-@pytest.mark.parametrize(("int8", "worst"), [("0", 0.05), ("1", 0.12)])
+@pytest.mark.parametrize(("int8", "worst"), [("0", 0.05), ("1", 0.07)])
 def test_the_attention_that_is_kept_is_the_models_own(write, monkeypatch, int8, worst):
     """Rounding to 8 bits moves a few heads, by an amount that depends on the processor."""
     import torch
