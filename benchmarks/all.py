@@ -1,6 +1,7 @@
 """Every speed figure, each beside its baseline: python benchmarks/all.py CORPORA MANUAL [WORDS]
 
-CORPORA holds gum/ and verbs/text. See scale.py for MANUAL and WORDS. It takes about 20 minutes.
+CORPORA holds gum/, other-languages/ and verbs/text. See scale.py for MANUAL and WORDS. It takes
+about 25 minutes, and needs the extra neural.
 """
 
 import subprocess
@@ -12,6 +13,7 @@ RUNS = {
     "speed": [f"{corpora}/gum/train", manual],
     "starting": [f"{corpora}/gum/dev", manual],
     "scale": [f"{corpora}/gum", manual, *words],
+    "neural": [corpora],
     "experiments": [f"{corpora}/gum/dev"],
     "verbs": [f"{corpora}/verbs/text"],
     "chains": [f"{corpora}/gum", f"{corpora}/verbs/text/gutenberg.txt.xz"],

@@ -13,7 +13,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -23,7 +22,6 @@ from marscope.core.folders import cache_folder
 from marscope.corpus.loading import read_documents
 from marscope.language.model import find_model
 from marscope.language.parser import BATCH, load_pipeline
-from marscope.models.encoding import encoder_name, has_extra
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.parsing import loaded_parser
@@ -111,37 +109,6 @@ def presets(corpus: Path) -> None:
         beside_spacy(documents, name)
 
 
-def neural(corpus: Path) -> None:
-    import torch
-
-    from marscope.models.roberta import load_roberta
-    from marscope.models.windows import around_pronouns, pieces_of
-
-    documents = read_documents(Inputs([corpus / "dev"]))
-    tokenizer, model = load_roberta(encoder_name())
-    passes = {}
-    for document in documents:
-        text = Pipeline().discourse(document)
-        pieces = pieces_of(text, tokenizer)
-        marked = (
-            [tokenizer.bos_token_id, *pieces.ids[start:end], tokenizer.eos_token_id]
-            for start, end, _ in around_pronouns(text, pieces)
-        )
-        passes[document] = [torch.tensor([ids], device=model.device) for ids in marked]
-
-    def forward_passes(document: Document) -> None:
-        deque(map(model, passes[document]), 0)
-
-    trained = load_preset("neural")
-    others = [rule.id for rule in trained.method.rules if rule.id != "LM"]
-    frozen = replace(trained.method, registry=trained.method.registry.only(others))
-    print("Cold analysis of dev. Baseline: the language model's fp32 passes")
-    for name, preset in (("neural", trained), ("no LM", replace(trained, method=frozen))):
-        with torch.inference_mode():
-            bare, ours = in_turns(documents, preset, forward_passes)
-        print(f"  {name:12} {ours:6.1f} s, {ours / bare:.2f} × baseline")
-
-
 def pages_of(manual: Path) -> Iterator[str]:
     """Without end. Each copy has its own first line, so that the cache cannot tell them alike."""
     for number, page in enumerate(cycle(read_documents(Inputs([manual])))):
@@ -187,8 +154,6 @@ def main(corpus: Path, manual: Path, large: int = 0) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         sizes(manual, large, Path(scratch))
     presets(corpus)
-    if has_extra():
-        neural(corpus)
 
 
 if __name__ == "__main__":

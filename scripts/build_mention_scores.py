@@ -7,7 +7,6 @@ fitted and calibrated on the spans of weights that have not seen the document.
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from marscope.core.clusters import Convention
@@ -43,10 +42,9 @@ def with_unseen_spans(
     for seen, unseen in folds:
         weights = fit_spans(choice for document in seen for choice in choices[document])
         for document in unseen:
-            text = texts[document]
+            text = Pipeline().discourse(document, method) if method.is_neural else texts[document]
             text.supply(chosen_spans, choose_spans(text, weights))
-            encode = partial(Pipeline().encode, document)
-            analysis = analysis_of(document, text, method, encode=encode)
+            analysis = analysis_of(document, text, method)
             key = Key(document.annotation, analysis)
             entries.append(CorpusEntry(document, analysis, key, convention=Convention()))
     return sorted(entries, key=lambda entry: entry.document.id)

@@ -19,7 +19,7 @@ CONFIDENCES = (MIN_CONFIDENCE, 0.8, 0)
 
 def verdicts(document: Document, chains: Chains, min_confidence: float) -> Iterator[bool]:
     """For each replaced pronoun that has gold, whether the mention that names it is gold's."""
-    text, analysis = Pipeline().discourse(document), chains.analysis
+    text, analysis = Pipeline().discourse(document, chains.pronouns.preset.method), chains.analysis
     truths = Key(document.annotation, analysis).truths
     referents = referents_in(text, chains, min_confidence)
     replaced = {changes[0].span.start for changes in changes_to(text, referents)}

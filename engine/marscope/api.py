@@ -16,6 +16,7 @@ from marscope.pipeline.analysing import Pipeline, pipeline_for
 from marscope.pipeline.answers import Answer, Describer
 from marscope.pipeline.batches import Resolved, document_of, resolve_in_batches
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import in_scope_for
 from marscope.rewriting.entities import Entity, entities_in
 from marscope.rewriting.referents import MIN_CONFIDENCE
 from marscope.rewriting.sources import Rewritten, rewritten_file, rewritten_string
@@ -57,7 +58,9 @@ def resolve(
     inputs = Inputs(
         _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
     ).in_project()
-    return list(resolve_documents(read_documents(inputs), chosen, pipeline_for(inputs), explain))
+    documents = read_documents(inputs)
+    chosen = in_scope_for(documents, chosen)
+    return list(resolve_documents(documents, chosen, pipeline_for(inputs), explain))
 
 
 @checked
@@ -197,7 +200,7 @@ def rewrite_documents(
     warn: Warn = ignore,
 ) -> Iterator[Rewritten]:
     for document, chains in _chains_by_document(documents, chosen, pipeline, inputs.review, warn):
-        resolved = Resolved(document, pipeline.discourse(document), chains)
+        resolved = Resolved(document, pipeline.discourse(document, chosen.method), chains)
         yield rewritten_file(resolved, min_confidence, inputs.encoding)
 
 
@@ -208,7 +211,7 @@ def _resolve_string(
     if cache:
         pipeline = Pipeline(model)
         ((_, chains),) = _chains_by_document([document], chosen, pipeline)
-        return Resolved(document, pipeline.discourse(document), chains)
+        return Resolved(document, pipeline.discourse(document, chosen.method), chains)
     return next(resolve_in_batches([document], find_model(model), chosen))
 
 
@@ -220,9 +223,10 @@ def _resolve_strings(
     explain: bool,
     cache: bool,
 ) -> list[list[Answer]]:
-    documents = (document_of(text).in_language(language) for text in texts)
+    documents = [document_of(text).in_language(language) for text in texts]
+    chosen = in_scope_for(documents, chosen)
     if cache:
-        found = _chains_by_document(list(documents), chosen, Pipeline(model))
+        found = _chains_by_document(documents, chosen, Pipeline(model))
         return [Describer(document, chains, explain).answers() for document, chains in found]
     resolved = resolve_in_batches(documents, find_model(model), chosen)
     return [each.answers(explain) for each in resolved]

@@ -6,6 +6,8 @@ import pytest
 
 import marscope
 from marscope.core.document import Prose
+from marscope.core.languages import likely_language
+from marscope.pipeline.analysing import Pipeline
 from support.exports import assert_valid_corefud
 from support.files import chains
 from support.reviews import begin, do, exported
@@ -39,7 +41,7 @@ def test_no_answers_are_offered(run, write, scope):
     text = write("kat.txt", DUTCH)
     status, output, errors = run("resolve", text, "--language", "nl", "--mentions", scope)
     assert (status, output) == (0, "")
-    assert "the resolver is for English" in errors
+    assert "only the preset neural has answers for it" in errors
 
 
 FOREIGN = [
@@ -73,6 +75,20 @@ ENGLISH = [
 @pytest.mark.parametrize("text", FOREIGN + ENGLISH, ids=lambda text: text[:20])
 def test_only_a_clearly_foreign_text_is_not_taken_for_english(text):
     assert Prose(text, ()).is_english == (text in ENGLISH)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [(FOREIGN[1], "nl"), (FOREIGN[2], "de"), (FOREIGN[4], "fr"), (FOREIGN[7], ""), ("", "")],
+)
+def test_frequent_words_show_the_language(text, language):
+    assert likely_language(text) == language
+
+
+def test_a_french_text_that_names_no_language_has_its_elided_words_apart(write):
+    (document,) = marscope.read(write("a.txt", "Elle dit qu’il ne voit pas l'oiseau de la cage."))
+    words = [word.form for word in Pipeline().discourse(document).words]
+    assert {"il", "oiseau"} <= set(words)
 
 
 def test_the_corpora_are_taken_for_their_languages(corpora):

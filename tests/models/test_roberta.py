@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from pathlib import Path
 from unittest.mock import Mock
@@ -9,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from marscope.core.errors import MarscopeError
-from marscope.models.encoding import DEFAULT_ENCODER, encoder_fingerprint, encoder_name, has_extra
+from marscope.models.encoding import ENGLISH, MULTILINGUAL, encoder_fingerprint, has_extra
 
 needs_extra = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
 TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json", "vocab.json", "merges.txt"]
@@ -21,8 +22,10 @@ def whole_copy():
 
     from marscope.models.roberta import load_roberta
 
-    load_roberta(encoder_name())  # It is fetched if it is not here.
-    return Path(cached_file(encoder_name(), "config.json", local_files_only=True)).parent
+    load_roberta(ENGLISH)  # It is fetched if it is not here.
+    return Path(
+        cached_file(ENGLISH.source, "config.json", revision=ENGLISH.revision, local_files_only=True)
+    ).parent
 
 
 @pytest.fixture
@@ -31,11 +34,13 @@ def without_weights(whole_copy, tmp_path):
     return shutil.copytree(whole_copy, tmp_path / "copy", ignore=weights)
 
 
-def refusal(folder):
+def refusal(folder, encoder=ENGLISH):
     from marscope.models.roberta import load_roberta
 
-    with pytest.raises(MarscopeError) as failure:
-        load_roberta(str(folder))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(encoder.variable, str(folder))
+        with pytest.raises(MarscopeError) as failure:
+            load_roberta(encoder)
     return str(failure.value)
 
 
@@ -86,6 +91,21 @@ def test_a_damaged_download_is_to_be_removed(without_weights, tmp_path):
 def test_a_missing_folder_is_named(name, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     assert f"is {name}, and there is no such folder" in refusal(name)
+
+
+@needs_extra
+def test_one_encoder_is_not_taken_for_the_other(whole_copy):
+    assert "is not FacebookAI/xlm-roberta-base" in refusal(whole_copy, MULTILINGUAL)
+
+
+@needs_extra
+@pytest.mark.parametrize("encoder", [ENGLISH, MULTILINGUAL])
+def test_an_encoder_is_fetched_in_its_pinned_revision(encoder, monkeypatch, tmp_path):
+    download = Mock(side_effect=OSError("stopped"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert encoder.variable in refusal(encoder.name, encoder)
+    assert re.fullmatch("[0-9a-f]{40}", download.call_args.kwargs["revision"])
 
 
 def os_error(number):
@@ -139,7 +159,7 @@ def test_a_failed_download_is_named_for_its_cause(monkeypatch, tmp_path, error, 
     wrapped.__cause__ = error
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr("huggingface_hub.hf_hub_download", Mock(side_effect=wrapped))
-    message = refusal(DEFAULT_ENCODER)
+    message = refusal(ENGLISH.name)
     assert cause in message
     assert "damaged" not in message
 
@@ -173,7 +193,7 @@ def test_a_model_that_is_here_loads_without_the_network(monkeypatch):
 
     close_session()
     monkeypatch.setattr("socket.getaddrinfo", refuse)
-    assert load_roberta(encoder_name()).model.config.model_type == "roberta"
+    assert load_roberta(ENGLISH).model.config.model_type == "roberta"
     assert attempts == []
 
 
@@ -189,11 +209,11 @@ def test_apples_gpu_is_used_where_there_is_one(monkeypatch):
 
 
 def test_the_fingerprint_follows_the_files_of_a_folder(write, tmp_path, monkeypatch):
-    monkeypatch.setenv("MARSCOPE_ENCODER", DEFAULT_ENCODER)
-    seen = [encoder_fingerprint()]
+    monkeypatch.setenv("MARSCOPE_ENCODER", ENGLISH.name)
+    seen = [encoder_fingerprint(ENGLISH)]
     monkeypatch.setenv("MARSCOPE_ENCODER", str(tmp_path / "copy"))
     for name, content in (("config.json", "{}"), ("vocab.json", "{"), ("vocab.json", "{}")):
         write(f"copy/{name}", content)
-        seen.append(encoder_fingerprint())
+        seen.append(encoder_fingerprint(ENGLISH))
     assert len(set(seen)) == 4
-    assert encoder_fingerprint() == seen[-1]
+    assert encoder_fingerprint(ENGLISH) == seen[-1]

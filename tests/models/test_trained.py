@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from unittest.mock import Mock
 
 import numpy as np
@@ -11,15 +12,15 @@ import marscope
 from marscope.core.document import Block, Document, Prose, Span
 from marscope.core.errors import MarscopeError
 from marscope.models import adapters
-from marscope.models.encoding import REACH, Links, from_bytes, has_extra
+from marscope.models.encoding import ENGLISH, REACH, Encoding, from_bytes, has_extra
 from marscope.pipeline import language_model
 from marscope.pipeline.analysing import Pipeline
-from marscope.pipeline.language_model import Request
 from marscope.rules.preset_files import load_preset, save_preset
 from support.parses import discourse, sees
 
 pytestmark = pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
 
+SHIPPED = adapters.SHIPPED_FILES[ENGLISH]
 STORY = [("Ann", 1), ("fed", 0), ("Tom", 2), (".", 0), ("She", 1), ("liked", 0), ("him", 2)]
 
 
@@ -31,7 +32,7 @@ def story(write, name):
 
 
 def chances_of(choices):
-    from marscope.models.encoder import same_entity
+    from marscope.models.linker import same_entity
 
     return from_bytes(same_entity(np.array(choices, np.float32)))
 
@@ -49,11 +50,10 @@ def test_a_mention_beyond_reach_leaves_nothing_behind():
 
 
 def test_pairs_that_were_not_compared_are_unseen():
-    is_read = np.arange(REACH + 2) != 5
-    links = Links(np.full((REACH + 2, REACH + 1), 9, np.uint8), is_read)
-    levels, is_seen = links.levels(np.array([REACH, REACH + 1, 6, 1]), np.array([0, 0, 5, 2]))
-    assert is_seen.tolist() == [True, False, False, True]
-    assert levels.tolist() == [9, 0, 0, 9]
+    encoding = replace(Encoding.blank(), links=np.full((REACH + 2, REACH + 1), 9, np.uint8))
+    levels, is_seen = encoding.linking(np.array([REACH, REACH + 1, 1]), np.array([0, 0, 2]))
+    assert is_seen.tolist() == [True, False, True]
+    assert levels.tolist() == [9, 0, 9]
 
 
 def test_the_reason_has_the_sign_of_the_score():
@@ -69,36 +69,51 @@ def test_the_reason_has_the_sign_of_the_score():
     assert all(term.reason.startswith("likely") == (term.score > 0) for term in terms)
 
 
-def test_a_switch_never_runs_the_model_again(write, run, monkeypatch):
+def test_one_pass_serves_both_scopes_and_every_switch(write, run, monkeypatch):
     path = write("a.txt", "A cup fell on the floor. It broke, and the cup was lost.")
-    options = "resolve", path, "--preset", "neural", "--mentions", "all"
+    options = "resolve", path, "--preset", "neural"
     assert run(*options)[0] == 0
     monkeypatch.delattr(language_model, "read")
-    assert run(*options, "--off", "LM,LMALL,ATT")[0] == 0
+    assert run(*options, "--mentions", "all", "--off", "LM,ATT")[0] == 0
+
+
+def test_one_switch_serves_pronouns_and_other_mentions():
+    def terms(**options):
+        text = "A cup fell on the floor. It broke, and the cup was lost."
+        answers = marscope.resolve_text(
+            text, preset="neural", mentions="all", explain=True, **options
+        )
+        said = {a.pronoun_text: {t.id for t in a.candidates[0].reasons} for a in answers}
+        return "LM" in said["It"], "LM" in said["the cup"]
+
+    assert (terms(), terms(off=["LM"])) == ((True, True), (False, False))
+    assert [rule.id for rule in load_preset("neural", "all").method.rules].count("LM") == 1
 
 
 def test_a_damaged_file_of_adapters_is_named(tmp_path):
     file = tmp_path / "mine.safetensors"
-    file.write_bytes(adapters.path_of(adapters.SHIPPED).read_bytes()[:50_000])
+    file.write_bytes(SHIPPED.read_bytes()[:50_000])
     with pytest.raises(MarscopeError, match=r"mine\.safetensors: the adapters are damaged"):
-        adapters.load_network(str(file))
+        adapters.load_network(file)
 
 
 def test_adapters_that_cannot_be_read_are_not_called_damaged(tmp_path, monkeypatch):
     with pytest.raises(MarscopeError, match=r"gone: cannot be read: No such file"):
-        adapters.load_network(str(tmp_path / "gone"))
+        adapters.load_network(tmp_path / "gone")
     no_memory = RuntimeError("DefaultCPUAllocator: can't allocate memory")
     monkeypatch.setattr("marscope.models.coreference.Network", Mock(side_effect=no_memory))
     with pytest.raises(MarscopeError, match="not enough memory"):
-        adapters.load_network(adapters.SHIPPED)
+        adapters.load_network(SHIPPED)
 
 
-def test_the_shipped_adapters_are_small():
-    assert adapters.path_of(adapters.SHIPPED).stat().st_size <= 10_000_000
+def test_each_shipped_file_is_small_and_names_its_encoder():
+    for encoder, file in adapters.SHIPPED_FILES.items():
+        assert file.stat().st_size <= 10_000_000
+        assert adapters.design_of(file).encoder == encoder
 
 
 def test_a_preset_keeps_its_adapters(write, tmp_path):
-    shutil.copy(adapters.path_of(adapters.SHIPPED), tmp_path / "mine.safetensors")
+    shutil.copy(SHIPPED, tmp_path / "mine.safetensors")
     mine = load_preset(
         write("a.toml", 'version = 3\nbase = "neural"\nadapters = "mine.safetensors"')
     )
@@ -108,25 +123,31 @@ def test_a_preset_keeps_its_adapters(write, tmp_path):
     )
 
 
-@pytest.mark.parametrize("request_", [Request(), Request(adapters.SHIPPED)])
-def test_the_model_rounds_alike_with_and_without_adapters(monkeypatch, request_):
+@pytest.mark.parametrize("source", [None, adapters.SHIPPED])
+def test_the_model_rounds_alike_with_and_without_adapters(monkeypatch, source):
     monkeypatch.delenv("MARSCOPE_INT8", raising=False)
     monkeypatch.setattr("marscope.models.encoder.load_roberta", lambda _: Mock())
     monkeypatch.setattr("marscope.models.encoder.quantise", stop)
     language_model._encoder.cache_clear()
     with pytest.raises(MarscopeError, match="stopped"):
-        language_model.read(discourse(sees("Ann", "it")), request_)
+        language_model.read(discourse(sees("Ann", "it")), source)
 
 
-@pytest.mark.parametrize("text", ["", "Stop!", "Ann fed Tom. She liked him."])
-@pytest.mark.parametrize("all_mentions", [False, True])
-def test_no_text_needs_floats_of_64_bits(text, all_mentions):
+@pytest.mark.parametrize("text", ["Stop!", "Ann fed Tom. She liked him."])
+def test_no_text_needs_floats_of_64_bits(text):
     """Apple's GPU has none."""
     parsed = Pipeline().discourse(Document("a", Prose(text, [Block(Span(0, len(text)))])))
     with types_of_tensors() as seen:
-        language_model.read(parsed, Request(adapters.SHIPPED, all_mentions))
+        language_model.read(parsed, adapters.SHIPPED)
     assert "torch.int64" in seen
     assert "torch.float64" not in seen
+
+
+@pytest.mark.parametrize("text", ["", "\u200b", "It " + "é" * 900, "Ann saw her, " * 150])
+def test_a_text_may_have_no_word_or_words_and_sentences_longer_than_a_window(text):
+    answers = marscope.resolve_text(text, preset="neural", mentions="all", language="en")
+    pronouns = [answer for answer in answers if answer.kind == "third_person"]
+    assert len(pronouns) == text.count("her") + text.count("It")
 
 
 def test_training_needs_no_floats_of_64_bits(write, run, tmp_path):
@@ -169,8 +190,8 @@ def test_training_goes_on_after_an_interruption(write, run, tmp_path, monkeypatc
     assert not out.with_name(f"{out.name}.unfinished").exists()
 
     (document,) = marscope.read(folder)
-    assert document.short_digest in adapters.learned_from(str(out))
-    mine, shipped = (adapters.load_network(s).score.weight for s in (str(out), adapters.SHIPPED))
+    assert document.short_digest in adapters.learned_from(out)
+    mine, shipped = (adapters.load_network(s).score.weight for s in (out, SHIPPED))
     assert not mine.equal(shipped)
 
     with_mine = write("mine.toml", 'version = 3\nbase = "neural"\nadapters = "mine.safetensors"')

@@ -16,7 +16,6 @@ from marscope.core.samples import SAMPLES
 from marscope.language.tree import Token
 from marscope.pipeline import cache
 from marscope.pipeline.analysing import Pipeline
-from marscope.pipeline.language_model import Request
 from marscope.rules.presets import MARS, PRESETS
 from marscope.scoring.indicators import JudgedIndicator
 from support.rules import TABLE_RULE, favouring
@@ -120,7 +119,7 @@ def test_a_change_in_the_package_outdates_what_it_shapes(tmp_path, monkeypatch, 
         return {
             "documents": cache.documents_key(SAMPLES, None, b""),
             "parse": parse,
-            "reading": cache.reading_key(parse, Request()),
+            "reading": cache.encoding_key(parse, prose, None),
             "analysis": cache.analysis_key(parse, prose, MARS),
         }
 

@@ -43,6 +43,11 @@ def opened(path):
     return load_preset(path, Scope.ALL, rules)
 
 
+def kinds_in_file(id_):
+    """No release had scores for other languages, and LM had a twin for all mentions."""
+    return {"LM": slice(3), "LMALL": slice(3, 20)}.get(id_, slice(17))
+
+
 def test_there_are_files_of_every_version():
     assert {content(FILES / name)["version"] for name in NAMES} == {1, 2, 3}
 
@@ -52,13 +57,13 @@ def test_a_preset_has_every_score(files, name):
     stored, preset = content(files / name), opened(files / name)
     aliases = content(ALIASES) if stored["version"] == 1 else {}
     for id_, given in stored.get("scores", {}).items():
-        rule = preset.method.rule(id_)
+        rule = preset.method.rule(id_.replace("LMALL", "LM"))
         ids, scores = [outcome.id for outcome in rule.outcomes], preset.own_scores(rule)
         places = [ids.index(aliases.get(id_, {}).get(key, key)) for key in given]
         # A release wrote the outcomes in their order, so a wrong alias would show here.
         assert places == sorted(set(places))
         for place, value in zip(places, given.values(), strict=True):
-            by_kind = list(scores[place :: len(ids)])
+            by_kind = list(scores[place :: len(ids)])[kinds_in_file(id_)]
             assert by_kind == (value if isinstance(value, list) else [value] * len(by_kind))
     assert preset.weights == stored.get("weights", {})
 
@@ -84,10 +89,10 @@ def test_a_preset_has_all_else_that_it_holds(files, name):
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_a_preset_is_saved_again_as_version_4_and_means_the_same(files, name):
+def test_a_preset_is_saved_again_as_version_5_and_means_the_same(files, name):
     preset, again = opened(files / name), (files / name).with_suffix(".again")
     save_preset(again, preset)
-    assert content(again)["version"] == 4
+    assert content(again)["version"] == 5
     reopened = load_preset(again, Scope.ALL, preset.own)
     assert reopened == preset
 
@@ -145,8 +150,18 @@ def test_adapters_have_all_their_numbers_and_know_their_documents(files):
     from safetensors.torch import load_file
 
     path = files / "d0a96cc/presets/adapters.safetensors"
-    stored, loaded = load_file(path), adapters.load_network(str(path)).state_dict()
+    stored, loaded = load_file(path), adapters.load_network(path).state_dict()
+    assert not loaded.pop("by_voice.weight").any()
     assert loaded.keys() == stored.keys()
     assert all(loaded[name].equal(tensor.float()) for name, tensor in stored.items())
     (kiln,) = marscope.read(FILES / "texts/kiln.conll")
-    assert adapters.learned_from(str(path)) == {kiln.short_digest}
+    assert adapters.learned_from(path) == {kiln.short_digest}
+
+
+@needs_extra
+def test_adapters_without_a_detector_link_the_parsers_mentions(files):
+    preset = files / "d0a96cc/presets/typed-3-adapters.toml"
+    text = "Marta planted a tree. She watered the tree."
+    answers = marscope.resolve_text(text, preset=preset, mentions="all", explain=True)
+    assert [answer.pronoun_text for answer in answers] == ["Marta", "a tree", "She", "the tree"]
+    assert all("LM" in {term.id for term in answer.candidates[0].reasons} for answer in answers)

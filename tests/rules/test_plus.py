@@ -21,7 +21,6 @@ from marscope.language.profiles import profiles
 from marscope.models import encoding
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
-from marscope.pipeline.language_model import Request
 from marscope.rules.preset_files import load_preset, save_preset
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.decisions import Decisions
@@ -300,9 +299,8 @@ def test_the_attention_that_is_kept_is_the_models_own(write, monkeypatch, int8, 
     (document,) = marscope.read(
         write("a.txt", "The trophy fell off the shelf because it was heavy.")
     )
-    text = Pipeline().discourse(document)
-    Pipeline().encode(document, text, Request())
-    name = encoding.DEFAULT_ENCODER
+    text = Pipeline().encoded(document, Pipeline().discourse(document), adapters=None)
+    name = encoding.ENGLISH.name
     model = transformers.AutoModel.from_pretrained(name, attn_implementation="eager")
     with torch.inference_mode():
         given = transformers.AutoTokenizer.from_pretrained(name)(document.text, return_tensors="pt")

@@ -49,3 +49,32 @@ def test_a_file_that_changes_a_little_changes_todays_preset(write, version, base
 
 def test_a_file_without_a_base_is_based_on_mars(write):
     assert load_preset(write("a.toml", "version = 3")).base == "mars"
+
+
+def trained_scores(write, body):
+    """Of the outcome "same": for he/she, for "I", and for a pronoun of another language."""
+    preset = load_preset(write("a.toml", f'version = 3\nbase = "neural"\n{body}'), "all")
+    rule = preset.method.rule("LM")
+    scores = preset.scores(rule)[:: len(rule.outcomes)]
+    return [scores[0], scores[3], scores[20]]
+
+
+@pytest.mark.parametrize(
+    ("body", "factors"),
+    [
+        ("", [1, 1, 1]),
+        ('off = ["lmall"]', [1, 0, 1]),
+        ('off = ["LM, LMALL"]', [0, 0, 0]),
+        ("[weights]\nLMALL = 2", [1, 2, 1]),
+        ("[weights]\nLM = 2\nLMALL = 0.5", [2, 0.5, 2]),
+    ],
+)
+def test_the_switch_and_the_weight_of_lmall_pass_into_lm(write, body, factors):
+    today = scores_of(load_preset("neural"), "LM", "same")
+    wanted = [today[kind] * factor for kind, factor in zip((0, 3, 20), factors, strict=True)]
+    assert trained_scores(write, body) == pytest.approx(wanted)
+
+
+def test_one_score_of_lm_or_lmall_holds_for_its_own_kinds(write):
+    scores = trained_scores(write, "[scores.LM]\nsame = 7\n[scores.LMALL]\nsame = 9")
+    assert scores == [7, 9, scores_of(load_preset("neural"), "LM", "same")[20]]

@@ -103,8 +103,8 @@ def test_built_in_rules_differ():
 def test_built_in_rules_and_searches_have_the_same_ones_in_every_process():
     code = (
         "from marscope.rules.presets import MENTIONS, UNFITTED\n"
-        "from marscope.rules.neural.trained import for_mentions\n"
-        "print(for_mentions('shipped').fingerprint)\n"
+        "from marscope.rules.neural.trained import trained\n"
+        "print(trained(for_pronouns=False).fingerprint)\n"
         "for method in MENTIONS, *(preset.method for preset in UNFITTED.values()):\n"
         "    print(method.search_fingerprint, *(r.fingerprint for r in method.rules_and_ties))"
     )

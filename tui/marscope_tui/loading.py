@@ -14,8 +14,8 @@ from marscope.corpus.loading import analyse_entries, open_log, read_documents
 from marscope.corpus.team import Team
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.formats.reading import warnings_of
-from marscope.language.foreign import language_warnings
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import in_scope_for, language_warnings
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope_tui.background import cancellable
@@ -110,7 +110,8 @@ class Loader:
             "Start with --review FILE to keep them elsewhere."
             for path in log.unwritable()
         ]
-        warnings += warnings_of(documents) + language_warnings(documents)
+        method = in_scope_for(documents, self.preset).method  # The review will widen its scope.
+        warnings += warnings_of(documents) + language_warnings(documents, method)
         if self.inputs.review and is_judges(log):
             self._team = Team(self.inputs, documents, judge=log)
             warnings += self._team.warnings()

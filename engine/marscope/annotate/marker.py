@@ -41,8 +41,10 @@ class Marker:
     def __init__(self, entry: CorpusEntry, start: Span) -> None:
         self._prose = entry.document.prose
         self._syntax = entry.analysis.syntax
-        firsts = self._syntax.phrase_first[self._syntax.noun_phrases].tolist()
-        lasts = self._syntax.phrase_last[self._syntax.noun_phrases].tolist()
+        # Another language has no parse, but all the phrases that the network found, however unsure.
+        phrases = self._syntax.noun_phrases if self._prose.is_english else slice(None)
+        firsts = self._syntax.phrase_first[phrases].tolist()
+        lasts = self._syntax.phrase_last[phrases].tolist()
         self._phrases = sorted(set(map(Words, firsts, lasts)))
         self._marked = Words(0, 0)
         self._before_enclosing: list[Words] = []

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from marscope.core.languages import ENGLISH, is_clearly_foreign, language_named
+from marscope.core.languages import ENGLISH, is_clearly_foreign, lacks_spaces, language_named
 
 
 class Span(NamedTuple):
@@ -68,6 +68,11 @@ class Prose:
     @cached_property
     def is_english(self) -> bool:
         return self.language == ENGLISH if self.language else not is_clearly_foreign(self.text)
+
+    @cached_property
+    def lacks_spaces(self) -> bool:
+        """Whether nothing says where its words end."""
+        return not self.is_english and not self.sentences and lacks_spaces(self.text)
 
     @cached_property
     def words(self) -> Spans:

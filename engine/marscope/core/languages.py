@@ -17,24 +17,25 @@ ENGLISH_WORDS = frozenset(
     """the and that with you your this these those from have has been be are were not would should
     could can which what when who how there to or if by at our about""".split()
 ).union(PRONOUNS.keys() - NEOPRONOUNS)
-# Frequent in each language, and no common word or abbreviation of English.
+# Frequent in each language, and no common word or abbreviation of English. Where one list serves
+# several languages, their codes are joined.
 FREQUENT_WORDS = {
-    "Danish, Norwegian and Swedish": """och og att det jag jeg han hun hon hans hennes hendes
+    "da nb sv": """och og att det jag jeg han hun hon hans hennes hendes
         inte ikke ett som har var av af til från fra sig seg sin""",
-    "Dutch": """de het een en van dat niet hij zij ze ik je hem haar zijn op te voor naar ook maar
+    "nl": """de het een en van dat niet hij zij ze ik je hem haar zijn op te voor naar ook maar
         aan bij uit er nog dan wel heeft hebben wordt werd deze dit zich mijn om geen toen""",
-    "Finnish": "ja ei oli se sen ovat mutta kun ole kanssa niin",
-    "French": """le la les un une des du et est il elle ils elles ne pas que qui dans pour sur avec
+    "fi": "ja ei oli se sen ovat mutta kun ole kanssa niin",
+    "fr": """le la les un une des du et est il elle ils elles ne pas que qui dans pour sur avec
         sa ses au aux ce cette nous vous lui mais sont mon leur l' d' qu' n' s' c' j'""",
-    "German": """der das dem den ein eine einen einem einer und ist nicht sie es ich wir ihr ihn ihm
+    "de": """der das dem den ein eine einen einem einer und ist nicht sie es ich wir ihr ihn ihm
         ihre sein seine sich mit zu auf von im aus nach auch aber sind wird hatte dass sehr""",
-    "Indonesian": "yang dia itu ini tidak dengan untuk dari ke adalah mereka saya",
-    "Italian": """di che non una gli della nel con lei sono ha suo sua anche questo molto alla""",
-    "Polish and Czech": "nie na jest jego jej jak ale tak jako nebo byl byla jsem oraz",
-    "Portuguese": "uma os ao da dos ele ela eles com em seu foi muito mais",
-    "Spanish": """el los las y del lo su sus por para ella ellos muy pero como esta este fue
+    "id": "yang dia itu ini tidak dengan untuk dari ke adalah mereka saya",
+    "it": """di che non una gli della nel con lei sono ha suo sua anche questo molto alla""",
+    "pl cs": "nie na jest jego jej jak ale tak jako nebo byl byla jsem oraz",
+    "pt": "uma os ao da dos ele ela eles com em seu foi muito mais",
+    "es": """el los las y del lo su sus por para ella ellos muy pero como esta este fue
         tiene yo""",
-    "Turkish": "bir ve bu ile ama onu daha",
+    "tr": "bir ve bu ile ama onu daha",
 }
 FOREIGN_WORDS = frozenset(" ".join(FREQUENT_WORDS.values()).split())
 NAME_PARTICLES = frozenset(
@@ -45,6 +46,8 @@ WORD = re.compile(r"(?<![\w./@$%-])(?:(?i:qu|[cdjlns])'|[^\W\d_]+(?:'[a-z]+)?(?!
 SENTENCE_END = re.compile(r"[a-z][.!?]\s+[A-Z]")
 # English has names in other scripts between brackets, and Greek letters as symbols.
 ASIDE = re.compile(r"\([^()]*\)|\b[α-ωµ]\w?\b")
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese.
+UNSPACED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 SAMPLES, SAMPLE_LENGTH = 10, 1000
 
 
@@ -68,6 +71,24 @@ def is_clearly_foreign(text: str) -> bool:
     vocabulary = {word for word in words if word.islower()}
     is_prose = len(vocabulary) >= 60 and len(SENTENCE_END.findall(sample)) >= len(words) / 40
     return is_prose and english < len(words) / 100
+
+
+def likely_language(text: str) -> str:
+    """Of a text that is not English, by its frequent words. It is empty if those leave doubt."""
+    words = [word.lower() for word in WORD.findall(_sample(text))]
+    counts = {
+        codes: sum(map(frozenset(frequent.split()).__contains__, words))
+        for codes, frequent in FREQUENT_WORDS.items()
+    }
+    best, second = sorted(counts, key=counts.__getitem__, reverse=True)[:2]
+    is_clear = counts[best] > max(len(words) / 10, 1.5 * counts[second])
+    return best if is_clear and " " not in best else ""
+
+
+def lacks_spaces(text: str) -> bool:
+    """Whether it is in a script that does without spaces between words, and has few."""
+    sample = _sample(text)
+    return len(UNSPACED.findall(sample)) > max(len(sample) / 3, 5 * sample.count(" "))
 
 
 def _sample(text: str) -> str:

@@ -14,8 +14,9 @@ from marscope.evaluation.chains.heads import HeadSource
 from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.key import State
 from marscope.formats.reading import warnings_of
-from marscope.language.foreign import language_warnings
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import gets_answers, language_warnings
+from marscope.rules.presets import BARE
 from marscope.scoring.preset import Method
 
 NO_CHAINS = "gold has no whole chains, so no chain is scored there"
@@ -48,19 +49,28 @@ def _corpus_of(
     return corpus
 
 
-def load_gold(
-    inputs: Inputs, method: Method, progress: Progress = silent
-) -> tuple[Corpus, list[str]]:
-    """The whole corpus with its edits, for measuring, and any warnings."""
+def load_corpus(inputs: Inputs, progress: Progress = silent) -> tuple[Corpus, list[str]]:
+    """The words and the gold alone, in any language, and any warnings."""
     documents = read_documents(inputs, progress)
+    team = Team(inputs, documents)
+    corpus = analyse_corpus(inputs, documents, team, BARE, progress)
+    return corpus, team.warnings() + warnings_of(documents)
+
+
+def load_gold(
+    inputs: Inputs, method: Method, progress: Progress = silent, documents: Sequence[Document] = ()
+) -> tuple[Corpus, list[str]]:
+    """The whole corpus with its edits, for measuring, and any warnings. It takes the `documents`
+    if they have been read already."""
+    documents = documents or read_documents(inputs, progress)
     team = Team(inputs, documents)
     system_warnings: list[str] = []
     entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
     corpus = _corpus_of(inputs, entries, team, progress)
     warnings = team.warnings() + warnings_of(documents)
     if not inputs.systems:
-        warnings += language_warnings(documents)
-        if not any(document.prose.is_english for document in documents):
+        warnings += language_warnings(documents, method)
+        if not any(gets_answers(document.prose, method) for document in documents):
             raise MarscopeError(warnings[-1])
     if inputs.mentions is Scope.ALL:
         if not corpus.chain_truths:

@@ -8,9 +8,9 @@ from pathlib import Path
 from marscope.core.document import Annotation, Coverage, Document, Scope
 from marscope.core.edits import Edit
 from marscope.core.errors import EmptyError, MarscopeError
-from marscope.core.languages import language_named
+from marscope.core.languages import ENGLISH, language_named
 from marscope.core.progress import Progress, silent
-from marscope.core.project import PROJECT_FILE, find_project
+from marscope.core.project import PROJECT_FILE, Project, find_project
 from marscope.corpus.merges import may_lack_merges, note_lookalikes
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
@@ -131,6 +131,17 @@ def check_has_documents(inputs: Inputs) -> None:
         except MarscopeError as error:
             errors.append(error)
     raise errors[0]
+
+
+def is_foreign(project: Project, language: object = None) -> bool:
+    """Whether it is in another language than English: by the one that is named, or else by its
+    first document."""
+    if named := language_named(language) or language_named(project.file.language):
+        return named != ENGLISH
+    with suppress(MarscopeError):  # That is for the command to report.
+        for file in find_documents(project.documents)[:1]:
+            return not read_cached(file, None)[0].prose.is_english
+    return False
 
 
 def read_log(

@@ -49,6 +49,11 @@ class CorpusEntry:
     proposed_chains: dict[int, int] = field(default_factory=dict)
     counted_verbs: dict[str, Sense] = field(default_factory=dict)
 
+    @property
+    def has_answers(self) -> bool:
+        """In another language than English, only the trained network finds mentions."""
+        return self.document.prose.is_english or len(self.analysis.syntax.phrase_head) > 0
+
     @cached_property
     def placer(self) -> Placer:
         return Placer(self.document, self.analysis.syntax)
@@ -106,12 +111,12 @@ class Corpus:
 
     @property
     def chain_truths(self) -> dict[int, ChainTruth]:
-        """By document, for those whose whole chains can be scored. A text that is not English has
-        no answers to score, unless another system gives them."""
+        """By document, for those whose whole chains can be scored. Where the resolver gives no
+        answers, another system must."""
         return {
             number: truth
             for number, entry in enumerate(self.entries)
-            if entry.document.prose.is_english or entry.system_clusters
+            if entry.has_answers or entry.system_clusters
             if (truth := entry.chain_truth())
         }
 

@@ -27,12 +27,12 @@ from marscope.formats import exported, sidecar
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.patching import Revision
 from marscope.formats.reading import warnings_of
-from marscope.language.foreign import language_warnings
 from marscope.language.mentions import DOUBTFUL
 from marscope.language.to_ud import universal_tree
 from marscope.models.spans import chosen_spans
 from marscope.pipeline.analysing import Pipeline, pipeline_for
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import in_scope_for, language_warnings
 from marscope.rules.presets import BARE
 from marscope.scoring.chains import LIKELY
 from marscope.scoring.preset import Preset
@@ -109,6 +109,8 @@ class Export:
     def run(self) -> list[str]:
         """Returns what the user should know."""
         documents = read_documents(self.inputs, self.progress)
+        if self.answers:
+            self.answers = in_scope_for(documents, self.answers)
         if self.blind:
             documents = list(map(_without_gold, documents))
             self.inputs = replace(self.inputs, completeness=None)
@@ -142,7 +144,7 @@ class Export:
         )
         notices += _save(self.files, source_of, origin)
         if self.answers:
-            notices += language_warnings(documents)
+            notices += language_warnings(documents, self.answers.method)
         return [*notices, *warnings_of(documents), *log.warnings(), *self._losses()]
 
     def _check_finished(self, documents: int) -> list[str]:

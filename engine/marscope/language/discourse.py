@@ -11,6 +11,7 @@ from marscope.core.document import Layout, Prose
 from marscope.core.errors import MarscopeError
 from marscope.core.memo import Memo
 from marscope.core.pronouns import Gender, Number
+from marscope.language.detections import Detections, as_trees
 from marscope.language.firms import with_whole_firms
 from marscope.language.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.language.tree import Token, Word, link
@@ -68,6 +69,8 @@ class Discourse(Memo):
 
     def __init__(self, prose: Prose, tokens: list[Token]) -> None:
         self.prose = prose
+        self.detections: Detections | None = None
+        self._tokens = tokens
         self.words = link(with_whole_firms(tokens, prose.text), prose.text)
         self.phrases = noun_phrases(self.words) if prose.is_english else []
         self.pronouns = [phrase for phrase in self.phrases if phrase.is_pronoun]
@@ -76,6 +79,15 @@ class Discourse(Memo):
         self._paragraphs = [bisect_right(starts, word.span.start) - 1 for word in self.words]
         self.numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
         self._heads = [phrase.head.index for phrase in self.phrases]
+
+    def with_detections(self, found: Detections | None) -> "Discourse":
+        """The same text afresh, with the trained network's mentions among its own."""
+        tokens = self._tokens
+        if found and not self.prose.is_english:
+            tokens = as_trees(tokens, self.prose.text, found)
+        text = Discourse(self.prose, tokens)
+        text.detections = found
+        return text
 
     def words_of(self, phrase: Phrase) -> list[Word]:
         return self.words[phrase.first : phrase.last + 1]

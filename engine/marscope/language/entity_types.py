@@ -13,7 +13,7 @@ from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.formats.chains import entity_type
 from marscope.language.discourse import Discourse
 from marscope.language.lexicon import noun_senses
-from marscope.language.mentions import Kind, all_mentions
+from marscope.language.mentions import Kind, all_mentions, detection_numbers
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import Names, SemanticClass
 from marscope.language.shapes import is_name
@@ -35,6 +35,8 @@ class Types(IntFlag):
 # For a word such as "they" or "this", which leaves the type to the rest of its chain.
 NO_SIGN = Types(0)
 ANY = ~NO_SIGN
+# A type to which the trained network gives this chance is among the likely ones.
+POSSIBLE = 0.1
 
 # Besides their own names, and the short ones that `entity_type` knows.
 SYNONYMS = {
@@ -107,6 +109,9 @@ def types_named(names: Iterable[str]) -> Types:
 
 def possible_types(text: Discourse) -> list[Types]:
     """For each of all the mentions."""
+    if text.detections and not text.prose.is_english:
+        is_possible = text.detections.types[text.derived(detection_numbers)] >= POSSIBLE
+        return list(map(Types, (is_possible @ np.array(list(Types))).tolist()))
     names = Names(text)
     return [_types_of(phrase, kind, names) for phrase, kind in text.derived(all_mentions).items()]
 

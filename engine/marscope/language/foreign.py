@@ -1,10 +1,11 @@
-"""Text that is not English. It gets words and sentences, but no parse, and so no answers."""
+"""Text that is not English. It gets words and sentences, but no parse."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from marscope.core.document import Document, Prose, Spans
+from marscope.core.document import Prose, Spans
+from marscope.core.languages import likely_language
 from marscope.language.parser import cut_block, tokenise
 from marscope.language.tree import Token
 
@@ -24,7 +25,7 @@ def unparsed(prose: Prose) -> list[Token]:
 
 
 def _sentences(prose: Prose) -> Iterator[Spans]:
-    nlp = _tokeniser(prose.language)
+    nlp = _tokeniser(prose.language or likely_language(prose.text))
     for block in prose.blocks:
         for piece in cut_block(prose.text, block.span):
             doc, words = tokenise(nlp, prose.text, piece)
@@ -42,22 +43,3 @@ def _tokeniser(language: str) -> "Language":
         nlp = spacy.blank("xx")
     nlp.add_pipe("sentencizer")
     return nlp
-
-
-def language_warnings(documents: Iterable[Document]) -> list[str]:
-    """For whoever expects answers: which documents get none."""
-    foreign = [document for document in documents if not document.prose.is_english]
-    if not foreign:
-        return []
-    languages = {document.prose.language for document in foreign}
-    language = foreign[0].prose.language if len(languages) == 1 else ""
-    cause = f"the language is “{language}”" if language else "the text does not seem to be English,"
-    return [
-        f"{_named(foreign)}: {cause} and the resolver is for English, so it offers no answers. "
-        "If the text is English, give --language en."
-    ]
-
-
-def _named(documents: list[Document]) -> str:
-    first = str(documents[0].path or documents[0].id)
-    return first if len(documents) == 1 else f"{first} and {len(documents) - 1} more"

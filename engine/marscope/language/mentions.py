@@ -1,15 +1,19 @@
 """Every mention of a document: its noun phrases, the pronouns of all persons, nouns that modify
-other nouns, and "here" and "there"."""
+other nouns, "here" and "there", and whatever else the trained network has found."""
 
 import re
 from collections.abc import Iterator
 from enum import StrEnum
 
+import numpy as np
+
+from marscope.core.arrays import Ints
 from marscope.core.document import Form
 from marscope.core.pronouns import Number
-from marscope.language.agreement import is_personal_name, name_of
+from marscope.language.agreement import is_personal_name, name_of, number_of
 from marscope.language.arguments import Role, preposition_of, role_of, subject_of, verb_of
 from marscope.language.clauses import Clause, clauses_in
+from marscope.language.detections import Detections, matched
 from marscope.language.discourse import Discourse
 from marscope.language.firms import SUFFIXES
 from marscope.language.phrases import DEMONSTRATIVES, Phrase, conjuncts_of, form_of
@@ -38,6 +42,9 @@ class Kind(StrEnum):
     COORDINATION = "a coordination"
     ADVERB = "“here” or “there”"
     OTHER = "a phrase with no noun"
+    FOREIGN_PRONOUN = "a pronoun of another language"
+    FOREIGN_NAME = "a name in another language"
+    FOREIGN_NOUN = "a noun phrase of another language"
     CLAUSE = "a clause"
 
 
@@ -52,6 +59,7 @@ class UseOfYou(StrEnum):
 KINDS = list(Kind)
 # These have scores of their own. A clause is only ever an antecedent, and counts as OTHER.
 ANAPHORIC_KINDS = KINDS[:-1]
+ENGLISH_KINDS, FOREIGN_KINDS = ANAPHORIC_KINDS[:-3], ANAPHORIC_KINDS[-3:]
 # These are taken for mentions only if they are in a chain with another.
 DOUBTFUL = (Kind.THIRD_PERSON, Kind.MODIFIER, Kind.ADVERB, Kind.CLAUSE)
 
@@ -87,6 +95,20 @@ NOUN_MODIFIERS = ("compound", "nmod")
 
 def all_mentions(text: Discourse) -> dict[Phrase, Kind]:
     """In the order of their heads. No two have the same words."""
+    found = _parsed_mentions(text) if text.prose.is_english else {}
+    if text.detections:
+        found |= _only_detected(text, text.detections, list(found))
+    return dict(sorted(found.items(), key=lambda pair: (pair[0].head.index, pair[0].last)))
+
+
+def detection_numbers(text: Discourse) -> Ints:
+    """For each of all the mentions, its number among those that the trained network has linked, or
+    NOTHING. A network that has no detector links them all."""
+    phrases = list(text.derived(all_mentions))
+    return matched(phrases, text.detections) if text.detections else np.arange(len(phrases))
+
+
+def _parsed_mentions(text: Discourse) -> dict[Phrase, Kind]:
     found = {(phrase.first, phrase.last): (phrase, _kind_of(phrase)) for phrase in text.phrases}
     names = {phrase.noun for phrase in text.nominals if is_name(phrase.head)}
     for word in text.words:
@@ -102,7 +124,35 @@ def all_mentions(text: Discourse) -> dict[Phrase, Kind]:
     for clause in {one.verb: one for one in text.derived(clauses_of_demonstratives)}.values():
         verb, edges = text.words[clause.verb], (clause.first, clause.last)
         found.setdefault(edges, (_phrase(verb, *edges, Form.OTHER, verb.lemma), Kind.CLAUSE))
-    return dict(sorted(found.values(), key=lambda pair: (pair[0].head.index, pair[0].last)))
+    return dict(found.values())
+
+
+def _only_detected(text: Discourse, found: Detections, parsed: list[Phrase]) -> dict[Phrase, Kind]:
+    """A mention is known by its head, so each gets one of its own. The shortest choose first."""
+    unmatched = set(range(len(found.head))).difference(matched(parsed, found).tolist())
+    taken = {phrase.head.index for phrase in parsed}
+    mentions = {}
+    for number in sorted(unmatched, key=lambda n: (found.last[n] - found.first[n], n)):
+        first, last, wanted = (int(words[number]) for words in found[:3])
+        head = next((w for w in (wanted, *range(first, last + 1)) if w not in taken), None)
+        if head is not None:
+            taken.add(head)
+            phrase, kind = _detected(text, text.words[head], first, last, found.kind[number])
+            if head != wanted:
+                phrase.noun = " ".join(word.lower for word in text.words_of(phrase))
+            mentions[phrase] = kind
+    return mentions
+
+
+def _detected(text: Discourse, head: Word, first: int, last: int, kind: int) -> tuple[Phrase, Kind]:
+    if not text.prose.is_english:
+        form = Form.PRONOUN if FOREIGN_KINDS[kind] is Kind.FOREIGN_PRONOUN else Form.NOUN_PHRASE
+        return _phrase(head, first, last, form, head.lower), FOREIGN_KINDS[kind]
+    if form_of(head) is not Form.NOUN_PHRASE:
+        phrase = _phrase(head, first, last, Form.OTHER, head.lemma)
+        return phrase, Kind.CLAUSE if head.is_verb and first < last else Kind.OTHER
+    phrase = _phrase(head, first, last, Form.NOUN_PHRASE, head.lemma, number_of(head))
+    return phrase, _kind_of(phrase)
 
 
 def place_of(kind: Kind) -> int:

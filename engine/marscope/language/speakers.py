@@ -13,7 +13,7 @@ from marscope.language.quotations import Quotation, quotations, quoted_words
 from marscope.language.speaker_labels import Label, speaker_labels
 from marscope.language.tree import Word
 
-__all__ = ["NARRATOR", "Turn", "quoted_words", "turn_of_each_word"]
+__all__ = ["NARRATOR", "Turn", "quoted_words", "turn_of_each_word", "voice_of_each_word"]
 
 NARRATOR = "the narrator"
 # Two speakers go on taking turns across at most so many words of narration.
@@ -40,7 +40,7 @@ class Turn:
 
 
 def turn_of_each_word(text: Discourse) -> list[Turn]:
-    quoted, voices = text.derived(quoted_words), _voice_of_each_word(text)
+    quoted, voices = text.derived(quoted_words), voice_of_each_word(text)
     # In a novel, the file's names are those of the quotations. In a transcript they are not.
     named = [quoted[word.index] for word in text.words if voices[word.index].speaker]
     names_are_of_quotations = 2 * sum(named) > len(named)
@@ -63,7 +63,7 @@ def turn_of_each_word(text: Discourse) -> list[Turn]:
     return [turn for turn in turns for _ in turn.words]
 
 
-def _voice_of_each_word(text: Discourse) -> list[Voice]:
+def voice_of_each_word(text: Discourse) -> list[Voice]:
     if not text.prose.voices:
         return [Voice()] * len(text.words)
     starts = [sentence[0].start for sentence in text.prose.sentences]

@@ -1,20 +1,61 @@
 """What is kept of the language model's pass over a document."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marscope.core.arrays import Bools, Ints
+from marscope.core.document import Prose
 from marscope.core.errors import MarscopeError, how_to_add_extra
 from marscope.core.folders import fingerprint_of_files
+from marscope.language.detections import Detections
 from marscope.language.discourse import Discourse
 
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
+
+class Pretrained(NamedTuple):
+    """A model on Hugging Face's hub. The `variable` of the environment may name a folder with a
+    copy. `pieces` are what its tokenizer makes of a SENTENCE."""
+
+    name: str
+    revision: str
+    model_type: str
+    size: str
+    variable: str
+    pieces: tuple[int, ...]
+
+    @property
+    def source(self) -> str:
+        return os.environ.get(self.variable) or self.name
+
+    @property
+    def loading(self) -> str:
+        return f"Loading the language model; the first time, {self.size} to fetch"
+
+
+SENTENCE = "She said that it rained."
+ENGLISH = Pretrained(
+    "FacebookAI/roberta-base",
+    "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "roberta",
+    "500 MB",
+    "MARSCOPE_ENCODER",
+    (2515, 26, 14, 24, 910, 7153, 4),
+)
+MULTILINGUAL = Pretrained(
+    "FacebookAI/xlm-roberta-base",
+    "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    "xlm-roberta",
+    "1.1 GB",
+    "MARSCOPE_MULTILINGUAL_ENCODER",
+    (4687, 2804, 450, 442, 102044, 297, 5),
+)
+ENCODERS = {encoder.name: encoder for encoder in (ENGLISH, MULTILINGUAL)}
+
 LAYERS = 12
 HEADS = 12
 # Each head of each layer is read from the pronoun to the phrase, and back.
@@ -24,24 +65,24 @@ WIDTH = 768
 FULL = 255
 FLOOR = 1e-3
 # The trained network looks for an antecedent among this many mentions.
-REACH = 256
+REACH = 384
 # A pair's key has the pronoun above this many bits, and the phrase in them.
 PHRASE_BITS = 32
 
 Bytes = NDArray[np.uint8]
 
 
-def encoder_name() -> str:
-    return os.environ.get("MARSCOPE_ENCODER") or DEFAULT_ENCODER
+def encoder_for(prose: Prose) -> Pretrained:
+    return ENGLISH if prose.is_english else MULTILINGUAL
 
 
 def allows_int8() -> bool:
     return os.environ.get("MARSCOPE_INT8") != "0"
 
 
-def encoder_fingerprint() -> str:
+def encoder_fingerprint(encoder: Pretrained) -> str:
     """For cache keys. It changes with the model's name, and with the files of a folder."""
-    name = encoder_name()
+    name = encoder.source
     files = Path(name).iterdir() if os.path.isdir(name) else ()  # noqa: PTH112 (is_dir may raise)
     return f"{name!r} {fingerprint_of_files(files)} {allows_int8()}"
 
@@ -72,32 +113,32 @@ def key_of(pronouns: Ints | int, phrases: Ints | int) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
-    """What the trained network makes of all the mentions, in their order. `chances` is (mentions,
-    1 + REACH): that each is a new entity, then that it is of one entity with each mention before
-    it, going back. A mention that is far from any pronoun may not have been read."""
-
-    chances: Bytes
-    is_read: Bools
-
-    def levels(self, mentions: Ints, others: Ints) -> tuple[Bytes, Bools]:
-        """The chance of each pair, and whether the network has compared it. A mention that is
-        paired with itself gets its chance of being new."""
-        later, apart = np.maximum(mentions, others), np.abs(mentions - others)
-        is_seen = (apart <= REACH) & self.is_read[mentions] & self.is_read[others]
-        return np.where(is_seen, self.chances[later, apart.clip(max=REACH)], 0), is_seen
-
-
-@dataclass(frozen=True, eq=False)
 class Encoding:
     """A *pair* is a pronoun and an earlier phrase that the model saw together. `keys` has their
     keys, rising. `attention` is (pairs, DIRECTED_HEADS): each head's from the pronoun to the
-    phrase, and then each head's back. `vectors` is (pronouns, WIDTH)."""
+    phrase, and then each head's back. `vectors` is (pronouns, WIDTH).
+
+    The trained network gives the `detections`, or without a detector takes the parser's mentions.
+    `links` is (mentions, 1 + REACH): the chance that each is a new entity, then that it is of one
+    entity with each mention before it, going back."""
 
     keys: Ints
     attention: Bytes
     vectors: NDArray[np.float16]
-    links: Links | None = None
+    links: Bytes = field(default_factory=lambda: np.zeros((0, 1 + REACH), np.uint8))
+    detections: Detections | None = None
+
+    @classmethod
+    def blank(cls) -> "Encoding":
+        attention = np.zeros((0, DIRECTED_HEADS), np.uint8)
+        return cls(np.zeros(0, np.int64), attention, np.zeros((0, WIDTH), np.float16))
+
+    def linking(self, mentions: Ints, others: Ints) -> tuple[Bytes, Bools]:
+        """The chance of each pair, and whether the network has compared it. A mention that is
+        paired with itself gets its chance of being new."""
+        later, apart = np.maximum(mentions, others), np.abs(mentions - others)
+        is_seen = apart <= REACH
+        return np.where(is_seen, self.links[later, apart.clip(max=REACH)], 0), is_seen
 
     def measures(self, pronouns: Ints, phrases: Ints) -> Bytes:
         """The attention of these pairs, and a last column for those too far apart to have any."""
@@ -120,9 +161,4 @@ class Encoding:
 def encoding_of(text: Discourse) -> Encoding | None:
     """Rules ask for it as `text.derived(encoding_of)`. The pipeline supplies it if a rule needs the
     language model, and otherwise there is none."""
-    return None
-
-
-def links_of(text: Discourse) -> Links | None:
-    """The same for the links of the whole text, which only the rules for all mentions need."""
     return None

@@ -8,15 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from marscope.core.arrays import Floats
+from marscope.core.arrays import NOTHING, Floats
 from marscope.core.folders import DATA
 from marscope.core.pronouns import FAMILY_OF, Family
 from marscope.language.agreement import first_names, name_of
 from marscope.language.discourse import Discourse
-from marscope.language.entity_types import NO_SIGN, possible_types
+from marscope.language.entity_types import NAMED, NO_SIGN, Types, possible_types
 from marscope.language.firms import SUFFIXES
 from marscope.language.lexicon import noun_senses, verb_senses
-from marscope.language.mentions import Kind, all_mentions, governing_words
+from marscope.language.mentions import Kind, all_mentions, detection_numbers, governing_words
 from marscope.language.phrases import Phrase
 from marscope.language.profiles import Names
 from marscope.language.shapes import descriptions_of, has_article, is_common_noun, is_name
@@ -39,6 +39,8 @@ FIRMS = frozenset(
 def likeliest_type(mentions: Sequence[int], text: Discourse) -> str:
     """Of the entity with the mentions of these numbers."""
     phrases = text.derived(_phrases)
+    if not text.prose.is_english:
+        return _learner().classes[int(text.derived(_shares)[list(mentions)].sum(axis=0).argmax())]
     if any(_is_firm(phrases[number], text) for number in mentions):
         return "organization"
     # "It", "they" and "this" say little, and must not outvote the one noun of a long chain.
@@ -109,8 +111,13 @@ def _outline(word: Word) -> str:
 
 
 def _shares(text: Discourse) -> Floats:
-    """By mention and type."""
-    return np.asarray(_learner().predict(features(text)))
+    """By mention and type. The trained network has the say on the mentions that it has found."""
+    shares = np.asarray(_learner().predict(features(text)))
+    if text.detections:
+        numbers = text.derived(detection_numbers)
+        types = [list(Types).index(NAMED[name]) for name in _learner().classes]
+        shares[numbers != NOTHING] = text.detections.types[numbers[numbers != NOTHING]][:, types]
+    return shares
 
 
 @cache

@@ -11,15 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marscope.core.arrays import Floats, Ints
+from marscope.core.arrays import NOTHING, Floats, Ints
 from marscope.core.folders import DATA, rows_of
 from marscope.language.boundaries import Edge, Facts, ends, mention_facts, starts
+from marscope.language.detections import Detections
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import all_mentions
+from marscope.language.mentions import all_mentions, detection_numbers
 
 SPAN_WEIGHTS = DATA / "spans.tsv.gz"
 # How many phrases on each side a span may run into.
 NEIGHBOURS = 30
+# The chance that a phrase is a mention, although the trained network has not found it.
+UNDETECTED = 0.03
 
 # A first and a last word.
 Edges = tuple[int, int]
@@ -74,15 +77,37 @@ def chosen_spans(text: Discourse) -> ChosenSpans:
 
 
 def choose_spans(text: Discourse, weights: Weights) -> ChosenSpans:
-    """No two have the same words, and no two cross."""
+    """No two have the same words, and no two that are likely cross."""
     phrases = text.derived(all_mentions)
+    if text.detections:
+        return _as_detected(text, text.detections, weights)
     firsts = _best([starts(phrase, text) for phrase in phrases], weights)
     lasts = _best([ends(phrase, text) for phrase in phrases], weights)
     parsed = [(phrase.first, phrase.last) for phrase in phrases]
     spans = _nested(parsed, list(zip(firsts, lasts, strict=True)))
     first, last = np.array(spans, np.int32).reshape(-1, 2).T
+    return ChosenSpans(first, last, _chances(text, weights))
+
+
+def _chances(text: Discourse, weights: Weights) -> Floats:
     odds = np.exp(weights.totals(mention_facts(text)))
-    return ChosenSpans(first, last, odds / odds.sum(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _as_detected(text: Discourse, found: Detections, weights: Weights) -> ChosenSpans:
+    """The network says which words are a mention, and the weights still say how likely it is to be
+    in a chain."""
+    numbers = text.derived(detection_numbers)
+    parsed = [(phrase.first, phrase.last) for phrase in text.derived(all_mentions)]
+    first, last = np.array(parsed, np.int32).reshape(-1, 2).T
+    is_mention = np.full(len(numbers), UNDETECTED)
+    own = np.flatnonzero(numbers != NOTHING)
+    for mine, its in ((first, found.first), (last, found.last), (is_mention, found.chance)):
+        mine[own] = its[numbers[own]]
+
+    statuses = _chances(text, weights)[:, Status.SINGLETON :]
+    statuses *= (is_mention / statuses.sum(axis=1))[:, None]
+    return ChosenSpans(first, last, np.column_stack([1 - is_mention, statuses]))
 
 
 def _best(choices: list[list[Edge]], weights: Weights) -> list[int]:

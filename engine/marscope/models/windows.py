@@ -1,38 +1,34 @@
-"""A document as RoBERTa reads it: in word pieces, and a window at a time."""
+"""A document as the language model reads it: in word pieces, and a window at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marscope.core.arrays import Ints
-from marscope.language.agreement import name_of
 from marscope.language.discourse import Discourse
-from marscope.language.phrases import Phrase
 
-# In word pieces: a window, and the least context on each side of a pronoun in it.
-WINDOW = 384
-LEFT = 150
-RIGHT = 30
-
-Singles = NDArray[np.float32]
+# In word pieces. With its start and end marks, a window is as long as the model allows.
+WINDOW = 510
+# In letters. The rest of a longer word is not read, so that any word fits into a window.
+LONGEST_WORD = 40
 
 
 class Pieces(NamedTuple):
-    """A text in word pieces. `word` has each piece's word, and `first` each word's first piece."""
+    """A text in word pieces. `word` has each piece's word. `first` has each word's first piece,
+    and then the number of pieces."""
 
-    ids: list[int]
+    ids: Ints
     word: Ints
     first: Ints
 
 
-class PieceWindow(NamedTuple):
-    """The pieces from `start` up to `end`, and the pronouns that are read in them."""
+class Stretch(NamedTuple):
+    """The words of a window, from `start` up to `end`. Those before `own` are only context."""
 
     start: int
+    own: int
     end: int
-    pronouns: Sequence[int] = ()
 
 
 def pieces_of(text: Discourse, tokenizer: Any) -> Pieces:
@@ -46,53 +42,25 @@ def pieces_of(text: Discourse, tokenizer: Any) -> Pieces:
     )
     piece_ends = np.array([end for _, end in found["offset_mapping"]], int)
     return Pieces(
-        ids=found["input_ids"],
+        ids=np.array(found["input_ids"], int),
         word=np.searchsorted(word_starts, piece_ends) - 1,
-        first=np.searchsorted(piece_ends, word_starts, "right"),
+        first=np.append(np.searchsorted(piece_ends, word_starts, "right"), len(piece_ends)),
     )
 
 
-def around_pronouns(text: Discourse, pieces: Pieces) -> Iterator[PieceWindow]:
-    """Each window begins a little before the first pronoun that no earlier one has served."""
-    places = pieces.first[[pronoun.head.index for pronoun in text.pronouns]]
-    total = len(pieces.ids)
-    served = 0
-    while served < len(places):
-        start = max(min(int(places[served]) - LEFT, total - WINDOW), 0)
-        end = min(start + WINDOW, total)
-        stop = len(places) if end == total else int(np.searchsorted(places, end - RIGHT))
-        yield PieceWindow(start, end, range(served, stop))
-        served = stop
-
-
-def end_to_end(text: Discourse, pieces: Pieces) -> Iterator[PieceWindow]:
-    """All the text, once. A window ends with a sentence, unless one is too long for it."""
-    total = len(pieces.ids)
-    sentences = np.array([word.sentence for word in text.words])
-    sentence_ends = np.append(pieces.first[np.flatnonzero(np.diff(sentences)) + 1], total)
-    start = 0
-    while start < total:
-        fitting = sentence_ends[(sentence_ends > start) & (sentence_ends <= start + WINDOW)]
-        end = int(fitting[-1]) if len(fitting) else start + WINDOW
-        yield PieceWindow(start, end)
-        start = end
-
-
-def head_masks(phrases: Sequence[Phrase], words_of_pieces: Ints) -> Singles:
-    """(phrases, pieces with the two marks): 1 at the pieces of each phrase's head or name."""
-    masks = np.zeros((len(phrases), len(words_of_pieces) + 2), np.float32)
-    for row, phrase in enumerate(phrases):
-        words = np.array([word.index for word in name_of(phrase.head)])
-        masks[row, 1:-1] = (words_of_pieces[:, None] == words).any(axis=1)
-    return masks
-
-
-def phrase_masks(phrases: Sequence[Phrase], words_of_pieces: Ints) -> Singles:
-    """The same, with 1 at all the pieces of each phrase."""
-    masks = np.zeros((len(phrases), len(words_of_pieces) + 2), np.float32)
-    for row, phrase in enumerate(phrases):
-        masks[row, 1:-1] = (words_of_pieces >= phrase.first) & (words_of_pieces <= phrase.last)
-    return masks
+def stretches(pieces: Pieces, sentence_of_word: Ints, context: int) -> Iterator[Stretch]:
+    """Each word is its own in one, after so many pieces of `context`. A window ends with a
+    sentence, unless one is too long for it."""
+    words = len(sentence_of_word)
+    sentence_ends = np.append(np.flatnonzero(np.diff(sentence_of_word)) + 1, words)
+    own = 0
+    while own < words:
+        start = min(int(np.searchsorted(pieces.first, pieces.first[own] - context)), own)
+        end = int(np.searchsorted(pieces.first, pieces.first[start] + WINDOW, "right")) - 1
+        fitting = sentence_ends[(sentence_ends > own) & (sentence_ends <= end)]
+        end = int(fitting[-1]) if len(fitting) else max(end, own + 1)
+        yield Stretch(start, own, end)
+        own = end
 
 
 def _plainly_spaced(text: Discourse) -> tuple[str, list[int]]:
@@ -108,7 +76,7 @@ def _plainly_spaced(text: Discourse) -> tuple[str, list[int]]:
             separator = "\n"
         else:
             separator = " "
-        parts.append(separator + word.form)
+        parts.append(separator + word.form[:LONGEST_WORD])
         starts.append(length + len(separator))
         length += len(parts[-1])
     return "".join(parts), starts

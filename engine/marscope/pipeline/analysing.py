@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain, repeat
+from itertools import chain
 
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
@@ -22,8 +22,8 @@ from marscope.pipeline import cache, language_model
 from marscope.pipeline.cache import Stamped
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.known_entities import known_entity
-from marscope.pipeline.language_model import Request, request_of
 from marscope.pipeline.parsing import parse
+from marscope.rules.neural.trained import adapters_of
 from marscope.rules.own.mistakes import in_document
 from marscope.scoring.analysis import Analysis, Columns, analyse, assembled
 from marscope.scoring.preset import Method
@@ -100,18 +100,23 @@ class Pipeline:
             return lambda at: reached(start * len(document.text) + at * (end - start))
 
         parsed, encoded = NEURAL_SHARES if method.is_neural else SHARES
-        text = self.discourse(document, between(0, parsed))
+        text = Discourse(document.prose, self.parse(document, between(0, parsed)))
+        if method.is_neural:
+            text = self.encoded(document, text, adapters_of(method), between(parsed, encoded))
         known = [entry.columns_for(stages[key]) if entry else {} for key, entry in old.items()]
-        encode = partial(self.encode, document, reached=between(parsed, encoded))
-        analysis = analysis_of(document, text, method, known, encode, between(encoded, 1))
+        analysis = analysis_of(document, text, method, known, between(encoded, 1))
         for (key, stage), tables in zip(stages.items(), analysis.stages, strict=True):
             if key not in fresh:
                 fresh[key] = cache.renewed(old[key], text.derived(syntax_of), tables, stage)
                 _keep(document, key, fresh[key])
         return {key: fresh[key] for key in stages}
 
-    def discourse(self, document: Document, reached: Reached = unwatched) -> Discourse:
-        return Discourse(document.prose, self.parse(document, reached))
+    def discourse(self, document: Document, method: Method | None = None) -> Discourse:
+        """With a `method`, it has the very mentions of that method's analysis."""
+        text = Discourse(document.prose, self.parse(document))
+        if method is None or not method.is_neural:
+            return text
+        return self.encoded(document, text, adapters_of(method))
 
     def parse(self, document: Document, reached: Reached = unwatched) -> list[Token]:
         prose = document.prose
@@ -127,16 +132,20 @@ class Pipeline:
             _keep(document, key, tokens)
         return tokens
 
-    def encode(
-        self, document: Document, text: Discourse, request: Request, reached: Reached = unwatched
-    ) -> None:
-        """Give the text the language model's reading of it."""
-        key = cache.reading_key(self._parse_key(document), request)
-        reading = cache.load_reading(key)
-        if reading is None:
-            reading = language_model.read(text, request, reached, self.progress)
-            _keep(document, key, reading)
-        language_model.supply(text, reading)
+    def encoded(
+        self,
+        document: Document,
+        text: Discourse,
+        adapters: str | None,
+        reached: Reached = unwatched,
+    ) -> Discourse:
+        """The text as the language model reads it."""
+        key = cache.encoding_key(self._parse_key(document), document.prose, adapters)
+        encoding = cache.load_encoding(key)
+        if encoding is None:
+            encoding = language_model.read(text, adapters, reached, self.progress)
+            _keep(document, key, encoding)
+        return language_model.as_read(text, encoding)
 
     def _keys(self, document: Document, method: Method) -> list[str]:
         parse = self._parse_key(document)
@@ -193,13 +202,9 @@ def analysis_of(
     text: Discourse,
     method: Method,
     known: Sequence[Columns] = (),
-    encode: Callable[[Discourse, Request], None] = language_model.encode,
     reached: Reached = unwatched,
 ) -> Analysis:
-    """Run the rules whose columns are not `known`, with the language model if they need it."""
-    for stage, columns in zip(method.stages, known or repeat({}), strict=False):
-        if any(rule.needs_language_model and rule.id not in columns for rule in stage.registry):
-            encode(text, request_of(stage))
+    """Run the rules whose columns are not `known`. Any language model has read the `text`."""
     text.find_entity = known_entity
     with in_document(document.id):
         return analyse(text, method, reached, known)

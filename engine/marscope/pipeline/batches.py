@@ -11,10 +11,12 @@ from marscope.core.progress import unwatched
 from marscope.core.text import unify_line_ends
 from marscope.formats import plain
 from marscope.language.discourse import Discourse
+from marscope.language.foreign import unparsed
 from marscope.language.model import Model
 from marscope.language.tree import moved
 from marscope.pipeline.analysing import analysis_of, in_batches
 from marscope.pipeline.answers import Answer, Describer, chains_together
+from marscope.pipeline.language_model import as_read_for
 from marscope.pipeline.parsing import loaded_parser
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.chains import Chains
@@ -56,18 +58,18 @@ def resolve_in_batches(
 
 def analyse_text(text: str, model: Model, method: Method) -> tuple[Document, Analysis]:
     ((document, parsed),) = parse_together([document_of(text)], model)
-    return document, analysis_of(document, parsed, method)
+    return document, analysis_of(document, as_read_for(parsed, method), method)
 
 
 def resolve_parsed(parsed: Sequence[Parsed], preset: Preset) -> list[Resolved]:
     method = preset.method
-    analyses = {
-        document: analysis_of(document, text, method)
+    read = {
+        document: as_read_for(text, method)
         for document, text in parsed
         if text.pronouns or (method.scope is Scope.ALL and text.words)
     }
-    found = chains_together(analyses, preset)
-    return [Resolved(document, text, found.get(document)) for document, text in parsed]
+    found = chains_together({d: analysis_of(d, text, method) for d, text in read.items()}, preset)
+    return [Resolved(d, read.get(d, text), found.get(d)) for d, text in parsed]
 
 
 def parse_together(documents: Sequence[Document], model: Model) -> Iterator[Parsed]:
@@ -77,6 +79,7 @@ def parse_together(documents: Sequence[Document], model: Model) -> Iterator[Pars
     blocks = tuple(
         Block(Span(start + block.span.start, start + block.span.end))
         for document, start in zip(documents, starts, strict=False)
+        if document.prose.is_english
         for block in document.prose.blocks
     )
     joined = Prose("".join(document.text for document in documents), blocks)
@@ -85,4 +88,5 @@ def parse_together(documents: Sequence[Document], model: Model) -> Iterator[Pars
     firsts = [bisect_left(tokens, start, key=lambda token: token.start) for start in starts]
     for document, start, (first, end) in zip(documents, starts, pairwise(firsts), strict=False):
         own = moved(tokens[first:end], characters=-start, words=-first)
-        yield Parsed(document, Discourse(document.prose, own))
+        prose = document.prose
+        yield Parsed(document, Discourse(prose, own if prose.is_english else unparsed(prose)))

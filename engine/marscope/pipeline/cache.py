@@ -19,12 +19,12 @@ import numpy as np
 from marscope.core.document import Document, Prose
 from marscope.core.errors import MarscopeError
 from marscope.core.folders import DATA, cache_folder, write_privately
+from marscope.language.detections import Detections
 from marscope.language.syntax import Syntax
 from marscope.language.tree import Token
 from marscope.models.adapters import digest_of
-from marscope.models.encoding import Encoding, Links, encoder_fingerprint
-from marscope.pipeline.language_model import Request
-from marscope.rules.neural.trained import Trained
+from marscope.models.encoding import ENCODERS, Encoding, encoder_fingerprint
+from marscope.rules.neural.trained import adapters_of
 from marscope.scoring.fingerprint import digest
 from marscope.scoring.preset import Method
 from marscope.scoring.rules import Rule
@@ -60,7 +60,7 @@ class Stamped(NamedTuple):
         return len(self.columns_for(method)) == len(method.rules_and_ties)
 
 
-Content = list[Document] | list[Token] | Encoding | Links | Stamped
+Content = list[Document] | list[Token] | Encoding | Stamped
 
 
 def renewed(old: Stamped | None, syntax: Syntax, tables: Tables, method: Method) -> Stamped:
@@ -91,24 +91,29 @@ def parse_key(prose: Prose, parser: str) -> str:
     return digest(prose.text, *layout, parser, code) + ".parse"
 
 
-def reading_key(parse: str, request: Request) -> str:
+def encoding_key(parse: str, prose: Prose, adapters: str | None) -> str:
     """For the language model's reading of a parse."""
-    adapters = digest_of(request.adapters) if request.adapters else ""
-    ending = ".links" if request.all_mentions else ".encoding"
-    return digest(parse, encoder_fingerprint(), adapters, _code("models.encoder")) + ending
+    models = _encoders(), _network(adapters), _code("models.encoder")
+    return digest(parse, repr(prose.voices), *models) + ".encoding"
 
 
 def analysis_key(parse: str, prose: Prose, method: Method) -> str:
-    """Methods with the same rows share an entry, in which each rule has its own column."""
-    return digest(parse, repr(prose.voices), method.search_fingerprint, _code()) + ".analysis"
+    """Methods with the same rows share an entry, in which each rule has its own column. The
+    mentions, and so the rows, depend on any trained network."""
+    rows = method.search_fingerprint, _network(adapters_of(method))
+    return digest(parse, repr(prose.voices), *rows, _code()) + ".analysis"
 
 
 def stamp(rule: Rule) -> str:
-    if isinstance(rule, Trained):
-        return digest(rule.fingerprint, encoder_fingerprint(), digest_of(rule.source))
-    if rule.needs_language_model:
-        return digest(rule.fingerprint, encoder_fingerprint())
-    return rule.fingerprint
+    return digest(rule.fingerprint, _encoders()) if rule.needs_language_model else rule.fingerprint
+
+
+def _network(adapters: str | None) -> str:
+    return digest(_encoders(), digest_of(adapters)) if adapters else ""
+
+
+def _encoders() -> str:
+    return digest(*map(encoder_fingerprint, ENCODERS.values()))
 
 
 @cache
@@ -148,15 +153,13 @@ def load_parse(key: str) -> list[Token] | None:
     return _load(key, lambda tokens: [Token(*token) for token in tokens])
 
 
-def load_reading(key: str) -> Encoding | Links | None:
-    return _load(key, _reading)
+def load_encoding(key: str) -> Encoding | None:
+    return _load(key, _encoding)
 
 
-def _reading(fields: Any) -> Encoding | Links:
-    if "chances" in fields:
-        return Links(**fields)
-    links = fields.pop("links")
-    return Encoding(**fields, links=Links(**links) if links else None)
+def _encoding(fields: Any) -> Encoding:
+    found = fields.pop("detections")
+    return Encoding(**fields, detections=Detections(*found) if found else None)
 
 
 def load_analysis(key: str) -> Stamped | None:

@@ -1,9 +1,9 @@
 """Bring analyses up to date with a user's rules, running only those that have changed."""
 
-from functools import cache
-
 from marscope.core.document import Document
+from marscope.language.discourse import Discourse
 from marscope.pipeline.analysing import Pipeline, analysis_of
+from marscope.rules.neural.trained import adapters_of
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.preset import Method
 
@@ -13,7 +13,8 @@ class Reviser:
     rules do to run."""
 
     def __init__(self, pipeline: Pipeline) -> None:
-        self._text_of = cache(pipeline.discourse)
+        self._pipeline = pipeline
+        self._texts: dict[tuple[Document, bool, str | None], Discourse] = {}
 
     def prepare(self, document: Document, analysis: Analysis, method: Method) -> None:
         """Do beforehand what the next revision would have to do first."""
@@ -28,4 +29,7 @@ class Reviser:
                 rule for rule in after.rules_and_ties if (rule.id, rule.fingerprint) in versions
             )
             known.append({rule.id: tables.columns[rule.id] for rule in same})
-        return analysis_of(document, self._text_of(document), new, known)
+        reading = document, new.is_neural, adapters_of(new)
+        if reading not in self._texts:
+            self._texts[reading] = self._pipeline.discourse(document, new)
+        return analysis_of(document, self._texts[reading], new, known)

@@ -46,7 +46,7 @@ def entities_in(resolved: Resolved) -> list[Entity]:
         if chains.entities[number] != NOTHING:
             members[chains.entities[number]].append(number)
     phrases = list(text.derived(all_mentions))
-    referents = referents_in(text, chains, MIN_CONFIDENCE)
+    referents = referents_in(text, chains, MIN_CONFIDENCE) if text.prose.is_english else None
 
     def mention(number: int) -> EntityMention:
         span = chains.analysis.syntax.phrase_span(number)
@@ -55,10 +55,21 @@ def entities_in(resolved: Resolved) -> list[Entity]:
 
     def entity(numbers: list[int]) -> Entity:
         mentions = tuple(map(mention, numbers))
-        name = _name_of([phrases[number] for number in numbers], text, referents)
+        chain = [phrases[number] for number in numbers]
+        name = _name_of(chain, text, referents) if referents else _foreign_name(chain, mentions)
         return Entity(name or mentions[0].text, likeliest_type(numbers, text), mentions)
 
     return list(map(entity, members.values()))
+
+
+def _foreign_name(chain: Sequence[Phrase], mentions: Sequence[EntityMention]) -> str:
+    """The commonest wording of its names, or else of its noun phrases."""
+    counts = Counter(mention.text for mention in mentions)
+    ranks = [
+        (is_name(phrase.head), not phrase.is_pronoun, counts[mention.text])
+        for phrase, mention in zip(chain, mentions, strict=True)
+    ]
+    return mentions[ranks.index(max(ranks))].text
 
 
 def _name_of(chain: Sequence[Phrase], text: Discourse, referents: Referents) -> str | None:

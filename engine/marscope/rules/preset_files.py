@@ -19,11 +19,11 @@ from marscope.core.schema import StoredFormat, read_toml
 from marscope.models import animacy
 from marscope.models.adapters import SHIPPED, learned_from
 from marscope.rules.mars.classified import SHIPPED_IT, animacy_filter, it_filter
-from marscope.rules.neural.trained import for_pronouns, trained_in
+from marscope.rules.neural.trained import adapters_of, trained
 from marscope.rules.own.adding import with_own, with_stages
 from marscope.rules.own.files import EXAMPLES, Rules, own_rules
 from marscope.rules.plus.verdict import Verdict, as_evidence
-from marscope.rules.preset_migration import to_version_3, to_version_4, with_ids
+from marscope.rules.preset_migration import to_version_3, to_version_4, to_version_5, with_ids
 from marscope.rules.presets import MENTIONS, PRESETS, UNFITTED, preset_for_study
 from marscope.scoring.preset import (
     MAX_SCORE,
@@ -86,7 +86,8 @@ class StoredPreset(msgspec.Struct):
     tuned_on: StoredTuning | None = None
 
 
-FORMAT = StoredFormat(StoredPreset, version=4, migrations={3: to_version_3, 4: to_version_4})
+MIGRATIONS = {3: to_version_3, 4: to_version_4, 5: to_version_5}
+FORMAT = StoredFormat(StoredPreset, version=5, migrations=MIGRATIONS)
 
 
 def load_preset(
@@ -183,8 +184,8 @@ def _applied(stored: StoredPreset, base: Preset, path: Path) -> Preset:
             rest = in_scope(base, Scope.ALL) if is_partial else base
             rescored[indicator.id] = _scores(indicator, given, rest)
         digests = stored.tuned_on.digests.split() if stored.tuned_on else []
-        if stored.adapters and (term := trained_in(method)):
-            digests += learned_from(term.source)
+        if (adapters := adapters_of(method)) and adapters != SHIPPED:
+            digests += learned_from(Path(adapters))
         preset = replace(
             base,
             name=path.stem,
@@ -230,10 +231,10 @@ def _method(stored: StoredPreset, base: Method, folder: Path) -> Method:
         source = _one_of(stored.animacy, animacy.METHODS, "animacy method")
         registry = registry.replacing(animacy_filter(source))
     if stored.adapters is not None:
-        if not trained_in(base):
+        if not adapters_of(base):
             raise MarscopeError('adapters need “base = "neural"”')
         source = stored.adapters if stored.adapters == SHIPPED else str(folder / stored.adapters)
-        registry = registry.replacing(for_pronouns(source))
+        registry = registry.replacing(trained(source))
     return replace(base, registry=registry, window=replace(base.window, **window))
 
 
@@ -321,10 +322,8 @@ def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> lis
 
 
 def _adapters_option(method: Method, folder: Path) -> str | None:
-    term = trained_in(method)
-    if term is None or term.source == SHIPPED:
-        return None
-    return _path_from(folder, term.source)
+    adapters = adapters_of(method)
+    return _path_from(folder, adapters) if adapters and adapters != SHIPPED else None
 
 
 def _rules_option(own: OwnRule, folder: Path) -> str:

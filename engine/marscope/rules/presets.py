@@ -59,7 +59,7 @@ PLUS = Method(
 NEURAL = replace(
     PLUS,
     name="neural",
-    registry=PLUS.registry.adding(*declared_in(attention), trained.for_pronouns()),
+    registry=PLUS.registry.adding(*declared_in(attention), trained.trained()),
 )
 
 

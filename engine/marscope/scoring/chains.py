@@ -115,10 +115,11 @@ class Chains(Memo):
         """Those that are taken for mentions only if they are in a chain."""
         if self.others is None:
             return np.ones(self._phrases, bool)
-        is_doubtful, preset = self.analysis.syntax.is_of(*DOUBTFUL), self.others.preset
-        if preset.method.spans not in preset.off:
-            is_doubtful |= self.others.tables.columns[preset.method.spans]["chance"] < LIKELY
-        return is_doubtful
+        preset = self.others.preset
+        if preset.method.spans in preset.off:
+            return self.analysis.syntax.is_of(*DOUBTFUL)
+        column = self.others.tables.columns[preset.method.spans]
+        return np.asarray(column["needs a chain"] | (column["chance"] < LIKELY))
 
     @cached_property
     def in_scope(self) -> Bools:

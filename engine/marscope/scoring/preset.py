@@ -48,7 +48,9 @@ class Method:
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """Those that have a switch, in this method and in that for the other mentions."""
-        return (*self.registry, *(self.mentions.rules if self.mentions else ()))
+        own = {rule.id for rule in self.registry}
+        others = self.mentions.rules if self.mentions else ()
+        return (*self.registry, *(rule for rule in others if rule.id not in own))
 
     @property
     def scope(self) -> Scope:
@@ -86,6 +88,8 @@ class Method:
 
     def kinds_for(self, indicator: Indicator) -> tuple[str, ...]:
         """The kinds of anaphor for which the indicator has scores of their own."""
+        if indicator.kinds:
+            return indicator.kinds
         if self.mentions and indicator in self.mentions.indicators:
             return self.mentions.kinds
         return self.kinds

@@ -133,6 +133,7 @@ class ProfileFilter(EntityFilter):
         no_row = np.zeros(pairs.tables.rows, bool)
         arrays = {"vetoed": no_row, "exempt": no_row, **self.prepare(pairs)}
         shows = np.any([arrays[clash.trait] != NOTHING for clash in self.clashes], axis=0)
+        shows &= pairs.text.prose.is_english
         words = (
             name_as_written(phrase, pairs.text) if is_witness else None
             for phrase, is_witness in zip(pairs.phrases, shows.tolist(), strict=True)

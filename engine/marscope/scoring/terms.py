@@ -62,6 +62,8 @@ class Indicator(Rule):
     penalty: ClassVar[float] = 1.0
     # Whether a row's term may depend on which other rows the filters have left.
     reads_sets: ClassVar[bool] = False
+    # The kinds of anaphor that it has scores for, if those are not just the kinds of its stage.
+    kinds: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def features(self, decisions: Decisions, rows: Ints) -> Features: ...

@@ -1,15 +1,16 @@
 """A whole evaluation: the figures of the corpus and of each document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 
 from marscope.core.arrays import Bools
-from marscope.core.document import Category
+from marscope.core.document import Category, Scope
 from marscope.core.gold import Completeness
 from marscope.core.progress import Progress
 from marscope.corpus.final import load_gold
+from marscope.corpus.loading import read_documents
 from marscope.corpus.merges import awaits_merge
 from marscope.evaluation.case import pronoun_cases
 from marscope.evaluation.chains.metrics import ChainScores
@@ -21,6 +22,7 @@ from marscope.evaluation.run import Run
 from marscope.evaluation.significance import chain_level
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import in_scope_for
 from marscope.scoring.preset import Preset
 from marscope.studies.diagnosis.query import Query
 
@@ -91,11 +93,13 @@ def _rounded(score: float | None) -> float | None:
 def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = "") -> Evaluation:
     """Of the first of the inputs' systems, if there are any, and else of the resolver."""
     query = Query(where)
-    corpus, warnings = load_gold(inputs, preset.method, progress)
+    documents = read_documents(inputs, progress)
+    if (widened := in_scope_for(documents, preset)) is not preset:
+        preset, inputs = widened, replace(inputs, mentions=Scope.ALL)
+    corpus, warnings = load_gold(inputs, preset.method, progress, documents)
     run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
     among = query.require(run)
     truths = list(compress(run.truths, among))
-    documents = [entry.document for entry in corpus.entries]
     is_it = Query("form:it").select(run)
     review = _review(run, among, inputs.completeness, warnings)
     return Evaluation(

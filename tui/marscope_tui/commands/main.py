@@ -13,7 +13,9 @@ import typer
 
 from marscope import MarscopeError, __version__
 from marscope.core.project import find_project
+from marscope.corpus.loading import is_foreign
 from marscope.formats.finding import STANDARD_INPUT
+from marscope.models.encoding import has_extra
 from marscope.rules.presets import PRESETS
 from marscope_tui.commands.output import remark
 from marscope_tui.preferences import load_preferences
@@ -140,5 +142,7 @@ def _from_project(given: dict[str, Any]) -> dict[str, Any]:
     if file.preset:
         is_built_in = file.preset.lower() in PRESETS
         defaults["preset"] = file.preset if is_built_in else str(project.path(file.preset))
+    elif has_extra() and is_foreign(project, given.get("language")):
+        defaults["preset"] = "neural"
     guidelines = project.path(file.guidelines) if file.guidelines else None
     return defaults | {"guidelines": guidelines, "blind": file.blind}

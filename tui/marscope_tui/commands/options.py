@@ -76,7 +76,7 @@ Encoding = Annotated[
 ]
 Language = Annotated[
     str | None,
-    Option(metavar="CODE", help="The texts' language, such as nl. Only English gets answers."),
+    Option(metavar="CODE", help="The texts' language, such as nl. Any but English needs neural."),
 ]
 Guidelines = Annotated[
     Path | None, Option(metavar="FILE", help="The project's guidelines, which G shows.")

@@ -16,10 +16,10 @@ from marscope.corpus.final import analyse_corpus
 from marscope.corpus.loading import read_documents
 from marscope.corpus.team import Team
 from marscope.evaluation.run import Run
-from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.answers import Answer
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import gets_answers, in_scope_for, language_warnings
 from marscope.scoring.deciding import Difference, weigh
 from marscope.scoring.preset import Preset
 from marscope.studies.diagnosis.query import Query
@@ -53,13 +53,14 @@ def resolve(
 ) -> None:
     """Print the antecedent of every pronoun, or whole chains. Gold plays no part in the answers."""
     query, explain = Query(where), explain or all_reasons
-    has_chains = preset.method.scope is Scope.ALL
-    if query.text and has_chains:
-        raise MarscopeError("--where selects pronouns, so it cannot go with --mentions all")
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
+        preset = in_scope_for(documents, preset)
+        has_chains = preset.method.scope is Scope.ALL
+        if query.text and has_chains:
+            raise MarscopeError("--where selects pronouns, so it cannot go with --mentions all")
         pipeline = pipeline_for(inputs, progress)
-        warnings = language_warnings(documents)
+        warnings = language_warnings(documents, preset.method)
         answers = list(
             resolve_documents(documents, preset, pipeline, explain, inputs.review, warnings.extend)
         )
@@ -69,6 +70,8 @@ def resolve(
             warnings += team.warnings()
             answers = list(compress(answers, query.require(Run.of(corpus, preset))))
     remark(*dict.fromkeys(warnings))
+    if not any(gets_answers(document.prose, preset.method) for document in documents):
+        return
     if not answers:
         wanted = "mentions" if has_chains else "third-person pronouns"
         remark(f"{inputs.name}: no {wanted}, so nothing to resolve")

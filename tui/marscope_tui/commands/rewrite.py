@@ -12,9 +12,9 @@ from marscope.api import rewrite_documents
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.corpus.loading import read_documents
-from marscope.language.foreign import language_warnings
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import language_warnings
 from marscope.rewriting.referents import MIN_CONFIDENCE
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
@@ -42,7 +42,7 @@ def rewrite(
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
         pipeline = pipeline_for(inputs, progress)
-        warnings = language_warnings(documents)
+        warnings = language_warnings(documents, method=None)
         texts = list(
             rewrite_documents(documents, preset, pipeline, inputs, min_confidence, warnings.extend)
         )

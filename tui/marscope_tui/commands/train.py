@@ -10,14 +10,13 @@ from typer import Option, Typer
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
 from marscope.core.progress import Progress
-from marscope.corpus.final import load_gold
+from marscope.corpus.final import load_corpus, load_gold
 from marscope.evaluation.corpus import Corpus, CorpusEntry
-from marscope.models import adapters, it
+from marscope.models import it
 from marscope.models.encoding import require_extra
 from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
-from marscope.pipeline.language_model import Request
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import BARE
 from marscope.scoring.preset import Method
@@ -65,7 +64,7 @@ def train_it(
             progress("Describing each “it”", number / len(corpus.entries))
             text = pipeline.discourse(entry.document)
             if learner is ItLearner.NEURAL:
-                pipeline.encode(entry.document, text, Request())
+                text = pipeline.encoded(entry.document, text, adapters=None)
             documents.append(it_training.instances(entry, text))
         name = None if learner is ItLearner.BEST else learner.value
         result = it_training.train(documents, name, progress)
@@ -161,29 +160,33 @@ def train_encoder(
     ] = False,
     inputs: options.GoldInputs,
 ) -> None:
-    """Train the language model's adapters. A preset file names the result as its "adapters".
+    """Train the network of neural, in any language.
 
-    If it is interrupted, the same command goes on from its last checkpoint."""
+    A preset file names the result as its "adapters". If it is interrupted, the same command
+    goes on from its last checkpoint."""
     require_extra()
     # PyTorch would slow every other command.
     from marscope.studies.training.encoder import learning, run
 
     def report(number: int, accuracy: learning.Accuracy) -> None:
         line = f"Pass {number} of {passes} is over."
-        if accuracy.pronouns is not None:
-            line += f" Of the pronouns held out, {rate(accuracy.pronouns)}% are linked rightly."
-        if accuracy.others is not None:
-            line += f" Of the other mentions, {rate(accuracy.others)}% are."
+        if accuracy.spans is not None:
+            line += f" The spans that are held out are found with an F1 of {rate(accuracy.spans)}."
+        if accuracy.links is not None:
+            line += f" Of the links that are held out, {rate(accuracy.links)}% are found."
         say(line)
 
     refuse_to_overwrite(out, inputs)
     with progress_bar() as progress:
-        corpus, warnings = load_gold(inputs, BARE, progress)
-        more = _further_gold(also, inputs, BARE, progress, warnings)
+        corpus, warnings = load_corpus(inputs, progress)
+        more: list[CorpusEntry] = []
+        if also:
+            further, further_warnings = load_corpus(replace(inputs, paths=also), progress)
+            more, warnings = further.entries, warnings + further_warnings
         remark(*warnings)
-        plan = run.Plan(corpus.entries, more, passes, None if from_scratch else adapters.SHIPPED)
+        plan = run.Plan(corpus.entries, more, passes, from_scratch)
         remark(*run.train(plan, out, pipeline_for(inputs), progress, report))
-    say(f"Wrote {out}. Name it as the “adapters” of a preset file, and run “train scores” on that.")
+    say(f"Wrote {out}. To use it, name it as the “adapters” of a preset file whose base is neural.")
 
 
 def _further_gold(

@@ -16,6 +16,7 @@ from marscope.language.model import DEFAULT_MODEL, find_model
 from marscope.pipeline.answers import Answer, answers
 from marscope.pipeline.batches import analyse_text, document_of
 from marscope.pipeline.inputs import Inputs
+from marscope.pipeline.languages import gets_answers, in_scope_for
 from marscope.rules import preset_files
 from marscope.studies.minimal_pairs import Side, contrasts, paired_answers
 from marscope_tui.commands import options
@@ -56,14 +57,16 @@ def try_(
     chosen = options.chosen_preset(preset, off, on, mentions, rules)
     with progress_bar() as progress:
         parser = find_model(model, progress)
+    documents = list(map(document_of, texts))
+    chosen = in_scope_for(documents, chosen)
     found = []
     for name, text in zip(("text", "variant"), texts, strict=False):
         analysed = analyse_text(text, parser, chosen.method)
         explained = answers(*analysed, chosen, explain=True)
         found.append([replace(answer, doc=name) for answer in explained])
 
-    if not all(document_of(text).prose.is_english for text in texts):
-        remark("the text does not seem to be English, and the resolver is for English")
+    if not all(gets_answers(document.prose, chosen.method) for document in documents):
+        remark("the text does not seem to be English; for other languages, give --preset neural")
     elif not any(found):
         remark("no third-person pronouns, so nothing to resolve")
     elif format is AnswersFormat.JSONL:

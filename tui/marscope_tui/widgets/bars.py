@@ -93,7 +93,7 @@ class FiguresBar(InfoBar):
 def _rates(session: Session) -> list[Item]:
     if session.blind or session.hides_figures:
         return []
-    if not session.entry.document.prose.is_english and not session.run.system:
+    if not session.entry.has_answers and not session.run.system:
         return [Item(0, [("not English: no answers", "strong")])]
     scores = session.scores()
     items = _conll(session)

@@ -15,6 +15,7 @@ from marscope.scoring.pairs import Pairs
 from marscope.scoring.profiles import Clash, ProfileFilter, ProfileIndicator, Profiles
 
 COMMON_NOUNS = KINDS[code(Kind.DEFINITE) : code(Kind.BARE_PLURAL) + 1]
+NAMES = Kind.NAME, Kind.NAME_MODIFIER, Kind.FOREIGN_NAME
 
 
 def _where(shows: Bools, values: Array) -> Ints:
@@ -30,7 +31,7 @@ def _traits(pairs: Pairs) -> dict[str, Array]:
         "kind": traits.kind,
         "noun": _where(is_noun, traits.noun),
         "bearer": traits.bearer,
-        "name": _where(traits.is_of(Kind.NAME, Kind.NAME_MODIFIER), traits.noun),
+        "name": _where(traits.is_of(*NAMES), traits.noun),
         "gender": traits.gender,
         "number": traits.plurality,
         "class": _where(traits.is_of(*COMMON_NOUNS), traits.beginner),

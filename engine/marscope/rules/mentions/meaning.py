@@ -114,11 +114,12 @@ SPEECH = {
 }
 
 
-@array_facet(SPEECH)
+@array_facet(SPEECH, any_language=True)
 def _speech(anaphor: Traits, candidate: Traits) -> Conditions:
     is_person = anaphor.person != NOTHING
     is_personal = is_person | (anaphor.kind == code(Kind.WE))
     same_pronoun = is_personal & (anaphor.kind == candidate.kind)
+    same_pronoun |= (anaphor.kind == code(Kind.FOREIGN_PRONOUN)) & (anaphor.form == candidate.form)
     same_turn = anaphor.turn == candidate.turn
     same_person = is_person & (anaphor.person == candidate.person)
     is_guess = anaphor.speaker_is_guess | candidate.speaker_is_guess
@@ -147,7 +148,7 @@ NAMING = {
 }
 
 
-@array_facet(NAMING)
+@array_facet(NAMING, any_language=True)
 def _quotation(anaphor: Traits, candidate: Traits) -> Conditions:
     in_name = (anaphor.modifiers == candidate.person[:, None]).any(axis=1)
     is_named = (candidate.person != NOTHING) & ((candidate.person == anaphor.noun) | in_name)

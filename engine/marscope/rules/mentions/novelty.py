@@ -32,7 +32,7 @@ MARKS = {
 }
 
 
-@array_facet(LENGTH)
+@array_facet(LENGTH, any_language=True)
 def _length(anaphor: Traits) -> Conditions:
     return in_bands(LENGTH, anaphor.last - anaphor.first + 1)
 
@@ -91,17 +91,17 @@ SAME_WORDS = Bands("worded", "{} earlier mention{s} with its very words", 1, 2, 
 IN_ALL = Bands("times", "its head occurs {} time{s} in the whole text", 1, 2, 4, 8, 16)
 
 
-@array_facet(BEFORE)
+@array_facet(BEFORE, any_language=True)
 def _seen_before(anaphor: Traits) -> Conditions:
     return in_bands(BEFORE, anaphor.noun_before)
 
 
-@array_facet(IN_ALL)
+@array_facet(IN_ALL, any_language=True)
 def _seen_in_all(anaphor: Traits) -> Conditions:
     return in_bands(IN_ALL, anaphor.noun_in_all)
 
 
-@array_facet(SAME_WORDS)
+@array_facet(SAME_WORDS, any_language=True)
 def _worded_before(anaphor: Traits) -> Conditions:
     return in_bands(SAME_WORDS, anaphor.wording_before)
 

@@ -32,9 +32,10 @@ class Selection:
         return array.take(self._chosen, axis=0)
 
 
-def array_facet(*groups: Labels) -> Callable[[ArrayQuestion], Facet]:
+def array_facet(*groups: Labels, any_language: bool = False) -> Callable[[ArrayQuestion], Facet]:
     """A question of (anaphor, candidate) gets the traits of both, for the rows that have a
-    mention. One of (anaphor) alone is about the rows "a new entity"."""
+    mention. One of (anaphor) alone is about the rows "a new entity". It is asked only of English,
+    unless it holds in `any_language`."""
     numbers = outcome_numbers(groups)
 
     def declare(question: Callable[..., Conditions]) -> Facet:
@@ -42,12 +43,14 @@ def array_facet(*groups: Labels) -> Callable[[ArrayQuestion], Facet]:
 
         def find(pairs: Pairs) -> Ints:
             tables = pairs.tables
+            outcomes = np.zeros(tables.rows, np.int16)
+            if not (any_language or pairs.text.prose.is_english):
+                return outcomes
             rows = np.flatnonzero((tables.row_phrase != NOTHING) == has_candidate)
             # Every mention is an anaphor here, so both have the same numbers.
             anaphor = Selection(pairs.text.derived(Traits), tables.row_anaphor[rows])
             candidate = Selection(pairs.text.derived(Traits), tables.row_phrase[rows])
             conditions = question(anaphor, candidate) if has_candidate else question(anaphor)
-            outcomes = np.zeros(tables.rows, np.int16)
             outcomes[rows] = first_that_holds(conditions, numbers)
             return outcomes
 

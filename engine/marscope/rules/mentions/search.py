@@ -9,6 +9,7 @@ from marscope.language.discourse import Discourse, Window
 from marscope.language.mentions import KINDS, Kind, all_mentions, place_of
 from marscope.language.profiles import SemanticClass
 from marscope.rules.mentions.traits import HUMAN, Traits, code
+from marscope.rules.neural.trained import favourites
 from marscope.scoring.pairs import Anaphor
 
 PERSONS = (Kind.I, Kind.WE, Kind.YOU)
@@ -35,10 +36,10 @@ UNKNOWN_NAME = code(SemanticClass.UNKNOWN_NAME)
 
 def among_all_mentions(text: Discourse, window: Window) -> list[Anaphor]:
     traits = text.derived(Traits)
-    earlier = Earlier(traits)
+    earlier, liked = Earlier(traits), favourites(text)
     anaphors = []
     for number, kind in enumerate(text.derived(all_mentions).values()):
-        candidates = sorted(earlier.candidates_for(number) - {number, NOTHING})
+        candidates = sorted(earlier.candidates_for(number, liked[number]) - {number, NOTHING})
         anaphors.append(Anaphor(number, place_of(kind), [NOTHING, *candidates]))
         earlier.add(number)
     return anaphors
@@ -90,15 +91,16 @@ class Earlier:
         for key in keys:
             self._under[key].append(number)
 
-    def candidates_for(self, number: int) -> set[int]:
+    def candidates_for(self, number: int, liked: list[int]) -> set[int]:
+        """`liked` are those of the trained network."""
         kind = self._kind[number]
         if kind is Kind.THIRD_PERSON:
             later_partners = {other for other in self._partners[number] if other > number}
             return self._later_in_sentence(number) | later_partners
         if kind is Kind.CLAUSE:
-            return set()
+            return set(liked)
         found = {*self._latest("nominal", None, NEAREST[kind]), *self._partners[number]}
-        found.update(self._clauses[number])
+        found.update(self._clauses[number], liked)
         if kind in PERSONS:
             return found | self._for_a_speaker(number)
         noun = self._noun[number]

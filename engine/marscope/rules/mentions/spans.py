@@ -7,6 +7,7 @@ import numpy as np
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Span
 from marscope.language.discourse import Discourse
+from marscope.language.mentions import DOUBTFUL, Kind
 from marscope.language.phrases import Phrase
 from marscope.models.spans import Status, chosen_spans
 from marscope.rules.mentions.questions import Conditions, array_facet, in_bands
@@ -42,7 +43,7 @@ givenness = compound(
 DOUBTS = Bands("doubt", "{} in 100 such phrases are no mention", 10, 30, 50, 70)
 
 
-@array_facet(DOUBTS)
+@array_facet(DOUBTS, any_language=True)
 def _doubt(anaphor: Traits) -> Conditions:
     return in_bands(DOUBTS, anaphor.percents[:, Status.NO_MENTION])
 
@@ -59,12 +60,16 @@ def _reasons(pairs: Pairs) -> Reasons:
 
 @dataclass(frozen=True, eq=False)
 class Spans(FacetedIndicator):
-    """Its column also has each phrase's words, and their `chance` of being a mention."""
+    """Its column also has each phrase's words, their `chance` of being a mention, and whether it
+    `needs a chain` to be one whatever that chance."""
 
     def examine(self, pairs: Pairs) -> Column:
         chosen = pairs.text.derived(chosen_spans)
         heads, column = pairs.syntax.phrase_head, super().examine(pairs)
+        # The trained network can tell which modifiers and adverbs are mentions by themselves.
+        doubtful = (Kind.THIRD_PERSON, Kind.CLAUSE) if pairs.text.detections else DOUBTFUL
         arrays = {
+            "needs a chain": pairs.syntax.is_of(*doubtful),
             "words before": heads - chosen.first,
             "words after": chosen.last - heads,
             "chance": chosen.chance_of_mention,
@@ -98,9 +103,10 @@ def _difference(phrase: Phrase, first: int, last: int, text: Discourse) -> str:
 span = compound(
     "SPAN",
     "words of the mention",
-    "Weights that were learned from gold choose where each mention begins and ends, and say how "
-    "likely its words are to be a mention. An unlikely one is proposed only if it joins a chain. "
-    "With the switch off, every noun phrase is proposed, and the boundaries stay.",
+    "Weights that were learned from gold, or the network of neural, choose where each mention "
+    "begins and ends, and say how likely its words are to be a mention. An unlikely one is "
+    "proposed only if it joins a chain. With the switch off, every noun phrase is proposed, and "
+    "the boundaries stay.",
     _doubt._replace(reasons=_reasons),
     kind=Spans,
 )

@@ -34,13 +34,13 @@ SINCE = Bands("since", "{} mention{s} with that head in between", 0, 1, 2, 3, 5)
 PARAGRAPHS = Bands("paragraphs", "[{} paragraph{s} back]", 1, 2, 4)
 
 
-@array_facet(REPEATED, SENTENCES)
+@array_facet(REPEATED, SENTENCES, any_language=True)
 def _sentences_back(anaphor: Traits, candidate: Traits) -> Conditions:
     distance, same_noun = anaphor.sentence - candidate.sentence, anaphor.noun == candidate.noun
     return in_bands(REPEATED, distance, same_noun) | in_bands(SENTENCES, distance, ~same_noun)
 
 
-@array_facet(SINCE, MENTIONS)
+@array_facet(SINCE, MENTIONS, any_language=True)
 def _mentions_back(anaphor: Traits, candidate: Traits) -> Conditions:
     same_noun = anaphor.noun == candidate.noun
     between = anaphor.noun_before - candidate.noun_before - 1
@@ -48,7 +48,7 @@ def _mentions_back(anaphor: Traits, candidate: Traits) -> Conditions:
     return in_bands(SINCE, between, same_noun) | in_bands(MENTIONS, distance, ~same_noun)
 
 
-@array_facet(PARAGRAPHS)
+@array_facet(PARAGRAPHS, any_language=True)
 def _paragraphs_back(anaphor: Traits, candidate: Traits) -> Conditions:
     return in_bands(PARAGRAPHS, anaphor.paragraph - candidate.paragraph)
 
@@ -134,7 +134,7 @@ ATTACHMENTS = labelled(Attachment, "attached")
 TIMES = Bands("times", "its head occurs {} time{s} in the whole text", 1, 2, 4, 8, 16)
 
 
-@array_facet(KINDS_REPEATED, KINDS)
+@array_facet(KINDS_REPEATED, KINDS, any_language=True)
 def _kind(anaphor: Traits, candidate: Traits) -> Conditions:
     kind, same_noun = candidate.kind, anaphor.noun == candidate.noun
     return which(KINDS_REPEATED, kind, same_noun) | which(KINDS, kind, ~same_noun)

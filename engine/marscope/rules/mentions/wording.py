@@ -8,6 +8,7 @@ from marscope.rules.mentions.questions import Conditions, array_facet
 from marscope.rules.mentions.traits import Traits, code
 from marscope.scoring.facets import Against, For, compound
 
+NAMES = code(Kind.NAME), code(Kind.FOREIGN_NAME)
 MATCHES = {
     "same_phrase": For("repeats a phrase of several words"),
     "same_words": For("has the same words"),
@@ -23,11 +24,11 @@ MATCHES = {
 }
 
 
-@array_facet(MATCHES)
+@array_facet(MATCHES, any_language=True)
 def _match(anaphor: Traits, candidate: Traits) -> Conditions:
     modified_by = (candidate.modifiers == anaphor.noun[:, None]).any(axis=1)
     modifies = (anaphor.modifiers == candidate.noun[:, None]).any(axis=1)
-    both_names = (anaphor.kind == code(Kind.NAME)) & (candidate.kind == code(Kind.NAME))
+    both_names = np.isin(anaphor.kind, NAMES) & np.isin(candidate.kind, NAMES)
     shared = _shared(anaphor.modifiers, candidate.modifiers)
     return {
         "same_phrase": (anaphor.wording == candidate.wording) & (anaphor.wording != anaphor.form),
@@ -44,12 +45,12 @@ def _match(anaphor: Traits, candidate: Traits) -> Conditions:
     }
 
 
-@array_facet({"same_stem": "the two heads begin alike"})
+@array_facet({"same_stem": "the two heads begin alike"}, any_language=True)
 def _stem(anaphor: Traits, candidate: Traits) -> Conditions:
     return {"same_stem": (anaphor.stem == candidate.stem) & (anaphor.noun != candidate.noun)}
 
 
-@array_facet({"other_case": "only one of the two heads has a capital"})
+@array_facet({"other_case": "only one of the two heads has a capital"}, any_language=True)
 def _capitals(anaphor: Traits, candidate: Traits) -> Conditions:
     differ = anaphor.is_capitalised != candidate.is_capitalised
     return _with_the_same_noun(anaphor, candidate, {"other_case": differ})
@@ -126,7 +127,7 @@ MODIFIERS = {
 }
 
 
-@array_facet(MODIFIERS)
+@array_facet(MODIFIERS, any_language=True)
 def _modifiers(anaphor: Traits, candidate: Traits) -> Conditions:
     own, other = _count(anaphor.modifiers), _count(candidate.modifiers)
     shared = _shared(anaphor.modifiers, candidate.modifiers)
@@ -174,7 +175,7 @@ INSIDE = {
 }
 
 
-@array_facet(INSIDE)
+@array_facet(INSIDE, any_language=True)
 def _names_inside(anaphor: Traits, candidate: Traits) -> Conditions:
     own, other = _count(anaphor.names_inside), _count(candidate.names_inside)
     shared = _shared(anaphor.names_inside, candidate.names_inside)

@@ -8,8 +8,12 @@ from typing import Any
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Floats, Ints
+from marscope.core.document import Form
+from marscope.language.discourse import Discourse
+from marscope.language.mentions import ANAPHORIC_KINDS, detection_numbers
 from marscope.models.adapters import SHIPPED
-from marscope.models.encoding import FLOOR, FULL, Links, encoding_of, from_bytes, links_of, to_bytes
+from marscope.models.encoding import FLOOR, FULL, Encoding, encoding_of, from_bytes, to_bytes
+from marscope.rules.search import KINDS
 from marscope.scoring.decisions import Decisions
 from marscope.scoring.pairs import Pairs
 from marscope.scoring.preset import Method
@@ -26,40 +30,49 @@ OUTCOMES = (
 # A candidate with this chance scores 0, so a likelier one gains and a less likely one loses.
 NEUTRAL = to_bytes(np.array(0.1)).item()
 NATS_A_LEVEL = np.log1p(1 / FLOOR) / FULL
+# A candidate that the network has not found is as unlikely as any can be.
+UNDETECTED = -1
+# How many entities of the network's liking each mention gets as candidates, and their least chance.
+FAVOURITES, LEAST = 4, to_bytes(np.array(0.01)).item()
+SURELY = to_bytes(np.array(0.5)).item()
 
 
 @dataclass(frozen=True, eq=False)
 class Trained(Indicator):
     """Its column has each row's `outcome`, and the `level` of its chance. An outcome's score is
-    multiplied by the logarithm of that chance. `source` names the adapters."""
+    multiplied by the logarithm of that chance. `source` names the adapters.
 
-    reads_all_mentions: bool = field(default=False, kw_only=True)
+    It stands in both stages, with one switch, one weight and one list of scores. In that list, its
+    stage's kinds of anaphor begin at `first_kind`."""
+
+    first_kind: int = field(default=0, kw_only=True)
 
     is_searched = False
+    kinds = (*KINDS, *(kind.value for kind in ANAPHORIC_KINDS))
 
     def examine(self, pairs: Pairs) -> Column:
-        tables = pairs.tables
-        anaphors = tables.anaphor_phrase[tables.row_anaphor]
+        tables, numbers = pairs.tables, pairs.text.derived(detection_numbers)
+        anaphors = numbers[tables.anaphor_phrase[tables.row_anaphor]]
         is_new = tables.row_phrase == NOTHING
-        candidates = np.where(is_new, anaphors, tables.row_phrase)
-        levels, is_seen = self._links(pairs).levels(anaphors, candidates)
-        outcomes = np.where(is_seen, np.where(is_new, NEW, SAME), UNSEEN)
-        return Column({"outcome": outcomes.astype(np.int16), "level": levels})
+        candidates = np.where(is_new, anaphors, numbers[tables.row_phrase])
+        is_found = (anaphors != NOTHING) & (candidates != NOTHING)
 
-    def _links(self, pairs: Pairs) -> Links:
-        if self.reads_all_mentions:
-            links = pairs.text.derived(links_of)
-        else:
-            encoding = pairs.text.derived(encoding_of)
-            links = encoding.links if encoding else None
-        assert links, "the pipeline runs the language model for the rules that need it"
-        return links
+        levels, outcomes = np.where(is_new, FULL, UNDETECTED), np.where(is_new, NEW, SAME)
+        pair = anaphors[is_found], candidates[is_found]
+        levels[is_found], is_seen = _encoding(pairs.text).linking(*pair)
+        outcomes[np.flatnonzero(is_found)[~is_seen]] = UNSEEN
+        if not self.first_kind:
+            rows = np.flatnonzero(is_new & is_found)
+            of_clause = _chances_of_clauses(pairs, anaphors[rows])
+            levels[rows] = to_bytes(from_bytes(levels[rows]) + of_clause)
+        return Column({"outcome": outcomes.astype(np.int16), "level": levels.astype(np.int16)})
 
     def features(self, decisions: Decisions, rows: Ints) -> Features:
         column = decisions.tables.columns[self.id]
-        outcomes, levels = column["outcome"][rows], column["level"][rows].astype(int)
+        outcomes, levels = column["outcome"][rows], column["level"][rows].clip(min=0)
         amounts = np.where(outcomes == UNSEEN, 1, (levels - NEUTRAL) * NATS_A_LEVEL)
-        return Amounts(decisions.tables.row_kind[rows] * len(OUTCOMES) + outcomes, amounts)
+        kinds = self.first_kind + decisions.tables.row_kind[rows]
+        return Amounts(kinds * len(OUTCOMES) + outcomes, amounts)
 
     def reasons(self, decisions: Decisions, rows: Ints) -> list[str]:
         column = decisions.tables.columns[self.id]
@@ -91,16 +104,18 @@ class Amounts(Features):
 def _reason(outcome: int, level: int) -> str:
     if outcome == UNSEEN:
         return "too far away for the trained model to compare"
+    if level == UNDETECTED:
+        return "unlikely: the trained model takes one of the two for no mention"
     chance = from_bytes(np.array(level)).item()
     amount = f"{min(chance, 0.99):.0%}" if chance >= 0.01 else "under 1%"
-    claim = "no earlier mention fits" if outcome == NEW else "it is the same entity"
+    claim = "it has no antecedent" if outcome == NEW else "it is the same entity"
     verdict = "likely enough" if level > NEUTRAL else "unlikely"
     return f"{verdict}: the trained model gives {amount} that {claim}"
 
 
 ABOUT = (
-    "RoBERTa, with adapters that were trained on coreference, gives each candidate a chance of "
-    "being the same entity. A chance above one in ten raises the total, and one below lowers it."
+    "A language model, with adapters that were trained on coreference, gives each candidate a "
+    "chance of being the same entity. One above a tenth raises the total, and one below lowers it."
 )
 
 
@@ -108,21 +123,57 @@ def trained_in(stage: Method) -> Trained | None:
     return next((rule for rule in stage.indicators if isinstance(rule, Trained)), None)
 
 
-@cache
-def for_pronouns(adapters: str = SHIPPED) -> Trained:
-    return Trained(
-        "LM", "trained model", ABOUT, OUTCOMES, source=adapters, needs_language_model=True
-    )
+def adapters_of(method: Method) -> str | None:
+    term = trained_in(method)
+    return term.source if term else None
 
 
 @cache
-def for_mentions(adapters: str) -> Trained:
+def trained(adapters: str = SHIPPED, for_pronouns: bool = True) -> Trained:
     return Trained(
-        "LMALL",
+        "LM",
         "trained model",
         ABOUT,
         OUTCOMES,
         source=adapters,
         needs_language_model=True,
-        reads_all_mentions=True,
+        first_kind=0 if for_pronouns else len(KINDS),
     )
+
+
+def favourites(text: Discourse) -> list[list[int]]:
+    """For each of all the mentions: the likeliest earlier mention, then the likeliest of another
+    entity, and so on. There are none unless the network has found mentions."""
+    numbers = text.derived(detection_numbers)
+    found: list[list[int]] = [[] for _ in numbers]
+    if not text.detections:
+        return found
+    encoding = _encoding(text)
+    phrase_of = {number: phrase for phrase, number in enumerate(numbers.tolist())}
+    for number, links in enumerate(encoding.links):
+        apart = 1 + np.flatnonzero(links[1:] >= LEAST)
+        others = number - apart[np.argsort(FULL - links[apart], kind="stable")]
+        own = found[phrase_of[number]] if number in phrase_of else []
+        while len(others) and len(own) < FAVOURITES:
+            best, others = others[0], others[1:]
+            if phrase_of.get(best, len(numbers)) < phrase_of.get(number, 0):
+                own.append(phrase_of[best])
+                others = others[encoding.linking(others, np.full(len(others), best))[0] < SURELY]
+    return found
+
+
+def _chances_of_clauses(pairs: Pairs, pronouns: Ints) -> Floats:
+    """That each stands for a clause or a verb, and so has no noun phrase as its antecedent. The
+    `pronouns` have the network's numbers."""
+    links, numbers = _encoding(pairs.text).links, pairs.text.derived(detection_numbers)
+    is_clause = np.zeros(len(links), bool)
+    is_other = np.array([phrase.form is Form.OTHER for phrase in pairs.phrases], bool)
+    is_clause[numbers[is_other & (numbers != NOTHING)]] = True
+    earlier = (pronouns[:, None] - np.arange(1, links.shape[1])).clip(min=0)
+    return from_bytes((links[pronouns, 1:] * is_clause[earlier]).max(axis=1))
+
+
+def _encoding(text: Discourse) -> Encoding:
+    encoding = text.derived(encoding_of)
+    assert encoding, "the pipeline runs the language model for the rules that need it"
+    return encoding

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from marscope.core.document import Scope
-from marscope.rules.neural import trained
+from marscope.rules.neural.trained import adapters_of, trained
 from marscope.rules.own.guarding import scores_no_antecedent
 from marscope.rules.own.mistakes import mistake
 from marscope.rules.presets import MARS, MENTIONS
@@ -65,8 +65,8 @@ def without_a_row(preset: Preset) -> list[str]:
 def _for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:
     """The shared rules and the user's, and the trained term if the pronouns have it."""
     rules = _of_scope(own, Scope.ALL)
-    if term := trained.trained_in(pronouns):
-        rules.insert(0, trained.for_mentions(term.source))
+    if adapters := adapters_of(pronouns):
+        rules.insert(0, trained(adapters, for_pronouns=False))
     return replace(MENTIONS, registry=MENTIONS.registry.adding(*rules)) if rules else MENTIONS
 
 

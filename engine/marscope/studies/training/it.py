@@ -18,7 +18,6 @@ from marscope.models.it import NEURAL, NOMINAL, TASK, decide, features, vector_o
 from marscope.models.learners import LEARNERS, Learner, Logistic, Row
 from marscope.models.storage import documents_learned
 from marscope.pipeline.analysing import Pipeline
-from marscope.pipeline.language_model import request_of
 from marscope.rules.mars.classified import anaphoricity, classifier_file, learner_of
 from marscope.rules.plus.verdict import Verdict, verdict_column
 from marscope.scoring.preset import Method
@@ -128,10 +127,7 @@ def with_unseen_verdicts(
     if not known or not isinstance(rule, Verdict):
         return corpus
     learner = NEURAL if rule.needs_language_model else learner_of(rule.source).name
-    texts = [pipeline.discourse(entry.document) for entry in entries]
-    if learner == NEURAL:
-        for entry, text in zip(entries, texts, strict=True):
-            pipeline.encode(entry.document, text, request_of(method))
+    texts = [pipeline.discourse(entry.document, method) for entry in entries]
     documents = [instances(entry, text) for entry, text in zip(entries, texts, strict=True)]
     renewed = list(entries)
     for seen, unseen in held_out(range(len(entries)), FOLDS):

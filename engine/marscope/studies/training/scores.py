@@ -14,8 +14,9 @@ from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.folds import held_out
 from marscope.evaluation.measures import Scores, pool
 from marscope.evaluation.run import Run
-from marscope.models.adapters import learned_from
-from marscope.rules.neural.trained import trained_in
+from marscope.models.adapters import learned_from, path_of
+from marscope.models.encoding import ENCODERS, encoder_for
+from marscope.rules.neural.trained import adapters_of
 from marscope.rules.presets import UNFITTED
 from marscope.scoring.confidence import log_odds
 from marscope.scoring.preset import Calibration, Method, Preset
@@ -38,9 +39,14 @@ class Training(NamedTuple):
 def new_to_adapters(entries: Sequence[CorpusEntry], method: Method) -> list[CorpusEntry]:
     """The trained model knows its own documents by heart. Fitted on those, it would get all the
     weight and the named terms none."""
-    term = trained_in(method)
-    known = learned_from(term.source) if term else frozenset()
-    return [entry for entry in entries if entry.document.short_digest not in known]
+    if (adapters := adapters_of(method)) is None:
+        return list(entries)
+    known = {one: learned_from(path_of(adapters, one)) for one in ENCODERS.values()}
+    return [
+        entry
+        for entry in entries
+        if entry.document.short_digest not in known[encoder_for(entry.document.prose)]
+    ]
 
 
 def train(

@@ -75,8 +75,8 @@ class Softmax:
         edges = accumulate((len(start.own_scores(rule)) for rule in rules), initial=0)
         self.places = [slice(first, end) for first, end in pairwise(edges)]
         self._start = np.array([score for rule in rules for score in start.scores(rule)])
-        kinds = len(start.method.kinds)
-        self._signs = np.array([one.sign for rule in rules for one in rule.outcomes * kinds])
+        outcomes = (rule.outcomes * len(start.method.kinds_for(rule)) for rule in rules)
+        self._signs = np.array([outcome.sign for own in outcomes for outcome in own])
         self._starting_totals = examples.margins[can_win[anaphors]]
         matrices = []
         for rule in rules:
@@ -92,7 +92,9 @@ class Softmax:
         moved: list[list[int]] = []
         penalties = []
         for rule, place in zip(start.active_indicators, self.places, strict=True):
-            first_of_each_kind = range(place.start, place.stop, len(rule.outcomes))
+            firsts = range(place.start, place.stop, len(rule.outcomes))
+            kinds = zip(start.method.kinds_for(rule), firsts, strict=True)
+            first_of_each_kind = [first for kind, first in kinds if kind in start.method.kinds]
             for group in rule.related_outcomes():
                 by_kind = [[first + outcome for outcome in group] for first in first_of_each_kind]
                 moved.append([score for scores in by_kind for score in scores])

@@ -82,7 +82,7 @@ class Switches(Menu):
         self._list_rules()
         self.border_title = "Switches"
         # None while they are being worked out.
-        self._flips: dict[Rule, Flip] | None = {}
+        self._flips: dict[str, Flip] | None = {}
         # What the flips are for.
         self._run: Run | None = None
         self._among: Bools | None = None
@@ -95,7 +95,7 @@ class Switches(Menu):
 
     @property
     def flip(self) -> Flip | None:
-        return self._flips.get(self.rule) if self._flips else None
+        return self._flips.get(self.rule.id) if self._flips else None
 
     @property
     def shows_cursor(self) -> bool:
@@ -147,7 +147,7 @@ class Switches(Menu):
             self._show_flips(event.flips)
 
     def _show_flips(self, flips: list[Flip] | None) -> None:
-        self._flips = None if flips is None else {flip.rule: flip for flip in flips}
+        self._flips = None if flips is None else {flip.rule.id: flip for flip in flips}
         subtitle = "if flipped" if self.headings else "SR if flipped"
         if flips == []:
             subtitle = ""
@@ -158,9 +158,9 @@ class Switches(Menu):
     def _effects(self, rule: Rule, figures: Sequence[str]) -> list[Piece]:
         if self._flips is None:
             return [("    … ", "faint") for _ in figures]
-        if rule not in self._flips:
+        if rule.id not in self._flips:
             return []
-        flip = self._flips[rule]
+        flip = self._flips[rule.id]
         estimates = {"SR": flip.difference.SR, "CoNLL": flip.conll or Estimate(None)}
         return [_effect(estimates[figure]) for figure in figures]
 
@@ -222,8 +222,7 @@ class Switches(Menu):
             state = "off" if self.preset.is_on(rule) else "on"
             title = f"Turn {state} {rule.id}: {rule.name}"
             yield SystemCommand(title, rule.about, partial(self._flip, rule))
-        stages = self.preset.method.stages
-        for indicator in (indicator for stage in stages for indicator in stage.indicators):
+        for indicator in (rule for rule in self.preset.method.rules if isinstance(rule, Indicator)):
             for verb, direction in (("Raise", 1), ("Lower", -1)):
                 title = f"{verb} the weight of {indicator.id}"
                 weigh = partial(self._weigh, indicator, direction)

@@ -1,104 +1,108 @@
 """What each document teaches the network, with the frozen layers' reading of it kept on disk."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from marscope.core.arrays import NOTHING, Bools, Floats, Ints
-from marscope.core.document import Category
+from marscope.core.arrays import NOTHING
+from marscope.core.document import NONREFERENTIAL, Category, Coverage
 from marscope.core.folders import write_atomically
-from marscope.core.gold import Completeness
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import Kind
-from marscope.models.coreference import FROZEN, Frozen, Mentions
-from marscope.models.encoding import REACH
-from marscope.models.frozen import FrozenReader
+from marscope.language.entity_types import Types, types_named
+from marscope.language.mentions import FOREIGN_KINDS, Kind
+from marscope.models.adapters import Design
+from marscope.models.encoding import ENGLISH
+from marscope.models.finder import Given
+from marscope.models.frozen import FrozenReader, Window
 from marscope.models.roberta import Roberta
-from marscope.models.windows import end_to_end
-from marscope.studies.training.mentions import gold_entities
+from marscope.models.spans import Edges
 
-# What a mention counts for. Third-person pronouns are few, and are what most users ask about.
-PRONOUN, OTHER = 3.0, 1.0
-# Corpora differ on which nouns corefer. On these kinds they agree.
-AGREED = (Kind.THIRD_PERSON, Kind.I, Kind.YOU, Kind.NAME)
+TYPES = {type_: number for number, type_ in enumerate(Types)}
+KIND_OF_TAG = {
+    "PRON": Kind.FOREIGN_PRONOUN,
+    "DET": Kind.FOREIGN_PRONOUN,
+    "PROPN": Kind.FOREIGN_NAME,
+}
+
+
+class Labels(NamedTuple):
+    """What gold says of a span. Each is NOTHING where it does not say."""
+
+    entity: int = NOTHING
+    head: int = NOTHING
+    kind: int = NOTHING
+    type: int = NOTHING
+    has_no_antecedent: int = NOTHING
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """Each tensor goes by mention. One of no `weight` is only a candidate. `is_new` says that gold
-    has no antecedent within reach, and `may_be_new` that the document can teach when that is so."""
+    """If it `is_whole`, it teaches which spans are mentions, and which of those are new entities.
+    Otherwise it teaches only which earlier mention is right, and any pronouns that have none. If
+    it `is_partial`, a span that it lacks may be in any chain."""
 
-    mentions: Mentions
-    entities: Tensor
-    weights: Tensor
-    is_new: Tensor
-    may_be_new: Tensor
+    reader: FrozenReader
+    labels: dict[Edges, Labels]
+    given: Given
+    is_own: bool
+    is_whole: bool
     is_partial: bool
-    files: list[Path]
+    windows: list[tuple[Window, Path]]
 
-    def windows(self) -> Iterator[Frozen]:
-        for file in self.files:
-            window = Frozen(**load_file(file, device=str(self.entities.device)))
-            yield window._replace(states=window.states.float())
+    def states(self, file: Path) -> Tensor:
+        model = self.reader.roberta.model
+        return load_file(file)["states"].to(model.device, model.dtype)
 
 
 def example_of(
-    entry: CorpusEntry, text: Discourse, roberta: Roberta, folder: Path, is_own: bool
+    entry: CorpusEntry, text: Discourse, roberta: Roberta, design: Design, stem: Path, is_own: bool
 ) -> Example:
-    """A document that is not the user's `own` follows other guidelines. It teaches only which
-    earlier mention is right, and only for some kinds of mention."""
-    reader = FrozenReader(roberta, text)
-    kinds = np.array(list(Kind))[reader.mentions.kind.cpu().numpy().astype(int)]
-    is_pronoun = kinds == Kind.THIRD_PERSON
-    entities = gold_entities([(entry.key, entry.analysis.syntax)])
-    is_linked = _has_antecedent(entities)
+    """The files of an interrupted run are used."""
+    labels, coverage = _labels(entry, is_own, design.encoder == ENGLISH), entry.key.coverage
+    is_whole = coverage is Coverage.COMPLETE or (is_own and coverage is Coverage.SELECTIVE)
+    certain = [span for span, label in labels.items() if label.entity != NOTHING]
+    given = Given.of(text, certain)
 
-    is_partial = entry.key.completeness is Completeness.PARTIAL
-    if is_own and (entry.key.is_complete or not is_partial):
-        is_taught = may_be_new = np.ones(len(kinds), bool)
-        if is_partial:
-            is_taught[is_pronoun] = [t.state is not State.UNKNOWN for t in entry.key.truths]
-    else:
-        is_pleonastic = np.zeros(len(kinds), bool)
-        is_pleonastic[is_pronoun] = [t.category is Category.PLEONASTIC for t in entry.key.truths]
-        is_taught = is_pleonastic | (is_linked & np.isin(kinds, AGREED))
-        may_be_new = is_pronoun & is_pleonastic.any()
-    weights = is_taught * np.where(is_pronoun, PRONOUN, OTHER)
-
-    wanted = weights if is_own else weights * is_pronoun
-    files = _read(reader, text, wanted, folder / entry.document.short_digest)
-    labels = map(reader.tensor, (entities, weights.astype(np.float32), ~is_linked, may_be_new))
-    entity, weight, is_new, can_be_new = labels
-    return Example(reader.mentions, entity, weight, is_new, can_be_new, is_partial, files)
+    reader, windows = FrozenReader(roberta, text), []
+    for window in reader.windows():
+        start, _, end = window.stretch
+        if is_whole or any(start <= first < end for first, _ in labels):
+            file = Path(f"{stem}-{start}-{end}")
+            if not file.exists():
+                states = reader.layers(window, design.frozen)[-1].states
+                write_atomically(file, save({"states": states.half().cpu()}))
+            windows.append((window, file))
+    return Example(reader, labels, given, is_own, is_whole, coverage is Coverage.PARTIAL, windows)
 
 
-def _has_antecedent(entities: Ints) -> Bools:
-    found = np.zeros(len(entities), bool)
-    latest: dict[int, int] = {}
-    for number, entity in enumerate(entities.tolist()):
-        if entity != NOTHING:
-            found[number] = entity in latest and number - latest[entity] <= REACH
-            latest[entity] = number
-    return found
+def _labels(entry: CorpusEntry, is_own: bool, by_surname: bool) -> dict[Edges, Labels]:
+    """Heads and kinds are learned only from files that give them, and never from a parse. A file's
+    tree heads a name at its first word, and `by_surname` at its last, as our parser does."""
+    syntax, key = entry.analysis.syntax, entry.key
+    tags = [word.upos for tree in entry.document.trees for word in tree]
+    has_tags = len(tags) == len(syntax.word_start) and not {"_", ""}.issuperset(tags)
+    labels = {}
+    for number, entity in enumerate(key.gold.entities()):
+        type_ = TYPES.get(types_named([entity.type]), NOTHING)
+        for mention in entity.mentions if entity.type != NONREFERENTIAL else ():
+            if words := syntax.words_in(mention.extent):
+                heads = [word for word in syntax.words_in(*mention.heads) if word in words]
+                head = kind = NOTHING
+                if heads and has_tags:
+                    head, kind = max(heads) if by_surname else heads[0], _kind(tags[heads[0]])
+                labels[words[0], words[-1]] = Labels(number, head, kind, type_)
+    for pronoun, truth in enumerate(key.truths):
+        # Other guidelines may leave out a pronoun that has an antecedent.
+        if truth.state is State.NONE and (is_own or truth.category is Category.PLEONASTIC):
+            word = entry.analysis.anaphor_word(pronoun)
+            labels[word, word] = labels.get((word, word), Labels())._replace(has_no_antecedent=1)
+    return labels
 
 
-def _read(reader: FrozenReader, text: Discourse, wanted: Floats, stem: Path) -> list[Path]:
-    """A file for each window with a `wanted` mention. Those of an interrupted run are used."""
-    files = []
-    for window in end_to_end(text, reader.pieces):
-        numbers = reader.numbers_in(window)
-        if not wanted[numbers.start : numbers.stop].any():
-            continue
-        file = Path(f"{stem}-{window.start}-{window.end}-{numbers.start}-{numbers.stop}")
-        if not file.exists():
-            frozen = reader.frozen(window, reader.layers(window, FROZEN))
-            frozen = frozen._replace(states=frozen.states.half())
-            write_atomically(file, save({k: v.contiguous() for k, v in frozen._asdict().items()}))
-        files.append(file)
-    return files
+def _kind(tag: str) -> int:
+    return FOREIGN_KINDS.index(KIND_OF_TAG.get(tag, Kind.FOREIGN_NOUN))

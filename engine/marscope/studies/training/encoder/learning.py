@@ -1,107 +1,104 @@
 """The passes over the examples, with a checkpoint from which an interrupted run goes on."""
 
-import math
 import random
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file, save
-from torch import Tensor
 
 from marscope.core.folders import write_atomically
 from marscope.core.progress import Progress
-from marscope.language.mentions import Kind
-from marscope.models.coreference import MentionMemory, Network, Scored
+from marscope.models.coreference import Network
+from marscope.models.finder import Finder
 from marscope.studies.training.encoder.examples import Example
+from marscope.studies.training.encoder.losses import Judged, judge
 
-# Learning rates: of the adapters, of the scorer's large matrices, and of its small tables.
-ADAPTERS, LARGE, SMALL = 5e-4, 4e-4, 3e-3
-LARGE_PARTS = ("as_anaphor", "as_candidate", "as_new")
+# Learning rates, by the beginning of the weights' names. The scorer's small tables come last.
+RATES = {"adapters": 6e-4, "detector": 1e-3, "as_": 4e-4, "": 3e-3}
 # The share of the run over which the rates rise. They then fall evenly to 0.
 WARM_UP = 0.03
 # A step is taken once so many word pieces have been read.
-PIECES_A_STEP = 700
+PIECES_A_STEP = 420
+# A document's windows are taken in order, with about so many of other documents between them.
+INTERVAL = 4
+# How many times the user's own gold the further gold may be, and still be in every pass.
+MOST_FURTHER = 3
 CHECKPOINT_SECONDS = 120
-THIRD_PERSON = list(Kind).index(Kind.THIRD_PERSON)
 
 
 class Accuracy(NamedTuple):
-    """The percentages for which the network's own first choice is right, if there are any."""
+    """The F1 of the spans that the network finds, and the percentage of gold's links for which its
+    own first choice is right. Each is None if there is no such gold."""
 
-    pronouns: float | None
-    others: float | None
-
-
-class Judged(NamedTuple):
-    """One window's `anaphors`, with their `scores` and which of those are `right`."""
-
-    anaphors: Tensor
-    scores: Tensor
-    right: Tensor
-    pieces: int
+    spans: float | None
+    links: float | None
 
 
 class Learner:
-    def __init__(self, network: Network, layers: Sequence[Any], checkpoint: Path) -> None:
+    """Its rates are multiplied by its `pace`."""
+
+    def __init__(self, network: Network, checkpoint: Path, pace: float) -> None:
         self.network = network
-        self._layers = layers
         self._checkpoint = checkpoint
+        self._pace = pace
         self._optimiser = torch.optim.AdamW(_groups(network), fused=True)
         self._done = self._resume() if checkpoint.exists() else 0
 
     def learn(self, examples: Sequence[Example], passes: int, progress: Progress) -> Iterator[int]:
         """Yields the number of each pass when it is over."""
+        orders = [_order(examples, number) for number in range(passes)]
+        total, before = sum(map(len, orders)), 0
         saved, pieces = time.monotonic(), 0
-        for number in range(self._done // len(examples), passes):
+        for number, order in enumerate(orders, 1):
+            left, before = order[max(self._done - before, 0) :], before + len(order)
+            if not left:
+                continue
             self.network.train()
-            shuffled = random.Random(number).sample(examples, len(examples))
-            for example in shuffled[self._done % len(examples) :]:
-                share = self._done / (passes * len(examples))
-                progress(f"Training, pass {number + 1} of {passes}", share)
-                for judged in self._judged(example):
-                    _loss(judged, example).backward()
-                    pieces += judged.pieces
-                    if pieces >= PIECES_A_STEP:
-                        self._step(share + 0.5 / (passes * len(examples)))
-                        pieces = 0
-                self._done += 1
+            for judged, read in self._judged(left):
+                progress(f"Training, pass {number} of {passes}", self._done / total)
+                if judged.loss.requires_grad:
+                    judged.loss.backward()
+                self._done, pieces = self._done + 1, pieces + read
+                if pieces >= PIECES_A_STEP or self._done == before:
+                    self._step((self._done - 0.5) / total)
+                    pieces = 0
                 if time.monotonic() - saved > CHECKPOINT_SECONDS:
                     self._save()
                     saved = time.monotonic()
             self._save()
-            yield number + 1
+            yield number
 
     def accuracy(self, examples: Sequence[Example]) -> Accuracy:
         self.network.eval()
-        verdicts: dict[bool, list[bool]] = {True: [], False: []}
-        for example in examples:
-            with torch.no_grad():
-                windows = list(self._judged(example))
-            for anaphors, scores, right, _ in windows:
-                is_right = right.gather(1, scores.argmax(dim=1, keepdim=True))[:, 0]
-                is_pronoun = example.mentions.kind[anaphors] == THIRD_PERSON
-                verdicts[True] += is_right[is_pronoun].tolist()
-                verdicts[False] += is_right[~is_pronoun].tolist()
-        return Accuracy(*(100 * sum(own) / len(own) if own else None for own in verdicts.values()))
+        order = [(example, n) for example in examples for n in range(len(example.windows))]
+        with torch.no_grad():
+            counts = [judged[1:] for judged, _ in self._judged(order)]
+        links, right_links, spans, right_spans = map(sum, zip((0, 0, 0, 0), *counts, strict=True))
+        return Accuracy(
+            100 * right_spans / spans if spans else None,
+            100 * right_links / links if links else None,
+        )
 
-    def _judged(self, example: Example) -> Iterator[Judged]:
-        memory = MentionMemory(len(example.entities), example.weights)
-        for window in example.windows():
-            own = example.weights[window.numbers].nonzero()[:, 0]
-            scored = self.network(self._layers, window, example.mentions, memory, own)
-            anaphors = window.numbers[own]
-            scores, right = _against_gold(scored, anaphors, example)
-            can_win = right.any(dim=1)
-            if can_win.any():
-                yield Judged(anaphors[can_win], scores[can_win], right[can_win], len(window.states))
+    def _judged(self, order: Sequence[tuple[Example, int]]) -> Iterator[tuple[Judged, int]]:
+        """Each window, with its number of pieces."""
+        finders: dict[Example, Finder] = {}
+        for example, number in order:
+            finder = finders.pop(example, None) or Finder(self.network, example.reader)
+            if number + 1 < len(example.windows):
+                finders[example] = finder
+            window, file = example.windows[number]
+            with example.reader.roberta.precision():
+                judged = judge(finder, example, window, file)
+            yield judged, len(window.words)
 
     def _step(self, share_done: float) -> None:
         factor = min(share_done / WARM_UP, (1 - share_done) / (1 - WARM_UP))
-        for group, rate in zip(self._optimiser.param_groups, (ADAPTERS, LARGE, SMALL), strict=True):
-            group["lr"] = rate * factor
+        for group, rate in zip(self._optimiser.param_groups, RATES.values(), strict=True):
+            group["lr"] = rate * factor * self._pace
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self._optimiser.step()
         self._optimiser.zero_grad()
@@ -110,10 +107,10 @@ class Learner:
         tensors = {"done": torch.tensor(self._done), **self.network.state_dict()}
         for number, state in self._optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": tensor for name, tensor in state.items()}
-        write_atomically(self._checkpoint, save(tensors))
+        write_atomically(self._checkpoint, save({k: v.cpu().clone() for k, v in tensors.items()}))
 
     def _resume(self) -> int:
-        """Returns how many examples had been learned."""
+        """Returns how many windows had been learned."""
         tensors = load_file(self._checkpoint)
         self.network.load_state_dict({name: tensors[name] for name in self.network.state_dict()})
         optimiser = self._optimiser.state_dict()
@@ -126,38 +123,24 @@ class Learner:
 
 
 def _groups(network: Network) -> list[dict[str, Any]]:
-    """The weights of the adapters, of the large matrices and of the rest."""
-    adapters, large, small = [], [], []
+    groups: dict[str, list[torch.Tensor]] = {start: [] for start in RATES}
     for name, weights in network.named_parameters():
-        if name.startswith("adapters"):
-            adapters.append(weights)
-        elif name.startswith(LARGE_PARTS):
-            large.append(weights)
-        else:
-            small.append(weights)
-    return [{"params": group} for group in (adapters, large, small)]
+        groups[next(start for start in RATES if name.startswith(start))].append(weights)
+    return [{"params": group} for group in groups.values()]
 
 
-def _against_gold(scored: Scored, anaphors: Tensor, example: Example) -> tuple[Tensor, Tensor]:
-    """The scores of the choices on which gold has a view, and which of those are right."""
-    entities, mentions = example.entities[scored.candidates], example.mentions
-    in_chain = (entities == example.entities[anaphors, None]) & (entities >= 0)
-    right = torch.cat([example.is_new[anaphors, None], in_chain], dim=1)
-
-    unknown = torch.zeros_like(in_chain)
-    if example.is_partial:
-        # A pronoun without gold, or another phrase with the antecedent's noun, may be right too.
-        nouns = mentions.noun[scored.candidates]
-        has_right_noun = in_chain.float() @ (nouns[:, None] == nouns).float() > 0
-        is_pronoun = mentions.kind[scored.candidates] == THIRD_PERSON
-        unknown = (entities < 0) & (is_pronoun | has_right_noun)
-    left_out = torch.cat([~example.may_be_new[anaphors, None], unknown], dim=1)
-    scores = scored.scores.masked_fill(left_out, -math.inf)
-    return scores, right & scores.isfinite()
-
-
-def _loss(judged: Judged, example: Example) -> Tensor:
-    """Any mention of the right chain will do, so their probabilities are added."""
-    of_right = judged.scores.masked_fill(~judged.right, -math.inf).logsumexp(dim=1)
-    losses = judged.scores.logsumexp(dim=1) - of_right
-    return losses @ example.weights[judged.anaphors] / 100
+def _order(examples: Sequence[Example], number: int) -> list[tuple[Example, int]]:
+    """The windows of one pass. Where further gold would drown the user's own, each of its
+    documents is in every other pass."""
+    words = Counter[bool]()
+    for example in examples:
+        words[example.is_own] += len(example.reader.pieces.first)
+    every = 2 if words[False] > MOST_FURTHER * words[True] else 1
+    chosen = [e for place, e in enumerate(examples) if e.is_own or (place + number) % every == 0]
+    total, lots = sum(len(example.windows) for example in chosen), random.Random(number)
+    timed = []
+    for example in chosen:
+        interval = min(INTERVAL, total / len(example.windows))
+        start = lots.uniform(0, total - interval * (len(example.windows) - 1))
+        timed += [(start + interval * n, example, n) for n in range(len(example.windows))]
+    return [(example, n) for _, example, n in sorted(timed, key=lambda one: one[0])]
