@@ -27,7 +27,7 @@ def kept(*spans):
 
 
 def test_of_two_spans_that_cross_the_likelier_is_kept():
-    assert kept((0, 2, 1, 1), (2, 4, 3, 2), (3, 3, 3, 0.5)) == [(3, 3), (2, 4)]
+    assert kept((0, 2, 1, 1), (2, 4, 3, 2), (4, 4, 4, 0.5)) == [(2, 4), (4, 4)]
 
 
 def test_a_doubtful_span_is_kept_only_for_a_head_of_its_own():

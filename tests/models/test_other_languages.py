@@ -142,6 +142,24 @@ def test_without_the_extra_a_project_says_in_one_line_how_to_install_it(
 
 
 @needs_extra
+def test_scores_are_fitted_and_cross_validated_on_whole_chains(write, run, tmp_path):
+    def document(name):
+        sentences = [[name, "dort", "."], *[["Elle", "aime", "la", "lampe", "."]] * 12]
+        woman, lamp = ([[n + a, n + b] for n in range(3, 63, 5)] for a, b in ((0, 0), (2, 3)))
+        return GOLD | {
+            "doc_key": name,
+            "sentences": sentences,
+            "clusters": [[[0, 0], *woman], lamp],
+        }
+
+    gold = write("a.jsonlines", "\n".join(json.dumps(document(n)) for n in ("Marie", "Jeanne")))
+    options = "--preset", "neural", "--mentions", "all", "--out", tmp_path / "mine.toml"
+    status, printed, _ = run("train", "scores", gold, *options)
+    assert (status, "cross-validated: CoNLL F1" in printed, "SR" in printed) == (0, True, False)
+    assert load_preset(tmp_path / "mine.toml").calibration == load_preset("neural").calibration
+
+
+@needs_extra
 def test_training_in_another_language_goes_on_from_its_own_network(write, run, tmp_path):
     gold, out = write("gold.jsonlines", json.dumps(GOLD)), tmp_path / "mine.safetensors"
     assert run("train", "encoder", gold, "--out", out, "--passes", "1")[0] == 0

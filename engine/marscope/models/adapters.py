@@ -6,13 +6,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from marscope.core.errors import MarscopeError, naming
 from marscope.core.folders import DATA, fingerprint_of_files
 from marscope.core.outputs import write_output
 from marscope.core.schema import refuse_newer
-from marscope.models.encoding import ENCODERS, ENGLISH, MULTILINGUAL, Pretrained, require_extra
+from marscope.models.encoding import (
+    ENCODERS,
+    ENGLISH,
+    MULTILINGUAL,
+    Design,
+    Pretrained,
+    require_extra,
+)
 from marscope.models.failures import machine_failure
 
 if TYPE_CHECKING:
@@ -24,18 +31,6 @@ SHIPPED_FILES = {
     ENGLISH: DATA / "adapters.safetensors",
     MULTILINGUAL: DATA / "adapters-multilingual.safetensors",
 }
-
-
-class Design(NamedTuple):
-    """The `adapted` layers follow the `frozen` ones, and their adapters have this `rank`. The
-    scorer of pairs reads the attention of the last `attended` of all those layers."""
-
-    encoder: Pretrained
-    frozen: int = 6
-    adapted: int = 4
-    rank: int = 48
-    attended: int = 4
-    detects: bool = True
 
 
 VERSION_1 = Design(ENGLISH, frozen=8, adapted=2, rank=64, attended=10, detects=False)

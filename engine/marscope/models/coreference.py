@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from marscope.language.mentions import ENGLISH_KINDS
-from marscope.models.adapters import Design
 from marscope.models.detector import DESCRIPTION, Detector
-from marscope.models.encoding import FLOOR, HEADS, REACH, WIDTH
+from marscope.models.encoding import FLOOR, HEADS, REACH, WIDTH, Design
 from marscope.models.frozen import Mentions, Window
 from marscope.models.layers import DROPOUT, LARGEST, Adapter, Output, run_layer
 

@@ -72,6 +72,18 @@ PHRASE_BITS = 32
 Bytes = NDArray[np.uint8]
 
 
+class Design(NamedTuple):
+    """The `adapted` layers follow the `frozen` ones, and their adapters have this `rank`. The
+    scorer of pairs reads the attention of the last `attended` of all those layers."""
+
+    encoder: Pretrained
+    frozen: int = 6
+    adapted: int = 4
+    rank: int = 48
+    attended: int = 4
+    detects: bool = True
+
+
 def encoder_for(prose: Prose) -> Pretrained:
     return ENGLISH if prose.is_english else MULTILINGUAL
 

@@ -100,6 +100,7 @@ def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = ""
     run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
     among = query.require(run)
     truths = list(compress(run.truths, among))
+    is_parsed = any(document.prose.is_english for document in documents)
     is_it = Query("form:it").select(run)
     review = _review(run, among, inputs.completeness, warnings)
     return Evaluation(
@@ -111,7 +112,7 @@ def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = ""
         preset=preset.name,
         off=tuple(sorted(preset.off)),
         rules=tuple(preset.own_ids),
-        model=pipeline_for(inputs).parser_name,
+        model=pipeline_for(inputs).parser_name if is_parsed else "none",
         gold=corpus.completeness(preset.method.scope),
         upper_bound=not run.system and preset.was_tuned_on(documents),
         gap=gap_scores(run, among),

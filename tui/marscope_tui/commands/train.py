@@ -12,6 +12,7 @@ from marscope.core.printable import harmless
 from marscope.core.progress import Progress
 from marscope.corpus.final import load_corpus, load_gold
 from marscope.evaluation.corpus import Corpus, CorpusEntry
+from marscope.evaluation.run import Run
 from marscope.models import it
 from marscope.models.encoding import require_extra
 from marscope.models.storage import save_learner
@@ -130,17 +131,19 @@ def train_scores(
     remark(*save_preset(out, fitted, map(harmless, comments)))
 
     was_seen = start.was_tuned_on(entry.document for entry in corpus.entries)
-    print_scores(
-        {
-            "before fitting": None if was_seen else before,
-            "fitted, an upper bound": after,
-            "cross-validated": unseen,
-            "cross-validated, without the it filter": without_filter,
-        }
-    )
-    print()
+    rows = {
+        "before fitting": None if was_seen else before,
+        "fitted, an upper bound": after,
+        "cross-validated": unseen,
+        "cross-validated, without the it filter": without_filter,
+    }
+    if corpus.tables.anaphors:
+        print_scores(rows)
+        print()
     if chains:
-        print(f"Whole chains, cross-validated: CoNLL F1 {rate(chains.CoNLL)}.")
+        unfitted = None if was_seen else Run.of(corpus, start).chains
+        beside = f", against {rate(unfitted.CoNLL)} before fitting" if unfitted else ""
+        print(f"Whole chains, cross-validated: CoNLL F1 {rate(chains.CoNLL)}{beside}.")
     if unseen:
         print("The cross-validated figures are what to expect of other documents like these.")
     elif folds > 1:

@@ -29,12 +29,25 @@ NO_ANTECEDENT_MARGIN = 1.25
 
 
 def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = ()) -> Preset:
-    """Scores are drawn towards those of `start`, so a little gold changes them a little.
+    """Scores are drawn towards those of `start`, so a little gold changes them a little."""
+    corpus = Corpus([*own.entries, *also]) if also else own
+    has_mentions = start.method.scope is Scope.ALL
+    # In another language than English, pronouns are among the other mentions.
+    fitted = (
+        start if has_mentions and not own.tables.anaphors else _fit_pronouns(own, corpus, start)
+    )
+    if has_mentions:
+        fitted = fit_mentions(own.entries, fitted)
+    seen = frozenset(entry.document.short_digest for entry in corpus.entries)
+    return replace(fitted, off=start.off, tuned_on=start.tuned_on | seen)
+
+
+def _fit_pronouns(own: Corpus, corpus: Corpus, start: Preset) -> Preset:
+    """The `corpus` begins with the `own` documents.
 
     Some indicators read earlier answers. The first round goes without those, and gives the answers
     that the second reads, so that their scores allow for the resolver's own errors.
     """
-    corpus = Corpus([*own.entries, *also]) if also else own
     shares = np.where(np.arange(corpus.tables.anaphors) < own.tables.anaphors, 1, ALSO)
     # Whole chains are to follow gold's guidelines, and so to leave alone the pronouns that it does.
     is_whole = np.zeros(len(corpus.entries), bool)
@@ -49,10 +62,7 @@ def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = ()) -> Preset:
     if readers:
         examples = _examples(corpus, fitted, shares, is_whole, WRONGLY_RESOLVED, HOPELESS)
         fitted = fit_scores(unfiltered, examples)
-    if start.method.scope is Scope.ALL:
-        fitted = fit_mentions(own.entries, fitted)
-    seen = frozenset(entry.document.short_digest for entry in corpus.entries)
-    return replace(fitted, off=start.off, tuned_on=start.tuned_on | seen, calibration=Calibration())
+    return replace(fitted, calibration=Calibration())
 
 
 def _examples(

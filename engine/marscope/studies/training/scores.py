@@ -62,7 +62,7 @@ def train(
         )
     progress("Fitting", None)
     fitted = fit(corpus, start, also)
-    usable = [entry for entry in corpus.entries if any(truth.heads for truth in entry.key.truths)]
+    usable = list(filter(_can_be_tested, corpus.entries))
     runs = _on_unseen(usable, start, folds, progress, also)
     if not runs:
         return Training(fitted, None, None)
@@ -70,12 +70,20 @@ def train(
     if chains and any(entry.key.is_complete for entry in usable):
         fitted = replace(fitted, mention_calibration=calibrate_mentions(runs))
     runs += [Run.of(Corpus([entry]), fitted) for entry in corpus.entries if entry not in usable]
+    if corpus.tables.anaphors:
+        fitted = replace(fitted, calibration=calibrate(runs, temperatures=(1,)))
     return Training(
-        replace(fitted, calibration=calibrate(runs, temperatures=(1,))),
+        fitted,
         pool(run.verdicts.scores() for run in runs),
         pool(run.corpus.scores(run.preset.switched(["it"])) for run in runs),
         chains,
     )
+
+
+def _can_be_tested(entry: CorpusEntry) -> bool:
+    if entry.document.prose.is_english:
+        return any(truth.heads for truth in entry.key.truths)
+    return entry.has_answers and entry.key.is_complete
 
 
 def _on_unseen(

@@ -15,8 +15,7 @@ from marscope.evaluation.key import State
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import Types, types_named
 from marscope.language.mentions import FOREIGN_KINDS, Kind
-from marscope.models.adapters import Design
-from marscope.models.encoding import ENGLISH
+from marscope.models.encoding import ENGLISH, Design
 from marscope.models.finder import Given
 from marscope.models.frozen import FrozenReader, Window
 from marscope.models.roberta import Roberta

@@ -13,7 +13,7 @@ from marscope.core.progress import Progress
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.models import adapters
 from marscope.models.coreference import Network
-from marscope.models.encoding import ENGLISH, MULTILINGUAL, encoder_fingerprint
+from marscope.models.encoding import ENGLISH, MULTILINGUAL, Design, encoder_fingerprint
 from marscope.models.roberta import load_roberta
 from marscope.pipeline.analysing import Pipeline
 from marscope.studies.training.encoder.examples import Example, example_of
@@ -48,9 +48,7 @@ def train(
     encoder = ENGLISH if all(e.document.prose.is_english for e in plan.own) else MULTILINGUAL
     shipped = adapters.SHIPPED_FILES[encoder]
     torch.manual_seed(0)
-    network = (
-        Network(adapters.Design(encoder)) if plan.from_scratch else adapters.load_network(shipped)
-    )
+    network = Network(Design(encoder)) if plan.from_scratch else adapters.load_network(shipped)
     progress(encoder.loading, None)
     roberta = load_roberta(encoder)
 
