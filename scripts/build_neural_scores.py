@@ -29,11 +29,11 @@ from marscope.models.encoding import ENGLISH
 from marscope.pipeline.analysing import Pipeline
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars.classified import it_filter
+from marscope.rules.neural.trained import Trained
 from marscope.rules.own.adding import with_stages
 from marscope.rules.plus.verdict import as_evidence
 from marscope.rules.preset_files import load_preset, save_preset
 from marscope.rules.presets import MENTIONS, UNFITTED
-from marscope.rules.search import KINDS
 from marscope.scoring.preset import Preset
 from marscope.studies.training.fitting import fit
 from marscope.studies.training.it import with_unseen_verdicts
@@ -41,8 +41,7 @@ from marscope.studies.training.mentions import calibrate_mentions, fit_mentions
 from marscope.studies.training.scores import calibrate
 
 # The share of the named terms, and the scores of the trained term's outcomes.
-NAMED = 0.5
-FOR_PRONOUNS, FOR_MENTIONS = (1.0, 0.5, 0.0), (1.0, 1.0, 0.0)
+NAMED, TRAINED = 0.5, (1.0, 1.0, 0.0)
 TEMPERATURES = (0.5, 0.75, 1, 1.5, 2)
 FOLDS = 4
 KNOWN = learned_from(SHIPPED_FILES[ENGLISH])
@@ -67,7 +66,7 @@ def with_trained_term(named: Preset) -> Preset:
         for preset, stage in ((named, named.method), (plus, MENTIONS))
         for rule in stage.indicators
     }
-    scores["LM"] = FOR_PRONOUNS * len(KINDS) + FOR_MENTIONS * len(MENTIONS.kinds)
+    scores["LM"] = TRAINED * len(Trained.kinds)
     return replace(blank(), rescored=scores, tuned_on=named.tuned_on | plus.tuned_on)
 
 

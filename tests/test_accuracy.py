@@ -28,14 +28,22 @@ def test_plus(dev):
 
 @pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
 def test_neural_on_three_documents(dev):
-    """All thirty take a minute. On these, neural has SR 92.1, RE 90.7 and CoNLL F1 75.2, and plus
+    """All thirty take a minute. On these, neural has SR 89.9, RE 88.7 and CoNLL F1 77.7, and plus
     78.7, 77.3 and 69.5. The floors leave room for a processor that rounds differently."""
     names = "fiction_lunre", "interview_gaming", "whow_overalls"
     files = [dev / f"GUM_{name}.conllu" for name in names]
     found = marscope.evaluate(*files, preset="neural", mentions="all", review=False)
     assert found.SR >= 88
     assert found.RE >= 87
-    assert found.chains.CoNLL >= 75
+    assert found.chains.CoNLL >= 76
+
+
+@pytest.mark.skipif(not has_extra(), reason="needs marscope[neural]")
+def test_neural_on_french_that_it_has_never_seen(corpora, write):
+    """These six articles have an exact CoNLL F1 of about 54."""
+    articles = (corpora / "other-languages/french/democrat-dev.jsonlines").read_text("utf-8")
+    some = write("some.jsonlines", "\n".join(articles.splitlines()[8:14]))
+    assert marscope.evaluate(some, preset="neural", review=False).chains.CoNLL >= 52
 
 
 def test_confidence_is_calibrated_on_unseen_text(dev):

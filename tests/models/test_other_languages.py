@@ -50,6 +50,12 @@ def test_each_text_of_a_batch_is_read_in_its_own_language():
 
 
 @needs_extra
+@pytest.mark.parametrize("text", ["", "…", "Oh ! " * 400])
+def test_a_text_may_have_no_mention(text):
+    assert marscope.entities(text, preset="neural", language="fr") == []
+
+
+@needs_extra
 def test_entities_have_names_types_and_kinds():
     marie, lamp, *_ = marscope.entities(FRENCH, preset="neural")
     assert [(marie.name, marie.type), (lamp.name, lamp.type)] == [

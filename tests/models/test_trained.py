@@ -143,8 +143,8 @@ def test_no_text_needs_floats_of_64_bits(text):
     assert "torch.float64" not in seen
 
 
-@pytest.mark.parametrize("text", ["", "\u200b", "It " + "é" * 900, "Ann saw her, " * 150])
-def test_a_text_may_have_no_word_or_words_and_sentences_longer_than_a_window(text):
+@pytest.mark.parametrize("text", ["", "\u200b", "!", "It " + "é" * 900, "Ann saw her, " * 150])
+def test_a_text_may_have_no_mention_or_words_and_sentences_longer_than_a_window(text):
     answers = marscope.resolve_text(text, preset="neural", mentions="all", language="en")
     pronouns = [answer for answer in answers if answer.kind == "third_person"]
     assert len(pronouns) == text.count("her") + text.count("It")

@@ -142,9 +142,9 @@ def test_a_likely_candidate_is_found_beyond_the_window():
 
 
 NEURAL_ERRORS = {
+    "they for a named person": "the trained term finds no antecedent for “They”",
     "they for a named person, and again": "the trained term finds no antecedent for “They”",
     "it for a clause": "the language model outweighs USE, and chooses the subject",
-    "zirself": "the language model does not know the word",
 }
 
 

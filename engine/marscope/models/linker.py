@@ -38,19 +38,17 @@ class NeuralLinker:
         frozen = self._network.design.frozen
         outputs = outputs[:frozen] or self._reader.layers(window, frozen)
         self._finder.read(window, outputs[-1].states, outputs)
-        if own := self._detect() if self._network.detector else self._take_parsed(window):
+        own = self._detect() if self._network.detector else self._take_parsed(window)
+        if own:
             self._link(own)
         self._finder.leave()
 
     def results(self) -> tuple[Bytes, Detections | None]:
-        found = (
-            Detections(*map(np.concatenate, zip(*self._found, strict=True)))
-            if self._found
-            else None
-        )
-        return same_entity(np.concatenate(self._choices)), found
+        columns = [np.concatenate(column) for column in zip(*self._found, strict=True)]
+        return same_entity(np.concatenate(self._choices)), Detections(*columns) if columns else None
 
     def _detect(self) -> int:
+        """Returns the number of mentions, as `_take_parsed` does."""
         spans, heads, odds, described, _ = self._finder.detect(self._given)
         chances = 1 / (1 + np.exp(-odds / SPAN_TEMPERATURE))
         kinds = described.kinds.argmax(dim=1).cpu().numpy()

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from marscope.core.arrays import Ints
+from marscope.core.pronouns import NEOPRONOUNS
 from marscope.language.discourse import Discourse
+from marscope.language.tree import Word
 
 # In word pieces. With its start and end marks, a window is as long as the model allows.
 WINDOW = 510
@@ -63,6 +65,14 @@ def stretches(pieces: Pieces, sentence_of_word: Ints, context: int) -> Iterator[
         own = end
 
 
+def _readable(word: Word) -> str:
+    """Like the parser, the encoder knows no neopronoun, and is given a stand-in."""
+    if word.pos == "PRON" and word.lower in NEOPRONOUNS:
+        stand_in = NEOPRONOUNS[word.lower]
+        return stand_in.title() if word.form.istitle() else stand_in
+    return word.form[:LONGEST_WORD]
+
+
 def _plainly_spaced(text: Discourse) -> tuple[str, list[int]]:
     """The words with plain spacing, so that wrapping makes no difference, and where each starts."""
     paragraph_starts = {block.span.start for block in text.prose.blocks}
@@ -76,7 +86,7 @@ def _plainly_spaced(text: Discourse) -> tuple[str, list[int]]:
             separator = "\n"
         else:
             separator = " "
-        parts.append(separator + word.form[:LONGEST_WORD])
+        parts.append(separator + _readable(word))
         starts.append(length + len(separator))
         length += len(parts[-1])
     return "".join(parts), starts

@@ -80,10 +80,9 @@ def to_version_5(table: Table) -> Table:
     if old.mention_calibration:
         calibration = _with_foreign(old.mention_calibration, shipped["mention_calibration"])
         table |= {"mention_calibration": calibration}
-    is_neural = old.base.lower() == "neural"
-    return (
-        table | _with_one_trained_term(old, scores, shipped["scores"]["LM"]) if is_neural else table
-    )
+    if old.base.lower() == "neural":
+        table |= _with_one_trained_term(old, scores, shipped["scores"]["LM"])
+    return table
 
 
 def _with_foreign(lists: Table, shipped: Table) -> Table:
