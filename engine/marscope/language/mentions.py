@@ -59,7 +59,8 @@ class UseOfYou(StrEnum):
 KINDS = list(Kind)
 # These have scores of their own. A clause is only ever an antecedent, and counts as OTHER.
 ANAPHORIC_KINDS = KINDS[:-1]
-ENGLISH_KINDS, FOREIGN_KINDS = ANAPHORIC_KINDS[:-3], ANAPHORIC_KINDS[-3:]
+FOREIGN_KINDS = [Kind.FOREIGN_PRONOUN, Kind.FOREIGN_NAME, Kind.FOREIGN_NOUN]
+ENGLISH_KINDS = [kind for kind in ANAPHORIC_KINDS if kind not in FOREIGN_KINDS]
 # These are taken for mentions only if they are in a chain with another.
 DOUBTFUL = (Kind.THIRD_PERSON, Kind.MODIFIER, Kind.ADVERB, Kind.CLAUSE)
 

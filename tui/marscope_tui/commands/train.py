@@ -9,7 +9,6 @@ from typer import Option, Typer
 
 from marscope.core.errors import MarscopeError
 from marscope.core.printable import harmless
-from marscope.core.progress import Progress
 from marscope.corpus.final import load_corpus, load_gold
 from marscope.evaluation.corpus import Corpus, CorpusEntry
 from marscope.evaluation.run import Run
@@ -17,10 +16,8 @@ from marscope.models import it
 from marscope.models.encoding import require_extra
 from marscope.models.storage import save_learner
 from marscope.pipeline.analysing import pipeline_for
-from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import BARE
-from marscope.scoring.preset import Method
 from marscope.studies.training import it as it_training
 from marscope.studies.tuning.validation import FOLDS
 from marscope_tui.commands import options
@@ -115,8 +112,13 @@ def train_scores(
             progress("Training the it classifier on folds", None)
             pipeline = pipeline_for(inputs)
             corpus = it_training.with_unseen_verdicts(corpus, known, start.method, pipeline)
-        more = _further_gold(also, inputs, start.method, progress, warnings)
-        more = scores.new_to_adapters(more, start.method)
+        more: list[CorpusEntry] = []
+        if also:
+            further, further_warnings = load_gold(
+                replace(inputs, paths=also), start.method, progress
+            )
+            more = scores.new_to_adapters(further.entries, start.method)
+            warnings += further_warnings
         fitted, unseen, without_filter, chains = scores.train(corpus, start, folds, progress, more)
     remark(*warnings)
     before, after = corpus.scores(start), corpus.scores(fitted)
@@ -190,18 +192,3 @@ def train_encoder(
         plan = run.Plan(corpus.entries, more, passes, from_scratch)
         remark(*run.train(plan, out, pipeline_for(inputs), progress, report))
     say(f"Wrote {out}. To use it, name it as the “adapters” of a preset file whose base is neural.")
-
-
-def _further_gold(
-    paths: list[Path] | None,
-    inputs: Inputs,
-    method: Method,
-    progress: Progress,
-    warnings: list[str],
-) -> list[CorpusEntry]:
-    """Adds to the `warnings`."""
-    if not paths:
-        return []
-    corpus, further_warnings = load_gold(replace(inputs, paths=paths), method, progress)
-    warnings += further_warnings
-    return list(corpus.entries)

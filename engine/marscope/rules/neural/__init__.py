@@ -1,1 +1,1 @@
-"""What a frozen language model adds in the preset `neural`."""
+"""What a language model adds in the preset `neural`."""

@@ -35,6 +35,16 @@ class Judged(NamedTuple):
     right_spans: int = 0
 
 
+class LabelColumns(NamedTuple):
+    """The `Labels` of the known mentions, with a tensor for each field."""
+
+    entity: Tensor
+    head: Tensor
+    kind: Tensor
+    type: Tensor
+    has_no_antecedent: Tensor
+
+
 def judge(finder: Finder, example: Example, window: Window, file: Path) -> Judged:
     finder.read(window, example.states(file))
     detected = finder.detect(example.given, example.is_whole and not example.is_own)
@@ -42,7 +52,7 @@ def judge(finder: Finder, example: Example, window: Window, file: Path) -> Judge
     mentions = finder.known.mentions
     spans = zip(mentions.first.tolist(), mentions.last.tolist(), strict=True)
     table = np.array([example.labels.get(span, Labels()) for span in spans], int)
-    gold = Gold(*example.reader.tensor(table.reshape(-1, len(Labels._fields))).T)
+    gold = LabelColumns(*example.reader.tensor(table.reshape(-1, len(Labels._fields))).T)
     own = torch.arange(len(table) - len(detected.spans), len(table), device=gold.entity.device)
 
     links = _links(finder, example, mentions, gold, own, detected.described.kinds.argmax(dim=1))
@@ -50,16 +60,6 @@ def judge(finder: Finder, example: Example, window: Window, file: Path) -> Judge
     loss = links.loss + found.loss + _descriptions(detected, gold, own, window.stretch.start)
     finder.leave()
     return Judged(loss / 100, links.links, links.right_links, found.spans, found.right_spans)
-
-
-class Gold(NamedTuple):
-    """The `Labels` of the known mentions."""
-
-    entity: Tensor
-    head: Tensor
-    kind: Tensor
-    type: Tensor
-    has_no_antecedent: Tensor
 
 
 def _spans(example: Example, window: Window, detected: Detected) -> Judged:
@@ -77,7 +77,7 @@ def _spans(example: Example, window: Window, detected: Detected) -> Judged:
     return Judged(SPAN * loss, spans=int(together), right_spans=int(both))
 
 
-def _descriptions(detected: Detected, gold: Gold, own: Tensor, start: int) -> Tensor:
+def _descriptions(detected: Detected, gold: LabelColumns, own: Tensor, start: int) -> Tensor:
     def loss(scores: Tensor, labels: Tensor) -> Tensor:
         return functional.cross_entropy(scores, labels, ignore_index=NOTHING, reduction="sum")
 
@@ -87,7 +87,12 @@ def _descriptions(detected: Detected, gold: Gold, own: Tensor, start: int) -> Te
 
 
 def _links(
-    finder: Finder, example: Example, mentions: Mentions, gold: Gold, own: Tensor, kinds: Tensor
+    finder: Finder,
+    example: Example,
+    mentions: Mentions,
+    gold: LabelColumns,
+    own: Tensor,
+    kinds: Tensor,
 ) -> Judged:
     """Any mention of the right chain will do, so their probabilities are added."""
     is_taught = (gold.entity[own] >= 0) | (gold.has_no_antecedent[own] > 0) | example.is_whole
