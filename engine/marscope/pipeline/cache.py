@@ -120,7 +120,9 @@ def _encoders() -> str:
 def _code(module: str = "") -> str:
     """A digest of the whole package, or of just what one module needs: a parse is slow to make, and
     most upgrades leave it right."""
-    files = needed_by(module) if module else [*PACKAGE.rglob("*.py"), *DATA.glob("*.*")]
+    # The networks are large, and the keys of the methods that use them have their digests.
+    data = set(DATA.glob("*.*")) - set(DATA.glob("*.safetensors"))
+    files = needed_by(module) if module else [*PACKAGE.rglob("*.py"), *data]
     return digest(_spacy_version(), *(str(zlib.crc32(f.read_bytes())) for f in sorted(files)))
 
 
