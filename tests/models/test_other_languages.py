@@ -80,6 +80,7 @@ def test_the_commands_resolve_measure_and_export(write, run, tmp_path):
     status, printed, errors = run("resolve", text, "--preset", "neural")
     assert (status, "Paul · il" in printed, errors) == (0, True, "")
     assert marscope.evaluate(gold, preset="neural").chains.CoNLL == 100
+    assert "Mentions match exactly" in run("evaluate", gold, "--preset", "neural")[1]
     out = tmp_path / "out"
     run("export", text, "--preset", "neural", "--answers", "--to", "brat", "--out", out)
     (copy,) = marscope.read(out)

@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from marscope.core.arrays import Bools
+from marscope.core.clusters import Match
 from marscope.core.document import Category, Scope
 from marscope.core.gold import Completeness
 from marscope.core.progress import Progress
@@ -13,6 +14,7 @@ from marscope.corpus.final import load_gold
 from marscope.corpus.loading import read_documents
 from marscope.corpus.merges import awaits_merge
 from marscope.evaluation.case import pronoun_cases
+from marscope.evaluation.chains.heads import HeadSource
 from marscope.evaluation.chains.metrics import ChainScores
 from marscope.evaluation.corpus import CorpusEntry, judge
 from marscope.evaluation.gap import GapScores, gap_scores
@@ -48,7 +50,8 @@ class Review:
 class Evaluation(Scores):
     """The corpus's own scores. `split` and `cataphoric` are among the N. They are an
     `upper_bound` if the preset was tuned on any of these documents. There are `chains` only with
-    all mentions in scope. `it` has the scores for that word alone."""
+    all mentions in scope. `it` has the scores for that word alone. `match` is exact if no head
+    is known, whatever was asked for."""
 
     split: int
     cataphoric: int
@@ -65,6 +68,7 @@ class Evaluation(Scores):
     where: str
     chains: ChainScores | None = None
     it: Scores | None = None
+    match: Match = Match.HEAD
 
     def to_json(self) -> dict[str, object]:
         gap = None
@@ -76,7 +80,7 @@ class Evaluation(Scores):
             "gap": gap,
             "it": self.it and self.it.to_json(),
         }
-        del found["chains"]
+        del found["chains"], found["match"]
         if self.chains:
             level = chain_level(self.chains).to_json()
             found["chains"] = self.chains.to_json() | {
@@ -101,6 +105,7 @@ def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = ""
     among = query.require(run)
     truths = list(compress(run.truths, among))
     is_parsed = any(document.prose.is_english for document in documents)
+    sources = {truth.placer.source for truth in run.chain_truths.values()}
     is_it = Query("form:it").select(run)
     review = _review(run, among, inputs.completeness, warnings)
     return Evaluation(
@@ -120,6 +125,7 @@ def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = ""
         where=where,
         chains=run.chains,
         it=run.verdicts.scores(among & is_it),
+        match=Match.EXACT if sources == {HeadSource.NONE} else inputs.convention.match,
     )
 
 

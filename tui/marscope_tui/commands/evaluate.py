@@ -37,7 +37,8 @@ def evaluate(
         print(json.dumps(result.to_json()))
         return
     of_pronouns = [_figures(result)] if result.P or not result.chains else []
-    of_chains = [chain_figures(result.chains, inputs.convention)] if result.chains else []
+    convention = inputs.convention._replace(match=result.match)
+    of_chains = [chain_figures(result.chains, convention)] if result.chains else []
     if format is not TableFormat.TABLE:
         print_results(of_pronouns + of_chains, format)
         return
