@@ -1,7 +1,7 @@
 """Every speed figure, each beside its baseline: python benchmarks/all.py CORPORA MANUAL [WORDS]
 
-CORPORA holds gum/, other-languages/ and verbs/text. See scale.py for MANUAL and WORDS. It takes
-about 25 minutes, and needs the extra neural.
+CORPORA holds gum/, litbank/, other-languages/ and verbs/text. See scale.py for MANUAL and WORDS.
+It takes about 25 minutes, and needs the extra neural.
 """
 
 import subprocess
@@ -21,6 +21,7 @@ RUNS = {
     "own_rules": [f"{corpora}/gum/dev"],
     "keys": [f"{corpora}/gum/dev"],
     "editing": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
+    "refitting": [f"{corpora}/litbank/train"],
     "team": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
     "growth": [],
 }

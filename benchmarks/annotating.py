@@ -10,31 +10,46 @@ least certain first, and so falls short of gold.
 """
 
 import asyncio
+import json
 import os
 import re
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from textual import events
+from textual.pilot import Pilot
 
 from marking import Keys, beginnings, marking
 from marscope.annotate import chain_edits, edits, moving
 from marscope.annotate.marker import occurrences
 from marscope.annotate.question import Question
 from marscope.annotate.session import Session
-from marscope.core.document import Document, Entity, Form, Mention, Scope, Span, Spans
+from marscope.core.document import (
+    NONREFERENTIAL,
+    Document,
+    Entity,
+    Form,
+    Mention,
+    Scope,
+    Span,
+    Spans,
+)
 from marscope.core.edits import Action, Edit
+from marscope.core.errors import MarscopeError
 from marscope.corpus.loading import read_documents
-from marscope.evaluation.chains.heads import Placer
+from marscope.evaluation.chains.heads import HeadSource, Placer
+from marscope.evaluation.corpus import CorpusEntry
 from marscope.export.files import Export, Target
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
 from marscope_tui.app import Marscope
 
 GOLD = re.compile(r"(Entity|SplitAnte|Bridge)=[^|\n]*")
+LAST_COLUMN = re.compile(r"(?m)^([^#].*\s)\S*[()]\S*$")
 NAMES = {
     "[": "left_square_bracket",
     "]": "right_square_bracket",
@@ -51,28 +66,42 @@ MOST_TRIES = 6
 Way = tuple[str, Keys]
 
 
+def _can_be_marked(spans: Spans, entry: CorpusEntry) -> bool:
+    """The script marks only one run of whole words in one sentence, with some letter or digit."""
+    syntax = entry.analysis.syntax
+    first, *_, last = 2 * syntax.words_in(*spans)
+    edges = Span(syntax.word_span(first).start, syntax.word_span(last).end)
+    has_word = any(map(str.isalnum, entry.document.prose.quote(edges)))
+    return (
+        spans == (edges,) and has_word and syntax.word_sentence[first] == syntax.word_sentence[last]
+    )
+
+
 class Plan:
-    """Gold's mentions of one document, without the discontinuous. A proposal that overlaps one that
-    was not proposed is its stand-in, and is to be `resized`."""
+    """Gold's mentions of one document. A proposal that overlaps one that was not proposed
+    is its stand-in, and is to be `resized`."""
 
     def __init__(self, gold: Document, session: Session) -> None:
         self.session = session
         self.entity_at: dict[Spans, Entity] = {
-            spans: entity for spans, entity in gold.annotation.entity_at.items() if len(spans) == 1
+            spans: entity
+            for spans, entity in gold.annotation.entity_at.items()
+            if _can_be_marked(spans, session.entry) and entity.type != NONREFERENTIAL
         }
         self._entities = {entity.id: entity for entity in gold.annotation.entities}
         proposed = {mention.spans: mention for mention in session.overview.markables.walk((), 1)}
         self.proposals = len(proposed)
         placer = Placer(gold, session.entry.analysis.syntax)
-        pairs = []
+        places = {spans: placer.place(Mention(spans)) for spans in {*self.entity_at, *proposed}}
+        spurious, pairs = proposed.keys() - self.entity_at.keys(), []
         for wanted in self.entity_at.keys() - proposed.keys():
-            for spans in proposed.keys() - self.entity_at.keys():
-                ours, theirs = placer.place(Mention(spans)), placer.place(Mention(wanted))
-                same_head = ours.head == theirs.head
-                is_pronoun = proposed[spans].form is Form.PRONOUN
-                if same_head or (set(ours.words) & set(theirs.words) and not is_pronoun):
+            for spans in spurious:
+                ours, theirs = places[spans], places[wanted]
+                if spans[0].start < wanted[0].end and wanted[0].start < spans[0].end:
+                    same_head = ours.head == theirs.head and placer.source is not HeadSource.NONE
                     distance = len(set(ours.words) ^ set(theirs.words))
-                    if same_head or distance <= len(theirs.words):
+                    is_pronoun = proposed[spans].form is Form.PRONOUN
+                    if same_head or (distance <= len(theirs.words) and not is_pronoun):
                         pairs.append((not same_head, distance, spans, wanted))
         self.resized: dict[Spans, Spans] = {}
         self._stand_ins: dict[Spans, Spans] = {}
@@ -148,19 +177,19 @@ class Annotator:
     def __init__(self, app: Marscope, golds: list[Document]) -> None:
         assert app.review
         self.app = app
-        self.session = session = app.review.session
+        self.session = app.review.session
         self.keys = Counter[str]()
         self.ways = Counter[str]()
-        self.plans = []
-        for number, gold in enumerate(golds):
-            session.open_document(number)
-            self.plans.append(Plan(gold, session))
-        session.open_document(0)
-        app.review.draw()
+        self.golds = golds
+        self._plans: dict[int, Plan] = {}
 
     @property
     def plan(self) -> Plan:
-        return self.plans[self.session.document]
+        """It is made when its document is opened, since the proposals may have changed by then."""
+        document = self.session.document
+        if document not in self._plans:
+            self._plans[document] = Plan(self.golds[document], self.session)
+        return self._plans[document]
 
     @property
     def case(self) -> Question:
@@ -169,14 +198,14 @@ class Annotator:
 
     # The three annotators
 
-    async def reach_gold(self, is_reader: bool) -> None:
-        for _ in self.plans:
-            prose = self.session.entry.document.prose
-            for paragraph in (block.span for block in prose.blocks):
-                await self._mend_paragraph(paragraph, is_reader)
-            # An edit may have disturbed an earlier paragraph.
-            await self._mend_paragraph(Span(0, len(prose.text)), is_reader=False)
-            await self.edit("signing off", ["Z"])
+    async def annotate_document(self, is_reader: bool) -> None:
+        prose, syntax = self.session.entry.document.prose, self.session.entry.analysis.syntax
+        sentences = sorted(set(map(syntax.sentence_span, range(len(syntax.word_start)))))
+        for passage in [block.span for block in prose.blocks] if is_reader else sentences:
+            await self._mend_paragraph(passage, is_reader)
+        # An edit may have disturbed an earlier paragraph.
+        await self._mend_paragraph(Span(0, len(prose.text)), is_reader=False)
+        await self.edit("signing off", ["Z"])
 
     async def _mend_paragraph(self, paragraph: Span, is_reader: bool) -> None:
         tries = Counter[Spans]()
@@ -216,13 +245,17 @@ class Annotator:
         return not (is_reader and case.is_open and plan.is_right(case.acceptance()))
 
     async def mend_share(self, share: float) -> None:
-        for _ in range(round(share * sum(plan.proposals for plan in self.plans))):
+        proposals = 0
+        for document in reversed(range(len(self.golds))):
+            self.session.open_document(document)
+            proposals += self.plan.proposals
+        for _ in range(round(share * proposals)):
             if not self.session.is_reached_by_doubt or self.case.is_decided:
                 await self.press("moving", ["z"], lambda: not self.case.is_decided)
             if self.case.mention.spans in self.plan.resized:
                 await self._mend(self.case.mention)
             await self._mend(self.case.mention)
-        for _ in self.plans:
+        for _ in self.golds:
             is_ready = moving.is_ready_to_sign_off(self.session)
             await self.edit("accepting the rest", ["Z"] if is_ready else ["Z", "2"])
 
@@ -351,7 +384,7 @@ class Annotator:
                 await asyncio.sleep(0)
 
     def report(self) -> None:
-        wanted = sum(len(plan.entity_at) for plan in self.plans)
+        wanted = sum(len(plan.entity_at) for plan in self._plans.values())
         keys = self.keys.total()
         print(f"{wanted} mentions of gold with {keys} keys: {keys / wanted:.2f} each")
         with_clicks = keys - self.keys["moving"] + self.ways["moving"]
@@ -360,19 +393,42 @@ class Annotator:
             print(f"  {way}: {self.ways[way]} times, {count} keys")
 
 
-async def annotate(folder: Path, golds: list[Document], who: str) -> None:
-    app = Marscope(Inputs([folder], mentions=Scope.ALL), load_preset("plus", Scope.ALL))
+@asynccontextmanager
+async def opened(app: Marscope) -> AsyncIterator[Pilot[MarscopeError]]:
     async with app.run_test(size=(80, 24)) as pilot:
-        await app.workers.wait_for_complete()
         while not app.review or app.review.work or app.screen is not app.review:
             await pilot.pause(0.1)
+        yield pilot
+
+
+async def annotate(folder: Path, golds: list[Document], who: str) -> None:
+    app = Marscope(Inputs([folder], mentions=Scope.ALL), load_preset("plus", Scope.ALL))
+    async with opened(app):
         annotator = Annotator(app, golds)
         with app.batch_update():  # Nobody is looking, so nothing need be painted.
             if who in ("", "reader"):
-                await annotator.reach_gold(is_reader=bool(who))
+                for _ in golds:
+                    await annotator.annotate_document(is_reader=bool(who))
             else:
                 await annotator.mend_share(float(who))
     annotator.report()
+
+
+def write_without_gold(golds: list[Document], folder: Path) -> None:
+    """From CoNLL-U, CoNLL-2012 or brat with a file for each document, or from jsonlines."""
+    folder.mkdir(parents=True)
+    for number, gold in enumerate(golds):
+        ending, source = gold.format, gold.source.decode()
+        if gold.format == "conllu":
+            bare = GOLD.sub("Gold=No", source)
+        elif gold.format == "conll":
+            bare = LAST_COLUMN.sub(r"\1-", source)
+        elif gold.format == "jsonlines":
+            sentences = json.loads(source.splitlines()[number])["sentences"]
+            bare = json.dumps({"doc_key": str(number), "sentences": sentences})
+        else:
+            ending, bare = "txt", source
+        (folder / f"{number:04}.{ending}").write_text(bare, encoding="utf-8")
 
 
 def main(corpus: Path, out: Path, who: str = "") -> None:
@@ -380,10 +436,7 @@ def main(corpus: Path, out: Path, who: str = "") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MARSCOPE_DATA"] = str(Path(scratch, "data"))
         folder = Path(scratch, "copies")
-        folder.mkdir()
-        for number, gold in enumerate(golds):
-            bare = GOLD.sub("Gold=No", gold.source.decode())
-            (folder / f"{number:04}.conllu").write_text(bare, encoding="utf-8")
+        write_without_gold(golds, folder)
         asyncio.run(annotate(folder, golds, who))
         Export(Inputs([folder]), Target.JSONLINES, out).run()
 

@@ -20,7 +20,6 @@ from marscope.pipeline.languages import in_scope_for
 from marscope.rewriting.entities import Entity, entities_in
 from marscope.rewriting.referents import MIN_CONFIDENCE
 from marscope.rewriting.sources import Rewritten, rewritten_file, rewritten_string
-from marscope.rules import preset_files
 from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
 from marscope.rules.own.files import Rules
@@ -29,6 +28,7 @@ from marscope.scoring.chains import Chains, chains_of
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
 from marscope.studies import summary
+from marscope.studies.learning.project import preset_for
 
 Place = str | PathLike[str]
 
@@ -54,7 +54,7 @@ def resolve(
     mentions: str = "pronouns",
 ) -> list[Answer]:
     """An answer for every pronoun in these files and folders, or for "all" their `mentions`."""
-    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    chosen = preset_for(_paths(paths), preset, mentions, rules, off, on)
     inputs = Inputs(
         _paths(paths), encoding=encoding, language=language, model=model, gold_trees=gold_trees
     ).in_project()
@@ -78,7 +78,7 @@ def resolve_text(
     cache: bool = False,
 ) -> list[Answer]:
     """An answer for every pronoun in plain text. Spans count in the string as it was given."""
-    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    chosen = preset_for([], preset, mentions, rules, off, on)
     return _resolve_strings([text], chosen, model, language, explain, cache)[0]
 
 
@@ -97,7 +97,7 @@ def resolve_texts(
     cache: bool = False,
 ) -> list[list[Answer]]:
     """The answers for each text, as `resolve_text` gives them, and several times as fast."""
-    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    chosen = preset_for([], preset, mentions, rules, off, on)
     return _resolve_strings(texts, chosen, model, language, explain, cache)
 
 
@@ -114,7 +114,7 @@ def entities(
     cache: bool = False,
 ) -> list[Entity]:
     """Everyone and everything that the text mentions, even once, in the order of first mention."""
-    chosen = preset_files.load_preset(preset, Scope.ALL, rules, off, on)
+    chosen = preset_for([], preset, Scope.ALL, rules, off, on)
     return entities_in(_resolve_string(text, chosen, model, language, cache))
 
 
@@ -131,7 +131,7 @@ def rewrite_text(
     min_confidence: float = MIN_CONFIDENCE,
 ) -> str:
     """The text with names in place of its pronouns: "Ann lost Ann's keys"."""
-    chosen = preset_files.load_preset(preset, Scope.ALL, rules, off, on)
+    chosen = preset_for([], preset, Scope.ALL, rules, off, on)
     return rewritten_string(text, _resolve_string(text, chosen, model, language), min_confidence)
 
 
@@ -159,7 +159,7 @@ def evaluate(
         raise MarscopeError(f"gold is “complete” or “partial”, not “{gold}”")
     if match not in list(Match):
         raise MarscopeError(f"match is “head” or “exact”, not “{match}”")
-    chosen = preset_files.load_preset(preset, mentions, rules, off, on)
+    chosen = preset_for(_paths(paths), preset, mentions, rules, off, on)
     named = [review] if isinstance(review, str | PathLike) else review
     files = [] if isinstance(named, bool) else list(map(Path, named))
     inputs = Inputs(

@@ -23,6 +23,7 @@ from marscope.rewriting.sources import rewritten_string
 from marscope.rules import preset_files
 from marscope.rules.presets import PRESET_FOR_USE
 from marscope.scoring.fingerprint import digest
+from marscope.studies.learning.project import preset_for
 
 # As in spaCy's own component for coreference.
 PREFIX = "coref_clusters_"
@@ -72,11 +73,11 @@ class WholeChains(NamedTuple):
 
 
 class Component:
-    """Takes the arguments of `preset_files.preset`."""
+    """Takes the arguments of `load_preset`."""
 
     def __init__(self, *options: Any) -> None:
         self._options = options
-        self._preset = preset_files.load_preset(*options)
+        self._preset = preset_for([], *options)
         self._key = digest(repr(options))
         self._asked: WeakKeyDictionary[Doc, WholeChains] = WeakKeyDictionary()
         _components.pop(self._key, None)  # The latest comes last.

@@ -1,6 +1,7 @@
 """The preset neural on texts that are not English."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,9 @@ from marscope.corpus.loading import analyse_entries, read_documents
 from marscope.models import adapters
 from marscope.models.encoding import ENGLISH, MULTILINGUAL, has_extra
 from marscope.pipeline.inputs import Inputs
+from marscope.rules.neural.trained import adapters_of
 from marscope.rules.preset_files import load_preset
+from marscope.studies.learning.project import preset_for
 from support.files import chains
 from support.screens import header, until
 
@@ -40,6 +43,17 @@ def chains_in(answers):
 @needs_extra
 def test_a_text_gets_whole_chains_with_no_further_option():
     assert chains_in(marscope.resolve_text(FRENCH, preset="neural")) == CHAINS
+
+
+@needs_extra
+def test_a_project_in_another_language_trains_the_network_further(write, monkeypatch):
+    write("project/a.jsonlines", json.dumps(GOLD))
+    monkeypatch.chdir(write("project/marscope.toml", 'version = 1\nlanguage = "fr"').parent)
+    learned = Path(adapters_of(preset_for([], "project", "all").method))
+    assert marscope.read("a.jsonlines")[0].short_digest in adapters.learned_from(learned)
+    assert chains_in(marscope.resolve_text(FRENCH, preset="project")) == CHAINS
+    learned.unlink()
+    assert Path(adapters_of(preset_for([], "project", "all").method)).exists()
 
 
 @needs_extra

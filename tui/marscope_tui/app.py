@@ -18,8 +18,10 @@ from marscope.core.errors import MarscopeError
 from marscope.corpus.team import Team
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.interrupting import interrupt_rules
+from marscope.rules.presets import PROJECT
 from marscope.scoring.preset import Preset
 from marscope.store.log import Log
+from marscope.studies.learning.project import Learner
 from marscope_tui.background import CancelledError, in_thread, keep_collections_short
 from marscope_tui.keyboard import Actions, KeyboardApp, checked_keymap
 from marscope_tui.loading import Analysed, DocumentsRead, Failed, Loader, Progressed, SystemsRead
@@ -196,10 +198,15 @@ class Marscope(KeyboardApp[MarscopeError]):
             if event.place:
                 self.review.state.has_begun = False  # Or it would save its own place as it closes.
                 save_bookmark(event.inputs, event.place)
+            inputs = replace(event.inputs, rules=self.review.trials.paths)
+            loaded, preset = session.loaded_preset, session.preset
+            if inputs.learns and inputs.project and loaded.name == PROJECT and not session.blind:
+                # There may be a newer one, or this one may know others' work on those documents.
+                loaded = preset = Learner(inputs.project, inputs, preset.own).latest(session.scope)
             self.successor = Marscope(
-                replace(event.inputs, rules=self.review.trials.paths),
-                session.loaded_preset,
-                session.preset,
+                inputs,
+                loaded,
+                preset,
                 self._make_review,
                 blind=session.blind,
                 preferences=self._preferences,

@@ -1,13 +1,14 @@
 """The entities of one document as an annotator sees them: gold's, with the proposals attached."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from marscope.annotate.letters import lasting_letter, passing_letter
-from marscope.core.arrays import NOTHING, ends_of
+from marscope.annotate.precedents import Precedents
+from marscope.core.arrays import NOTHING, Ints, ends_of
 from marscope.core.document import Entity, Form, Mention, Spans
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.proposals import Proposals
@@ -35,7 +36,8 @@ class Referent(NamedTuple):
 
 class Overview:
     """Call `follow` before reading it. An unknown mention counts with the entity that its
-    proposal leads to, so one decision carries over to all that were resolved through it."""
+    proposal leads to, so one decision carries over to all that were resolved through it.
+    `overruled` has the phrases that a precedent links to another phrase than the resolver does."""
 
     def __init__(self, entry: CorpusEntry) -> None:
         self.markables = entry.markables
@@ -52,6 +54,7 @@ class Overview:
         self._labelled: list[Entity] = []
         self._own_labels = np.array([self._own_label(p) for p in range(self._count)], int)
         self._labels = self._own_labels
+        self.overruled: dict[int, int] = {}
         self._proposed_sizes = np.zeros(0, int)
         self._referents: dict[Entity | int, Referent] = {}
         self._names: dict[Entity, str] = {}
@@ -59,9 +62,9 @@ class Overview:
         # The proposed chains by their first mentions, numbered as they come into view.
         self._passing: dict[Spans, int] = {}
 
-    def follow(self, proposals: Proposals | None, blind: bool) -> None:
+    def follow(self, proposals: Proposals | None, blind: bool, precedents: Precedents) -> None:
         """Catch up with the markables. A `blind` review shows no proposed links."""
-        state = len(self._gold.changes), proposals, blind
+        state = len(self._gold.changes), len(self.markables), proposals, blind
         if state == self._state:
             return
         self._state = state
@@ -77,12 +80,21 @@ class Overview:
                     self._chains.discard(entity)
         self._changes_seen = len(self._gold.changes)
 
-        self._labels = self._own_labels
+        self._labels, self.overruled = self._own_labels, {}
         if proposals and not blind:
             links = np.where(self.markables.is_unknown, proposals.links, NOTHING)
             self._labels = self._own_labels[ends_of(links)]
+            self._overrule(links, precedents.linked_names())
         self._proposed_sizes = np.bincount(self._labels[self.markables.is_markable])
         self._referents.clear()
+
+    def _overrule(self, links: Ints, linked_names: Mapping[int, int]) -> None:
+        """Only where the resolver would put the name into another entity."""
+        for name, linked in linked_names.items():
+            if self.markables.is_unknown[name] and self._labels[name] != self._labels[linked]:
+                links[name] = self.overruled[name] = linked
+        if self.overruled:
+            self._labels = self._own_labels[ends_of(links)]
 
     # Entities
 

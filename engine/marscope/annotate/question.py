@@ -20,6 +20,7 @@ from marscope.scoring.resolution import Resolution
 from marscope.scoring.terms import Indicator
 
 NEW_ENTITY = "a new entity"
+AS_BEFORE = "You have linked this name to it before."
 NO_BREAKDOWN = Breakdown([], [], (), ())
 # Of a mention's candidates, the best so many are listed.
 CANDIDATES = 40
@@ -63,6 +64,22 @@ class Question(Case):
     # What there is to show
 
     @cached_property
+    def _precedent(self) -> int | None:
+        """The phrase at which the annotator has linked this name, if the resolver differs."""
+        if self._asks_for_entity and self.phrase is not None and not self.run.system:
+            return self._overview.overruled.get(self.phrase)
+        return None
+
+    @property
+    def _is_resolvers(self) -> bool:
+        """Whether the answer is."""
+        return not self.run.system and self._precedent is None
+
+    @cached_property
+    def link(self) -> int:
+        return super().link if self._precedent is None else self._precedent
+
+    @cached_property
     def _decided_in(self) -> tuple[Resolution, int] | None:
         if self.phrase is None:
             return None
@@ -78,7 +95,7 @@ class Question(Case):
         if not self._asks_for_entity:
             return break_down(*self._decided_in)
         breakdown = (totals_only if self._is_by_entity else break_down)(*self._decided_in)
-        if not self.run.system:
+        if self._is_resolvers:
             return breakdown
         ranked, ruled_out = (
             [replace(candidate, chosen=candidate.phrase == self.link) for candidate in candidates]
@@ -118,7 +135,7 @@ class Question(Case):
 
     @property
     def shown_confidence(self) -> float | None:
-        return None if self.hidden or self.run.system else self.confidence
+        return self.confidence if self._is_resolvers and not self.hidden else None
 
     @property
     def answer_text(self) -> str:
@@ -137,6 +154,15 @@ class Question(Case):
         if self.entity and self.continues_a_chain:
             return self._overview.name(self._overview.of_entity(self.entity))
         return self._text_for_none
+
+    def proposed_type(self, mention: Mention) -> str:
+        """For the entity of any mention of the document, if the preset has learned types."""
+        if not self._asks_for_entity or self.hidden or not self.run.preset.lessons:
+            return ""
+        overview = self._overview
+        found = map(overview.markables.phrase_of, overview.mentions(overview.referent(mention)))
+        phrases = [phrase for phrase in found if phrase is not None]
+        return self.run.resolved(self.document).learned_type(phrases)
 
     @property
     def start(self) -> int:
@@ -184,8 +210,8 @@ class Question(Case):
         if self._is_by_entity:
             candidates = ranked
         rows = [row for row in map(self._row_for, candidates) if row]
-        if self.run.system and self._proposal and not any(row.is_answer for row in rows):
-            rows.insert(0, self._row_for_system(self._proposal))
+        if not self._is_resolvers and self._proposal and not any(row.is_answer for row in rows):
+            rows.insert(0, self._row_for_answer(self._proposal))
         if all(row.mention for row in rows):
             no_entity = self._row_for_none(None)
             comes_first = no_entity.is_answer or no_entity.is_gold
@@ -226,13 +252,13 @@ class Question(Case):
             is_answer=self._has_answer and self._proposal is None,
         )
 
-    def _row_for_system(self, answer: Mention) -> Choice:
+    def _row_for_answer(self, answer: Mention) -> Choice:
         referent = self._overview.referent(answer)
         return Choice(
             self._overview.quote(*answer.spans),
             answer.spans,
             mention=answer,
-            remark=f"The answer in {self.run.system}.",
+            remark=f"The answer in {self.run.system}." if self.run.system else AS_BEFORE,
             referent=referent,
             is_gold=self.continues_a_chain and referent.entity is self.entity,
             is_answer=True,

@@ -10,6 +10,7 @@ import numpy as np
 
 from marscope.annotate.bookmark import Bookmark
 from marscope.annotate.overview import Overview
+from marscope.annotate.precedents import Precedents, Wording
 from marscope.annotate.question import Question
 from marscope.core.arrays import Bools, Ints
 from marscope.core.clusters import Clusters
@@ -109,6 +110,10 @@ class Session:
         self._is_by_entity: bool | None = None
         self._question: Question | None = None
         self._overviews: dict[CorpusEntry, Overview] = {}
+        self._precedents: dict[CorpusEntry, Precedents] = {}
+        # The document whose proposals were last withheld, and how many changes its gold then had.
+        self._withheld_in: tuple[CorpusEntry, int] | None = None
+        self._removed_elsewhere: set[Wording] = set()
         self.run = Run.of(self._corpus(entries), preset, system)
         self._keep_to(None, {})
         self.open_document(0)
@@ -126,21 +131,40 @@ class Session:
             self.selection |= self._select(self.slice, arrived.__contains__)
         self._keep_to(self.slice, self.selection)
         self.detour_from = None
+        self._withheld_in = None
         self._forget_changes()
 
     def adopt(self, preset: Preset, entries: Sequence[CorpusEntry]) -> None:
         """Change to a preset of another method, with the same documents analysed by it."""
         scope, here = self.scope, self.bookmark
-        self._overviews.clear()
+        self._forget_entries()
         self._switch(Run.of(self._corpus(entries), preset))
         if self.scope is not scope:
             self._enter_scope(here)
+
+    def take_over(self, run: Run) -> None:
+        """Go on with a run that a thread has prepared, of the same documents and scope. If the
+        place is the first undecided mention, it is that under the new proposals too."""
+        here, was_first = self.bookmark, self.mention == self._first_undecided()
+        entries = self._prepared(run.corpus.entries)
+        is_unchanged = entries == run.corpus.entries
+        self.run = run.regraded() if is_unchanged else Run.of(Corpus(entries), run.preset)
+        self.loaded_preset = run.preset
+        self._forget_entries()
+        self._keep_to(self.slice, self.selection)
+        self._forget_changes()
+        self.return_to(here)
+        if was_first and not self.slice and (first := self._first_undecided()):
+            self.open_mention(self.document, first)
+
+    def _first_undecided(self) -> Mention | None:
+        return next((c.mention for c in cases(self.run, self.document) if not c.is_decided), None)
 
     def change_scope(self, scope: Scope, entries: Sequence[CorpusEntry]) -> None:
         """Keep the switches and the place, with the same documents analysed in the other scope."""
         here = self.bookmark
         self.run = Run.of(self._corpus(entries), in_scope(self.preset, scope), self.run.system)
-        self._overviews.clear()
+        self._forget_entries()
         self.untuned = None
         self._enter_scope(here)
 
@@ -149,6 +173,10 @@ class Session:
         if not self.narrow(self.slice):
             self.narrow(None)
         self._forget_changes()
+
+    def _forget_entries(self) -> None:
+        self._overviews.clear()
+        self._precedents.clear()
 
     def _forget_changes(self) -> None:
         """Earlier figures were of other documents or mentions, so nothing is set against them."""
@@ -211,7 +239,7 @@ class Session:
             for entry in self.corpus.entries
         ]
         self.run = Run.of(self._corpus(entries), self.preset, self.run.system)
-        self._overviews.clear()
+        self._forget_entries()
         self.narrow(None)
         self.return_to(here)
         self._forget_changes()
@@ -244,11 +272,30 @@ class Session:
 
     def overview_of(self, document: int) -> Overview:
         entry = self.corpus.entries[document]
-        self.run.markables(document)
+        self._withhold(document)
         if entry not in self._overviews:
             self._overviews[entry] = Overview(entry)
-        self._overviews[entry].follow(self.run.proposals(document), self.blind)
+        self._overviews[entry].follow(
+            self.run.proposals(document), self.blind, self.precedents(entry)
+        )
         return self._overviews[entry]
+
+    def precedents(self, entry: CorpusEntry) -> Precedents:
+        if entry not in self._precedents:
+            self._precedents[entry] = Precedents(entry)
+        self._precedents[entry].follow()
+        return self._precedents[entry]
+
+    def _withhold(self, document: int) -> None:
+        """Stop proposing what the annotator has removed, in this document or in another."""
+        entry, markables = self.corpus.entries[document], self.run.markables(document)
+        before, self._withheld_in = self._withheld_in, (entry, len(entry.key.gold.changes))
+        if self.scope is Scope.PRONOUNS or self.team or before == self._withheld_in:
+            return
+        if before is None or before[0] is not entry:
+            others = (e for e in self.corpus.entries if e is not entry and e.key.gold.history)
+            self._removed_elsewhere = {w for e in others for w in self.precedents(e).removed}
+        markables.withhold(self.precedents(entry).withheld(self._removed_elsewhere))
 
     @property
     def is_by_entity(self) -> bool:
@@ -347,6 +394,7 @@ class Session:
     def open_near(self, document: int, offset: int) -> None:
         """Go to the smallest mention at the offset, or else to the next, or else to the last."""
         if self.scope is Scope.ALL:
+            self._withhold(document)
             mention = self.run.markables(document).near(offset)
             if mention:
                 self.open_mention(document, mention)
@@ -464,6 +512,8 @@ class Session:
             self._show(self.run.regraded(with_chains=not self.has_unscored_chains))
         else:
             self._switch(Run.of(Corpus(entries), self.preset, self.run.system))
+        if self.scope is Scope.ALL:
+            self._withhold(self.document)
         return True
 
 

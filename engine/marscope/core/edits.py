@@ -23,6 +23,7 @@ class Action(StrEnum):
     ATTRIBUTE = "attribute"  # Gives its attribute `name` the value `type`, or takes it away.
     REMARK = "remark"  # Sets `unsure` and `note`.
     SIGN_OFF = "sign off"  # Says that the document is complete for a `scope`.
+    DISMISS = "dismiss"  # Says that gold is right, despite the findings whose subject is `type`.
     DISPUTE = "dispute"  # Makes it unknown. Only final gold has these, and no file.
 
 

@@ -86,6 +86,14 @@ class Workers:
         return future.result()
 
 
+def in_another_process(
+    work: Callable[[Item], Result], item: Item, waiting: Callable[[], object]
+) -> Result:
+    """A thread would take turns with the keys. As one of two workers, this leaves them a core."""
+    (result,) = Workers(jobs=2).map(work, [item], waiting)
+    return result
+
+
 def cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))

@@ -18,10 +18,12 @@ from marscope.evaluation.systems import System
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents, read_file
 from marscope.language.entity_types import types_named
+from marscope.models.encoding import has_extra
 from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars import thematic
+from marscope.rules.presets import PRESETS, PROJECT
 from marscope.scoring.preset import Method
 from marscope.store.locations import JUDGES_FILE, NAMES_JOINED_BY, with_copies
 from marscope.store.log import Log, annotator_named
@@ -133,7 +135,17 @@ def check_has_documents(inputs: Inputs) -> None:
     raise errors[0]
 
 
-def is_foreign(project: Project, language: object = None) -> bool:
+def preset_of(project: Project, language: object = None) -> str | None:
+    """The name or the file of the project's own preset, if it has one."""
+    name = project.file.preset
+    if name.lower() in PRESETS:
+        return name
+    if name and name.lower() != PROJECT:
+        return str(project.path(name))
+    return "neural" if has_extra() and _is_foreign(project, language) else None
+
+
+def _is_foreign(project: Project, language: object) -> bool:
     """Whether it is in another language than English: by the one that is named, or else by its
     first document."""
     if named := language_named(language) or language_named(project.file.language):

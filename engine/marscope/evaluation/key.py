@@ -346,6 +346,16 @@ class Key:
                 return mention
         return None
 
+    def phrases_of_gold(self) -> dict[Mention, int]:
+        """For gold's mentions: the phrase with its very words, or else the last with its head."""
+        found: dict[Mention, int] = {}
+        phrases = self._syntax.mentions
+        for number, phrase in enumerate(phrases):
+            mention = self.counterpart(phrase)
+            if mention and (mention not in found or phrases[found[mention]].spans != mention.spans):
+                found[mention] = number
+        return found
+
     def _sharing_head(self, phrase: Mention) -> list[Mention]:
         heads = self._syntax.words_in(*phrase.heads)
         known = [mention for head in heads for mention in self._headed_by.get(head, ())]

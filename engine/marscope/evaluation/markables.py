@@ -39,6 +39,7 @@ class Markables:
         for number, phrase in enumerate(self.phrases):
             self._headed_by[phrase.heads[0]].append(number)
         self._is_proposed = np.zeros(len(self.phrases), bool)
+        self._is_withheld = np.zeros(len(self.phrases), bool)
         self._start_again()
 
     def _start_again(self) -> None:
@@ -147,6 +148,12 @@ class Markables:
             self._is_proposed = is_mention
             self._revise_phrases(changed.tolist())
 
+    def withhold(self, is_withheld: Bools) -> None:
+        """These phrases are not proposed, whatever the resolver says."""
+        changed = np.flatnonzero(is_withheld != self._is_withheld)
+        self._is_withheld = is_withheld
+        self._revise_phrases(changed.tolist())
+
     def follow_gold(self) -> None:
         gold = self._key.gold
         changes = gold.changes[self._changes_seen :]
@@ -185,7 +192,8 @@ class Markables:
         for number in phrases:
             phrase = self.phrases[number]
             if self._pronouns[number] is None:
-                self.is_markable[number] = self._is_proposed[number] and self.is_unknown[number]
+                is_proposed = self._is_proposed[number] and not self._is_withheld[number]
+                self.is_markable[number] = is_proposed and self.is_unknown[number]
             else:
                 self.is_markable[number] = not (
                     self.in_gold[number] or self._key.gold.is_removed(phrase)

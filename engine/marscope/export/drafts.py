@@ -105,13 +105,17 @@ def answers_draft(entry: CorpusEntry, preset: Preset) -> Annotation:
     """With pronouns alone in scope, a chain for each noun phrase that one is resolved to. With all
     mentions, those that are alone in their chain are included."""
     chains, mentions = chains_of(entry.analysis, preset), entry.analysis.syntax.mentions
-    members: dict[int, list[Mention]] = defaultdict(list)
+    members: dict[int, list[int]] = defaultdict(list)
     is_proposed = Proposals(chains, entry, None).is_mention
     for phrase, entity in enumerate(chains.entities.tolist()):
         # Pronouns that only lead to each other are unresolved, unless whole chains are wanted.
         if is_proposed[phrase] and (chains.others or mentions[entity].form is not Form.PRONOUN):
-            members[entity].append(mentions[phrase])
-    return Annotation(tuple(Entity(f"answer {n}", tuple(chain)) for n, chain in members.items()))
+            members[entity].append(phrase)
+    entities = (
+        Entity(f"answer {first}", tuple(mentions[n] for n in own), type=chains.learned_type(own))
+        for first, own in members.items()
+    )
+    return Annotation(tuple(entities))
 
 
 def tokenised(entry: CorpusEntry, draft: Annotation) -> tuple[Spans, ...]:

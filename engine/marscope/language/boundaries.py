@@ -155,8 +155,8 @@ def _end_facts(last: int, phrase: Phrase, words: list[Word]) -> Facts:
             f"end {side}: {whole} {opener.lower} {moved.tag}",
             f"end {side}: {opener.lower} {moved.dep} after {head.dep} {head.pos}",
             f"end {side}: {opener.lower} after {head.lemma}",
-            f"end {side}: {opener.lower} after a word for {_sense(head)}",
-            f"end {side}: {opener.lower} with a word for {_sense(noun or moved)}",
+            f"end {side}: {opener.lower} after a word for {sense_of(head)}",
+            f"end {side}: {opener.lower} with a word for {sense_of(noun or moved)}",
             f"end {side}: {opener.lower} with {(noun or moved).lemma}",
             f"end {side}: {opener.lower} in a clause of {head.clause and head.clause.lemma}",
             f"end {side} by {min(abs(last - phrase.last).bit_length(), 5)}: {moved.dep}",
@@ -189,7 +189,7 @@ def _mention_facts(phrase: Phrase, kind: str, earlier: int, later: int, words: l
         f"{kind} as {head.dep} of {head.head.pos}",
         f"{kind} {head.tag} of {min(phrase.last - phrase.first + 1, 6)} words",
         f"{kind} with its noun {earlier} times before and {later} after",
-        f"{kind} for {_sense(head)}, seen {is_seen}",
+        f"{kind} for {sense_of(head)}, seen {is_seen}",
         f"{kind} with {following} after the head",
         f"{kind} shapes {_case(before)} [ {_case(head)} ] {_case(after)}",
         f"head {noun}, seen {is_seen}",
@@ -265,6 +265,6 @@ def _case(word: Word | None) -> str:
     )
 
 
-def _sense(word: Word) -> str:
+def sense_of(word: Word) -> str:
     senses = noun_senses(word.lemma) if word.pos == "NOUN" else None
     return senses.beginner if senses else word.pos

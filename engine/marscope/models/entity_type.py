@@ -40,14 +40,14 @@ def likeliest_type(mentions: Sequence[int], text: Discourse) -> str:
     """Of the entity with the mentions of these numbers."""
     phrases = text.derived(_phrases)
     if not text.prose.is_english:
-        return _learner().classes[int(text.derived(_shares)[list(mentions)].sum(axis=0).argmax())]
+        return type_names()[int(text.derived(type_shares)[list(mentions)].sum(axis=0).argmax())]
     if any(_is_firm(phrases[number], text) for number in mentions):
         return "organization"
     # "It", "they" and "this" say little, and must not outvote the one noun of a long chain.
     telling = [number for number in mentions if text.derived(possible_types)[number] != NO_SIGN]
-    votes = text.derived(_shares)[telling or list(mentions)].sum(axis=0)
+    votes = text.derived(type_shares)[telling or list(mentions)].sum(axis=0)
     families = {FAMILY_OF.get(phrases[number].head.lower) for number in mentions}
-    classes = _learner().classes
+    classes = type_names()
     if families - {None, Family.THEY} == {Family.IT}:
         votes[classes.index("person")] = 0
     return classes[int(votes.argmax())]
@@ -110,12 +110,17 @@ def _outline(word: Word) -> str:
     return f"{word.tag} {'capitals' if word.form.isupper() else word.form.isalpha()}"
 
 
-def _shares(text: Discourse) -> Floats:
+def type_names() -> list[str]:
+    return _learner().classes
+
+
+def type_shares(text: Discourse) -> Floats:
     """By mention and type. The trained network has the say on the mentions that it has found."""
-    shares = np.asarray(_learner().predict(features(text)))
+    rows = features(text)
+    shares = _learner().predict(rows) if rows else np.zeros((0, len(type_names())))
     if text.detections:
         numbers = text.derived(detection_numbers)
-        types = [list(Types).index(NAMED[name]) for name in _learner().classes]
+        types = [list(Types).index(NAMED[name]) for name in type_names()]
         shares[numbers != NOTHING] = text.detections.types[numbers[numbers != NOTHING]][:, types]
     return shares
 

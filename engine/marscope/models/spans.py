@@ -84,7 +84,7 @@ def choose_spans(text: Discourse, weights: Weights) -> ChosenSpans:
     firsts = _best([starts(phrase, text) for phrase in phrases], weights)
     lasts = _best([ends(phrase, text) for phrase in phrases], weights)
     parsed = [(phrase.first, phrase.last) for phrase in phrases]
-    spans = _nested(parsed, list(zip(firsts, lasts, strict=True)))
+    spans = nested(parsed, list(zip(firsts, lasts, strict=True)))
     first, last = np.array(spans, np.int32).reshape(-1, 2).T
     return ChosenSpans(first, last, _chances(text, weights))
 
@@ -123,7 +123,7 @@ def _best(choices: list[list[Edge]], weights: Weights) -> list[int]:
     return best
 
 
-def _nested(parsed: list[Edges], wanted: list[Edges]) -> list[Edges]:
+def nested(parsed: list[Edges], wanted: list[Edges]) -> list[Edges]:
     """Each span is as `wanted` if it then fits among the others. One may first have to make room
     for another, so there are two rounds."""
     spans = list(parsed)

@@ -60,7 +60,7 @@ class Stamped(NamedTuple):
         return len(self.columns_for(method)) == len(method.rules_and_ties)
 
 
-Content = list[Document] | list[Token] | Encoding | Stamped
+Content = list[Document] | list[Token] | Encoding | Stamped | msgspec.Struct
 
 
 def renewed(old: Stamped | None, syntax: Syntax, tables: Tables, method: Method) -> Stamped:
@@ -101,7 +101,12 @@ def analysis_key(parse: str, prose: Prose, method: Method) -> str:
     """Methods with the same rows share an entry, in which each rule has its own column. The
     mentions, and so the rows, depend on any trained network."""
     rows = method.search_fingerprint, _network(adapters_of(method))
-    return digest(parse, repr(prose.voices), *rows, _code()) + ".analysis"
+    return with_code(parse, repr(prose.voices), *rows) + ".analysis"
+
+
+def with_code(*parts: str) -> str:
+    """A digest of these, and of the whole package."""
+    return digest(*parts, _code())
 
 
 def stamp(rule: Rule) -> str:
@@ -149,6 +154,10 @@ def _spacy_version() -> str:
 
 def load_documents(key: str) -> list[Document] | None:
     return _load(key, list, list[Document])
+
+
+def load_struct(key: str, type_: type[Cached]) -> Cached | None:
+    return _load(key, lambda struct: struct, type_)
 
 
 def load_parse(key: str) -> list[Token] | None:
@@ -256,7 +265,7 @@ def contents() -> Iterator[tuple[str, int, int]]:
     parts = {
         "parser models": _files(cache_folder(), "models/**/*"),
         "parses": _files(_folder(), "*.parse"),
-        "analyses": (file for file in _files(_folder(), "*") if file[0].suffix != ".parse"),
+        "analyses": (file for file in _files(_folder(), "**/*") if file[0].suffix != ".parse"),
     }
     for name, files in parts.items():
         sizes = [status.st_size for _, status in files]
@@ -273,6 +282,11 @@ def _files(folder: Path, pattern: str) -> Iterator[tuple[Path, os.stat_result]]:
         with suppress(OSError):  # Another process may have dropped it meanwhile.
             if path.is_file():
                 yield path, path.stat()
+
+
+def folder_for(key: str) -> Path:
+    """For the files that belong to an entry. They are cleared with the cache, and never trimmed."""
+    return _folder() / f"{key}.files"
 
 
 def _folder() -> Path:

@@ -20,7 +20,8 @@ class Inputs:
     `system_names` are their names in order; one that is empty or absent is the file's.
     A `language` overrides that of the files.
     `rules` are the files of rules that the app watches. Unless the user `names_preset`, the
-    app takes the default of each scope. If any are `assigned`, only those documents are read."""
+    app takes the default of each scope. If it `learns`, its preset is the project's learned one.
+    If any are `assigned`, only those documents are read."""
 
     paths: Sequence[Path]
     _: KW_ONLY
@@ -40,6 +41,7 @@ class Inputs:
     system_names: Sequence[str] = ()
     rules: Sequence[Path] = ()
     names_preset: bool = False
+    learns: bool = False
     project: Project | None = None
     assigned: Collection[str] = ()
     workers: Workers = field(default_factory=Workers)

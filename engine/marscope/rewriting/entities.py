@@ -57,7 +57,8 @@ def entities_in(resolved: Resolved) -> list[Entity]:
         mentions = tuple(map(mention, numbers))
         chain = [phrases[number] for number in numbers]
         name = _name_of(chain, text, referents) if referents else _foreign_name(chain, mentions)
-        return Entity(name or mentions[0].text, likeliest_type(numbers, text), mentions)
+        type_ = chains.learned_type(numbers) or likeliest_type(numbers, text)
+        return Entity(name or mentions[0].text, type_, mentions)
 
     return list(map(entity, members.values()))
 

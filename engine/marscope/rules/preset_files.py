@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import tomli_w
@@ -18,13 +18,14 @@ from marscope.core.outputs import write_output
 from marscope.core.schema import StoredFormat, read_toml
 from marscope.models import animacy
 from marscope.models.adapters import SHIPPED, learned_from
+from marscope.models.lessons import MAX_LESSON, Lessons
 from marscope.rules.mars.classified import SHIPPED_IT, animacy_filter, it_filter
 from marscope.rules.neural.trained import adapters_of, trained
 from marscope.rules.own.adding import with_own, with_stages
 from marscope.rules.own.files import EXAMPLES, Rules, own_rules
 from marscope.rules.plus.verdict import Verdict, as_evidence
 from marscope.rules.preset_migration import to_version_3, to_version_4, to_version_5, with_ids
-from marscope.rules.presets import MENTIONS, PRESETS, UNFITTED, preset_for_study
+from marscope.rules.presets import MENTIONS, PRESET_NAMES, PRESETS, UNFITTED, preset_for_study
 from marscope.scoring.preset import (
     MAX_SCORE,
     MAX_WEIGHT,
@@ -40,6 +41,7 @@ from marscope.scoring.terms import Indicator, ScoreList
 MENTION_SCORES = DATA / "mentions.toml"
 MAX_WINDOW = 100
 NUMBERS_A_LINE_EACH = re.compile(r"\[\n((?: +-?[\d.e-]+,\n)+)\]")
+LessonWeight = Annotated[float, msgspec.Meta(ge=-MAX_LESSON, le=MAX_LESSON)]
 
 
 class StoredWindow(msgspec.Struct, omit_defaults=True):
@@ -65,6 +67,11 @@ class StoredTuning(msgspec.Struct):
     digests: str = ""
 
 
+class StoredLessons(msgspec.Struct, forbid_unknown_fields=True):
+    words: dict[str, LessonWeight] = {}
+    types: dict[str, dict[str, LessonWeight]] = {}
+
+
 class StoredPreset(msgspec.Struct):
     """What a file leaves out is as in its `base`. Weights and scores are checked one by one, so
     that a message can name the one that is wrong. `rules` has the file of each rule of the user's
@@ -84,6 +91,7 @@ class StoredPreset(msgspec.Struct):
     calibration: StoredCalibration = msgspec.field(default_factory=StoredCalibration)
     mention_calibration: StoredMentionCalibration | None = None
     tuned_on: StoredTuning | None = None
+    lessons: StoredLessons | None = None
 
 
 MIGRATIONS = {3: to_version_3, 4: to_version_4, 5: to_version_5}
@@ -105,13 +113,18 @@ def load_preset(
     if str(name).lower() in PRESETS:
         preset = with_own(_built_in(str(name).lower()), own)
     elif (path := Path(name)).is_file():
-        stored = _read(path)
-        preset = _applied(stored, with_own(_built_in(stored.base), own), path)
+        preset = preset_in(_content(path), path, own)
     else:
         raise MarscopeError(
-            f"no preset or file is called “{name}”; choose from {', '.join(PRESETS)}"
+            f"no preset or file is called “{name}”; choose from {', '.join(PRESET_NAMES)}"
         )
     return in_scope(preset, scope).switched(off, on)
+
+
+def preset_in(content: bytes, path: Path, own: Sequence[OwnRule] = ()) -> Preset:
+    """That of a file with this content."""
+    stored = _parsed(content, path)
+    return _applied(stored, with_own(_built_in(stored.base), own), path)
 
 
 def rules_needed(name: str) -> Collection[str]:
@@ -147,13 +160,18 @@ def _built_in(name: str) -> Preset:
 
 @cache
 def _shipped(path: Path) -> Preset:
-    stored = _read(path)
+    stored = _parsed(_content(path), path)
     return _applied(stored, UNFITTED[stored.base], path)
 
 
-def _read(path: Path) -> StoredPreset:
+def _content(path: Path) -> bytes:
     with naming(path):
-        table = read_toml(path.read_bytes())
+        return path.read_bytes()
+
+
+def _parsed(content: bytes, path: Path) -> StoredPreset:
+    with naming(path):
+        table = read_toml(content)
         stored = FORMAT.load(table)
         for key in table:
             _one_of(key, StoredPreset.__struct_fields__, "key")
@@ -167,6 +185,8 @@ def _read(path: Path) -> StoredPreset:
 
 def _applied(stored: StoredPreset, base: Preset, path: Path) -> Preset:
     """The result has the rules for all mentions, since a file may name them in either scope."""
+    if stored.lessons:
+        base = replace(base, lessons=Lessons(stored.lessons.words, stored.lessons.types))
     base = with_stages(base, Scope.ALL)
     with naming(path):
         _check_rules(stored, base, path.parent)
@@ -180,7 +200,8 @@ def _applied(stored: StoredPreset, base: Preset, path: Path) -> Preset:
             indicator = _indicator(method, id_)
             given = with_ids(indicator, scores)
             # A rule for all mentions has the shipped scores for any outcome that is left out.
-            is_partial = indicator in MENTIONS.indicators and len(given) < len(indicator.outcomes)
+            is_shared = any(rule.id == indicator.id for rule in MENTIONS.indicators)
+            is_partial = is_shared and len(given) < len(indicator.outcomes)
             rest = in_scope(base, Scope.ALL) if is_partial else base
             rescored[indicator.id] = _scores(indicator, given, rest)
         digests = stored.tuned_on.digests.split() if stored.tuned_on else []
@@ -292,8 +313,13 @@ def _one_of(name: str, known: Collection[str], kind: str) -> str:
 
 
 def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> list[str]:
+    heading = "".join(f"# {line}\n" for line in comments)
+    return write_output(path, heading.encode() + as_file(preset, path))
+
+
+def as_file(preset: Preset, path: Path) -> bytes:
     """Everything is spelt out, so that the file means the same if a default changes."""
-    method, by_kind = preset.method, preset.mention_calibration
+    method, by_kind, lessons = preset.method, preset.mention_calibration, preset.lessons
     it = method.rule("it").source
     stored = StoredPreset(
         version=FORMAT.version,
@@ -315,10 +341,10 @@ def save_preset(path: Path, preset: Preset, comments: Iterable[str] = ()) -> lis
         calibration=StoredCalibration(*preset.calibration),
         mention_calibration=by_kind and StoredMentionCalibration(*map(list, by_kind)),
         tuned_on=StoredTuning(" ".join(sorted(preset.tuned_on))) if preset.tuned_on else None,
+        lessons=StoredLessons(lessons.words, lessons.types) if lessons else None,
     )
     table = {key: value for key, value in msgspec.to_builtins(stored).items() if value}
-    body = NUMBERS_A_LINE_EACH.sub(_on_one_line, tomli_w.dumps(table))
-    return write_output(path, ("".join(f"# {line}\n" for line in comments) + body).encode())
+    return NUMBERS_A_LINE_EACH.sub(_on_one_line, tomli_w.dumps(table)).encode()
 
 
 def _adapters_option(method: Method, folder: Path) -> str | None:

@@ -108,6 +108,9 @@ UNFITTED = {
     "random": _with_default_scores(RANDOM, {"syntax", "animacy"}, 0.387, -0.969),
 }
 PRESETS = tuple(UNFITTED)
+# A project's own preset, fitted further on its gold. studies/learning makes it.
+PROJECT = "project"
+PRESET_NAMES = (*PRESETS, PROJECT)
 # The default wherever answers are used and not studied. It needs no extra.
 PRESET_FOR_USE = "plus"
 

@@ -19,10 +19,12 @@ from marscope.scoring.confidence import as_log_odds, confidences, softmax
 from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
 from marscope.scoring.resolver import Resolver
-from marscope.scoring.tables import Tables, join
+from marscope.scoring.tables import Column, Tables, join
 
 # Words that are less likely than this to be a mention are none, unless they are in a chain.
 LIKELY = 0.5
+# A project may leave out whole chains. With its lessons, the mean chance of one must reach this.
+LIKELY_CHAIN = 0.4
 
 
 class Stage:
@@ -108,17 +110,32 @@ class Chains(Memo):
         _, firsts, chain, sizes = np.unique(
             ends, return_index=True, return_inverse=True, return_counts=True
         )
-        return np.where(self._is_doubtful & (sizes[chain] == 1), NOTHING, firsts[chain])
+        is_left_out = self._is_doubtful & (sizes[chain] == 1)
+        if (column := self._spans) and self.pronouns.preset.lessons:
+            is_left_out |= (np.bincount(chain, column["chance"]) / sizes < LIKELY_CHAIN)[chain]
+        return np.where(is_left_out, NOTHING, firsts[chain])
+
+    def learned_type(self, phrases: Sequence[int]) -> str:
+        """The likeliest for the entity of these phrases, if the preset has learned any types."""
+        lessons = self.pronouns.preset.lessons
+        if not (lessons and lessons.types and phrases and (column := self._spans)):
+            return ""
+        return list(lessons.types)[int(column["types"][phrases].sum(axis=0).argmax())]
+
+    @property
+    def _spans(self) -> Column | None:
+        """The column of the rule that chooses the mentions' words, if that is on."""
+        if self.others is None or self.others.preset.method.spans in self.others.preset.off:
+            return None
+        return self.others.tables.columns[self.others.preset.method.spans]
 
     @property
     def _is_doubtful(self) -> Bools:
         """Those that are taken for mentions only if they are in a chain."""
         if self.others is None:
             return np.ones(self._phrases, bool)
-        preset = self.others.preset
-        if preset.method.spans in preset.off:
+        if (column := self._spans) is None:
             return self.analysis.syntax.is_of(*DOUBTFUL)
-        column = self.others.tables.columns[preset.method.spans]
         return np.asarray(column["needs a chain"] | (column["chance"] < LIKELY))
 
     @cached_property

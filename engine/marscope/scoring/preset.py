@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.language.discourse import Window
+from marscope.models.lessons import Lessons
 from marscope.scoring.entity_filters import EntityFilter
 from marscope.scoring.fingerprint import digest, name_of
 from marscope.scoring.pairs import Search
@@ -140,7 +141,7 @@ class Preset:
 
     `base` is the built-in preset that these come from. `tuned_on` has the digests of any documents
     that the scores were fitted to, on which they give only an upper bound. `own` are the user's
-    rules, of which the method has those that are in scope.
+    rules, of which the method has those that are in scope. Its rule `spans` follows any `lessons`.
     """
 
     name: str
@@ -153,6 +154,7 @@ class Preset:
     calibration: Calibration = field(default_factory=Calibration)
     mention_calibration: MentionCalibration | None = None
     own: tuple[OwnRule, ...] = ()
+    lessons: Lessons | None = None
 
     def is_on(self, rule: Rule) -> bool:
         return rule.id not in self.off

@@ -50,6 +50,18 @@ class Step:
         return self.records[0]
 
     @property
+    def is_dismissal(self) -> bool:
+        return any(
+            stored.edit.action is Action.DISMISS for stored in (*self.stored, *self.unplaced)
+        )
+
+    @property
+    def is_in_bulk(self) -> bool:
+        """One key press took several proposals, or took them to sign the document off."""
+        taken = sum(edit.suggested for edit in self.edits)
+        return taken > 1 or (taken == 1 and self.edits[-1].action is Action.SIGN_OFF)
+
+    @property
     def context(self) -> str:
         return next((stored.context for stored in (*self.stored, *self.unplaced)), "")
 
@@ -91,6 +103,8 @@ def _subject(edit: Edit) -> object:
         return object()
     if edit.action is Action.RELATE:
         return edit.action, edit.mention.spans, edit.antecedents[0].spans
+    if edit.action is Action.DISMISS:
+        return edit.action, edit.mention.spans, edit.type
     if edit.action is Action.ATTRIBUTE:
         return edit.action, edit.mention.spans, edit.name
     kind = "decision" if edit.action in DECISIONS else edit.action

@@ -85,8 +85,12 @@ class Log:
         return self._history.steps
 
     def steps_of(self, document: Document) -> list[Step]:
-        """Those in force."""
-        return list(self._history.in_force(document))
+        """Those in force, but for the `dismissals`, which say nothing of gold."""
+        return [step for step in self._history.in_force(document) if not step.is_dismissal]
+
+    def dismissals(self, document: Document) -> list[Edit]:
+        steps = self._history.in_force(document)
+        return [edit for step in steps if step.is_dismissal for edit in step.edits]
 
     @property
     def files(self) -> list[Path]:
@@ -123,8 +127,7 @@ class Log:
 
     def annotators(self, document: Document) -> list[str]:
         """Those who have edits of it in force."""
-        steps = self._history.in_force(document)
-        return sorted({step.record.annotator for step in steps if step.edits})
+        return sorted({step.record.annotator for step in self.steps_of(document) if step.edits})
 
     def corrections(self, document: Document) -> Corrections:
         return dict(step.correction for step in self._history.in_force(document) if step.correction)

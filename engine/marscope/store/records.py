@@ -143,6 +143,8 @@ class StoredEdit:
                 return f"{words}: {edit.name} is “{edit.type}”"
             case Action.ATTRIBUTE:
                 return f"{words}: no {edit.name}"
+            case Action.DISMISS:
+                return f"{words}: finding dismissed"
             case Action.REMARK:
                 return f"{words}: {_remarks(edit)}"
         return f"{words} → {' + '.join(others) or edit.category or 'no antecedent'}"

@@ -83,7 +83,7 @@ def _standing(
     signed_off = None
     if any(edit.action is Action.SIGN_OFF for edit in edits):
         signed_off = Scope.ALL if gold.sign_offs(Scope.ALL) else Scope.PRONOUNS
-    in_bulk = {id(edit) for step in steps if _is_in_bulk(step) for edit in step.edits}
+    in_bulk = {id(edit) for step in steps if step.is_in_bulk for edit in step.edits}
     return Standing(
         None,
         None,
@@ -95,12 +95,6 @@ def _standing(
         blind=all(edit.blind for edit in edits),
         in_bulk=sum(id(edit) in in_bulk for edit in decided),
     )
-
-
-def _is_in_bulk(step: Step) -> bool:
-    """One key press took several proposals, or took them to sign the document off."""
-    taken = sum(edit.suggested for edit in step.edits)
-    return taken > 1 or (taken == 1 and step.edits[-1].action is Action.SIGN_OFF)
 
 
 def _progress(entry: CorpusEntry, edits: Sequence[Edit], preset: Preset) -> tuple[list[Edit], int]:

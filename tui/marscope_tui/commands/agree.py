@@ -207,7 +207,7 @@ def _adjudicate(inputs: Inputs, sides: Sequence[Annotator], compared: Sequence[C
         else:
             remark("there is no dispute, so export and evaluate have all the annotators' work")
             return
-    preset = options.chosen_preset(mentions=inputs.mentions)
+    preset = options.chosen_preset([], mentions=inputs.mentions)
     screen = screen_for(max(len(each.present) for each in compared))
     run_app(Marscope(inputs, preset, screen=screen, preferences=load_preferences()))
 

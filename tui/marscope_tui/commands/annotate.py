@@ -4,14 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.project import PROJECT_FILE
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.preset_files import load_preset
+from marscope.rules.presets import PRESET_FOR_USE, PRESET_NAMES
 from marscope.store.log import annotator_named
+from marscope.studies.learning.project import Learner, is_project, project_for
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.review import ready_for_app, run_app
@@ -31,7 +33,15 @@ def annotate(
             readable=False,
         ),
     ] = None,
-    preset: options.PresetName = None,
+    preset: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FILE",
+            help="What proposes. In a project it is project, which learns, and otherwise plus.",
+            show_default=False,
+            autocompletion=lambda: PRESET_NAMES,
+        ),
+    ] = None,
     mentions: options.Mentions = Scope.ALL,
     blind: options.Blind = False,
     inputs: Annotated[Inputs, options.inputs_from(*INPUTS)],
@@ -41,7 +51,12 @@ def annotate(
         raise MarscopeError("give the files to annotate, or make a project with “marscope init”")
     inputs = replace(inputs, paths=paths, mentions=mentions, names_preset=True).in_project()
     inputs = ready_for_app(replace(inputs, assigned=_assigned(inputs)), "annotate")
-    chosen = load_preset(preset or "plus", mentions)
+    if is_project(preset):
+        inputs = replace(inputs, learns=True)
+        learner = Learner(project_for(inputs.paths), inputs)
+        chosen = learner.preset(None, mentions) if blind else learner.latest(mentions)
+    else:
+        chosen = load_preset(preset or PRESET_FOR_USE, mentions)
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
     from marscope_tui.screens.review.annotating import AnnotatingScreen

@@ -8,14 +8,14 @@ from typing import Annotated
 from typer import Context, Option
 
 from marscope.core.arrays import Bools
-from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference, levels
-from marscope.rules import preset_files
+from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.files import own_rules
-from marscope.rules.presets import PRESETS, preset_for_study
+from marscope.rules.preset_files import load_preset, rules_needed
+from marscope.rules.presets import PRESET_NAMES, preset_for_study
 from marscope.scoring.preset import Preset
 from marscope.scoring.rules import OwnRule
 from marscope.studies.diagnosis import tables
@@ -35,7 +35,7 @@ def compare(
         Option(
             metavar="[NAME=]PRESET",
             help="A preset; give it again for more.",
-            autocompletion=lambda: PRESETS,
+            autocompletion=lambda: PRESET_NAMES,
         ),
     ] = None,
     rules: options.Rules = None,
@@ -53,12 +53,11 @@ def compare(
         )
     is_alone = len(names) + len(inputs.systems) <= 1
     own = own_rules(rules or ())
-    scope = inputs.mentions
-    default = preset_for_study(scope)
+    default = preset_for_study(inputs.mentions)
     if own and is_alone and not inputs.systems:
-        presets = _without_and_with(own, *options.with_name(names[0] if names else default), scope)
+        presets = _without_and_with(own, *options.with_name(names[0] if names else default), inputs)
     else:
-        presets = _presets([default, *names] if is_alone else names, own, scope)
+        presets = _presets([default, *names] if is_alone else names, own, inputs)
 
     of_presets, of_systems = [], []
     with progress_bar() as progress:
@@ -66,7 +65,7 @@ def compare(
             corpus, warnings = load_gold(replace(inputs, systems=()), chosen.method, progress)
             of_presets.append(Run.of(corpus, chosen))
         if inputs.systems:
-            quickest = options.chosen_preset()
+            quickest = load_preset()
             corpus, warnings = load_gold(inputs, quickest.method, progress)
             of_systems = [Run.of(corpus, quickest, name) for name in inputs.named_systems]
     remark(*warnings)
@@ -90,24 +89,26 @@ def compare(
         print_results(results, format)
 
 
-def _presets(names: list[str], own: Sequence[OwnRule], scope: Scope) -> list[Preset]:
+def _presets(names: list[str], own: Sequence[OwnRule], inputs: Inputs) -> list[Preset]:
     """A rule that some preset file needs goes only to the files that need it. Any other rule goes
     to every preset, and its label says so."""
     labelled = [options.with_name(name) for name in names]
-    needed = [preset_files.rules_needed(name) for _, name in labelled]
+    needed = [rules_needed(name) for _, name in labelled]
     added = [rule for rule in own if not any(rule.id in ids for ids in needed)]
     presets = []
     for (label, name), ids in zip(labelled, needed, strict=True):
         wanted = [rule for rule in own if rule.id in ids or rule in added]
-        chosen = preset_files.load_preset(name, scope, wanted)
+        chosen = options.preset_named(inputs.paths, name, inputs.mentions, wanted)
         options.remark_on_idle_rules(chosen)
         in_play = [rule.id for rule in added if rule.id in chosen.own_ids]
         presets.append(replace(chosen, name=" + ".join([label or chosen.name, *in_play])))
     return presets
 
 
-def _without_and_with(own: Sequence[OwnRule], label: str, name: str, scope: Scope) -> list[Preset]:
-    chosen = preset_files.load_preset(name, scope, own)
+def _without_and_with(
+    own: Sequence[OwnRule], label: str, name: str, inputs: Inputs
+) -> list[Preset]:
+    chosen = options.preset_named(inputs.paths, name, inputs.mentions, own)
     options.remark_on_idle_rules(chosen)
     label = label or chosen.name
     ids = [rule.id for rule in own]

@@ -13,15 +13,15 @@ import typer
 
 from marscope import MarscopeError, __version__
 from marscope.core.project import find_project
-from marscope.corpus.loading import is_foreign
+from marscope.corpus.loading import preset_of
 from marscope.formats.finding import STANDARD_INPUT
-from marscope.models.encoding import has_extra
-from marscope.rules.presets import PRESETS
+from marscope.rules.presets import PROJECT
+from marscope.studies.learning.project import is_project
 from marscope_tui.commands.output import remark
 from marscope_tui.preferences import load_preferences
 
 COMMANDS = """review init annotate resolve try rewrite evaluate errors ablate compare probe features
-report export status history agree tune train verbs cache""".split()
+report check export status history agree tune train verbs cache""".split()
 OWN_OPTIONS = "--help -h --version --install-completion --show-completion".split()
 WITHOUT_PROJECT = ("init", "try", "cache", "verbs", "probe")
 BAD_INPUT = 2
@@ -118,7 +118,7 @@ def _defaults(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
     preferences = load_preferences()
     defaults = {option: getattr(preferences, option) for option in ("preset", "rules", "annotator")}
     if names and names[0] not in WITHOUT_PROJECT:
-        defaults |= _from_project(given)
+        defaults |= _from_project(names[0], given)
     if names[:1] in (["compare"], ["train"]):
         defaults |= {"preset": None, "rules": None}
     defaults = {option: value for option, value in defaults.items() if value}
@@ -127,7 +127,7 @@ def _defaults(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
     return defaults
 
 
-def _from_project(given: dict[str, Any]) -> dict[str, Any]:
+def _from_project(command: str, given: dict[str, Any]) -> dict[str, Any]:
     """That of the documents, or with none that of the current folder."""
     values = (given.get(name) for name in ("paths", "a", "documents"))
     named = [value for value in values if isinstance(value, str | list | tuple)]
@@ -139,10 +139,10 @@ def _from_project(given: dict[str, Any]) -> dict[str, Any]:
         return {}
     file = project.file
     defaults: dict[str, Any] = {"paths": project.documents, "mentions": file.mentions.value}
-    if file.preset:
-        is_built_in = file.preset.lower() in PRESETS
-        defaults["preset"] = file.preset if is_built_in else str(project.path(file.preset))
-    elif has_extra() and is_foreign(project, given.get("language")):
-        defaults["preset"] = "neural"
+    # The learned preset has learned the slips too, so it is no default for checking.
+    if command == "annotate" or (is_project(file.preset) and command != "check"):
+        defaults["preset"] = PROJECT
+    elif preset := preset_of(project, given.get("language")):
+        defaults["preset"] = preset
     guidelines = project.path(file.guidelines) if file.guidelines else None
     return defaults | {"guidelines": guidelines, "blind": file.blind}

@@ -1,6 +1,7 @@
 """The arguments and options that several commands take: first each alone, and then in groups."""
 
 import os.path
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,16 +15,18 @@ from marscope.core.gold import Completeness
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
-from marscope.rules import preset_files
 from marscope.rules.own.adding import without_a_row
 from marscope.rules.own.files import EXAMPLES
-from marscope.rules.presets import PRESET_FOR_USE, PRESETS, UNFITTED
+from marscope.rules.own.files import Rules as GivenRules
+from marscope.rules.presets import PRESET_FOR_USE, PRESET_NAMES, UNFITTED
 from marscope.scoring.preset import Preset
+from marscope.studies.learning.project import is_project, preset_for
 from marscope_tui.commands.groups import Group
-from marscope_tui.commands.output import ListFormat, TableFormat, remark
+from marscope_tui.commands.output import ListFormat, TableFormat, progress_bar, remark
 
 RULE_IDS = sorted({rule.id for known in UNFITTED.values() for rule in known.method.rules})
 
+PRESET_HELP = f"{', '.join(PRESET_NAMES)}, or a TOML file."
 HOW_TO_PRINT = Option(case_sensitive=False, help="How to print.")
 HowToPrintTables = Annotated[TableFormat, HOW_TO_PRINT]
 HowToPrintList = Annotated[ListFormat, HOW_TO_PRINT]
@@ -36,17 +39,17 @@ PresetName = Annotated[
     Option(
         metavar="NAME|FILE",
         # Typer would put this default in round brackets too.
-        help=f"{', '.join(PRESETS)}, or a TOML file.  [default: mars, or plus for all mentions]",
+        help=f"{PRESET_HELP}  [default: mars, or plus for all mentions]",
         show_default=False,
-        autocompletion=lambda: PRESETS,
+        autocompletion=lambda: PRESET_NAMES,
     ),
 ]
 PresetForUse = Annotated[
     str,
     Option(
         metavar="NAME|FILE",
-        help=f"{', '.join(PRESETS)}, or a TOML file.",
-        autocompletion=lambda: PRESETS,
+        help=PRESET_HELP,
+        autocompletion=lambda: PRESET_NAMES,
     ),
 ]
 Off = Annotated[
@@ -147,15 +150,28 @@ Out = Annotated[Path, Option(metavar="FILE", dir_okay=False, help="Where to writ
 
 
 def chosen_preset(
+    paths: Paths,
     preset: PresetName = None,
     off: Off = None,
     on: On = None,
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
 ) -> Preset:
-    chosen = preset_files.load_preset(preset or None, mentions, rules or (), off or (), on or ())
+    chosen = preset_named(paths, preset, mentions, rules or ()).switched(off or (), on or ())
     remark_on_idle_rules(chosen)
     return chosen
+
+
+def preset_named(
+    paths: Sequence[Path], name: str | None, scope: Scope, rules: GivenRules
+) -> Preset:
+    if not is_project(name):
+        return preset_for(paths, name or None, scope, rules)
+    warnings: list[str] = []
+    with progress_bar() as progress:
+        preset = preset_for(paths, name, scope, rules, progress=progress, warn=warnings.extend)
+    remark(*warnings)
+    return preset
 
 
 def remark_on_idle_rules(chosen: Preset) -> None:
@@ -169,13 +185,14 @@ def remark_on_idle_rules(chosen: Preset) -> None:
 
 
 def chosen_for_use(
+    paths: Paths,
     preset: PresetForUse = PRESET_FOR_USE,
     off: Off = None,
     on: On = None,
     mentions: Mentions = Scope.PRONOUNS,
     rules: Rules = None,
 ) -> Preset:
-    return chosen_preset(preset, off, on, mentions, rules)
+    return chosen_preset(paths, preset, off, on, mentions, rules)
 
 
 def with_name(given: str) -> tuple[str, str]:
@@ -235,14 +252,14 @@ def inputs_from(*names: str) -> Group:
 
 
 GOLD = ("gold", "reviews", "no_review")
-FOR_PRONOUNS = ("preset", "off", "on", "rules")
+FOR_PRONOUNS = ("paths", "preset", "off", "on", "rules")
 CHAINS = ("mentions", "match", "singletons")
 PARSING = ("model", "gold_trees", "encoding", "language")
 
 ChosenPreset = Annotated[Preset, Group(chosen_preset)]
 ChosenForPronouns = Annotated[Preset, Group(chosen_preset, only=FOR_PRONOUNS)]
 ChosenForUse = Annotated[Preset, Group(chosen_for_use)]
-ChosenForRewriting = Annotated[
+ChosenForChains = Annotated[
     Preset, Group(partial(chosen_for_use, mentions=Scope.ALL), only=FOR_PRONOUNS)
 ]
 GoldInputs = Annotated[Inputs, inputs_from("paths", *GOLD, *PARSING, "jobs")]

@@ -17,12 +17,13 @@ from marscope.corpus.loading import for_editing, read_documents
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents
 from marscope.pipeline.inputs import Inputs
-from marscope.rules import preset_files
 from marscope.rules.own.files import rule_file, rules_in
+from marscope.rules.preset_files import load_preset
 from marscope.scoring.rules import OwnRule
+from marscope.studies.learning.project import Learner, is_project, project_for
 from marscope_tui.commands import options
 from marscope_tui.commands.groups import with_groups
-from marscope_tui.commands.output import remark
+from marscope_tui.commands.output import progress_bar, remark
 from marscope_tui.preferences import load_preferences
 
 if TYPE_CHECKING:
@@ -58,9 +59,16 @@ def review(
     inputs = replace(
         inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
     )
-    loaded = preset_files.load_preset(preset or None, mentions, own)
-    chosen = loaded.switched(off or (), on or ())
-    inputs = ready_for_app(inputs, "review")
+    if is_project(preset):
+        inputs = replace(ready_for_app(inputs, "review"), learns=True)
+        learner = Learner(project_for(inputs.paths), inputs, own)
+        with progress_bar() as progress:
+            loaded = learner.preset(learner.learn(progress), mentions)
+        chosen = loaded.switched(off or (), on or ())
+    else:
+        loaded = load_preset(preset or None, mentions, own)
+        chosen = loaded.switched(off or (), on or ())
+        inputs = ready_for_app(inputs, "review")
 
     from marscope_tui.app import Marscope  # The other commands start faster without Textual.
 
@@ -91,7 +99,7 @@ def has_terminal() -> bool:
 
 
 def run_app(app: "Marscope") -> None:
-    if app.inputs.workers.are_others and sys.platform != "win32":
+    if (app.inputs.workers.are_others or app.inputs.learns) and sys.platform != "win32":
         # Worker processes need it, and it cannot be started once the app has taken over standard
         # error. Windows has no such process.
         resource_tracker.ensure_running()

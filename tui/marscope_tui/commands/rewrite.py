@@ -33,7 +33,7 @@ def rewrite(
     min_confidence: Annotated[
         float, Option(metavar="P", help="Leave a pronoun whose answer is less sure, from 0 to 1.")
     ] = MIN_CONFIDENCE,
-    preset: options.ChosenForRewriting,
+    preset: options.ChosenForChains,
     inputs: Annotated[Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs")],
 ) -> None:
     """Print the text with names in place of its pronouns."""

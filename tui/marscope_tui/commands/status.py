@@ -53,7 +53,7 @@ def status(
         if not any(document.prose.is_english for document in documents):
             inputs = replace(inputs, mentions=Scope.ALL)
         team = Team(inputs, documents, further=review or ())
-        preset = options.chosen_preset(mentions=inputs.mentions)
+        preset = options.chosen_preset([], mentions=inputs.mentions)
         rows: list[Row] = []
         finals = []
         for entry in analyse_entries(inputs, documents, preset.method, progress):

@@ -17,7 +17,6 @@ from marscope.pipeline.answers import Answer, answers
 from marscope.pipeline.batches import analyse_text, document_of
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.languages import gets_answers, in_scope_for
-from marscope.rules import preset_files
 from marscope.studies.minimal_pairs import Side, contrasts, paired_answers
 from marscope_tui.commands import options
 from marscope_tui.commands.output import print_table, progress_bar, remark, say
@@ -47,14 +46,14 @@ def try_(
         from marscope_tui.app import Marscope  # Printing starts faster without Textual.
 
         files, own = watched_rules(rules)
-        loaded = preset_files.load_preset(preset or None, rules=own)
+        loaded = options.preset_named([], preset, Scope.PRONOUNS, own)
         inputs = Inputs([], model=model, rules=files)
         chosen = loaded.switched(off or (), on or ())
         run_app(Marscope(inputs, loaded, chosen, preferences=load_preferences()))
     texts = [_text(given) for given in texts or ["-"]]
     if len(texts) > 2:
         raise MarscopeError("give one text or two, each in quotation marks")
-    chosen = options.chosen_preset(preset, off, on, mentions, rules)
+    chosen = options.chosen_preset([], preset, off, on, mentions, rules)
     with progress_bar() as progress:
         parser = find_model(model, progress)
     documents = list(map(document_of, texts))

@@ -1,14 +1,16 @@
 """Which words a mention has, and whether it is one at all."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
-from marscope.core.arrays import NOTHING
+from marscope.core.arrays import NOTHING, Ints
 from marscope.core.document import Span
 from marscope.language.discourse import Discourse
 from marscope.language.mentions import DOUBTFUL, Kind
 from marscope.language.phrases import Phrase
+from marscope.models.lessons import Lessons
 from marscope.models.spans import Status, chosen_spans
 from marscope.rules.mentions.questions import Conditions, array_facet, in_bands
 from marscope.rules.mentions.traits import Traits
@@ -48,11 +50,19 @@ def _doubt(anaphor: Traits) -> Conditions:
     return in_bands(DOUBTS, anaphor.percents[:, Status.NO_MENTION])
 
 
-def _reasons(pairs: Pairs) -> Reasons:
+def _edges(text: Discourse, lessons: Lessons | None) -> Ints:
+    """Phrases by their first and last word."""
+    if lessons:
+        return np.array(lessons.edges(text), np.int32).reshape(-1, 2)
+    return np.column_stack(text.derived(chosen_spans)[:2])
+
+
+def _reasons(lessons: Lessons | None, pairs: Pairs) -> Reasons:
     """The row "a new entity" has the anaphor's, and any other row its candidate's."""
-    text, tables, chosen = pairs.text, pairs.tables, pairs.text.derived(chosen_spans)
+    text, tables = pairs.text, pairs.tables
     doubts = text.derived(Traits).percents[:, Status.NO_MENTION].tolist()
-    found = zip(pairs.phrases, chosen.first.tolist(), chosen.last.tolist(), doubts, strict=True)
+    firsts, lasts = text.derived(_edges, lessons).T.tolist()
+    found = zip(pairs.phrases, firsts, lasts, doubts, strict=True)
     texts, numbers = Reasons.of(_reason(*each, text) for each in found)
     phrases = np.where(tables.row_phrase == NOTHING, tables.row_anaphor, tables.row_phrase)
     return Reasons(texts, numbers[phrases])
@@ -61,19 +71,25 @@ def _reasons(pairs: Pairs) -> Reasons:
 @dataclass(frozen=True, eq=False)
 class Spans(FacetedIndicator):
     """Its column also has each phrase's words, their `chance` of being a mention, and whether it
-    `needs a chain` to be one whatever that chance."""
+    `needs a chain` to be one whatever that chance. Any `lessons` change the first two, and add
+    the chances of the project's `types`."""
+
+    lessons: Lessons | None
 
     def examine(self, pairs: Pairs) -> Column:
-        chosen = pairs.text.derived(chosen_spans)
-        heads, column = pairs.syntax.phrase_head, super().examine(pairs)
+        text, heads, column = pairs.text, pairs.syntax.phrase_head, super().examine(pairs)
+        first, last = text.derived(_edges, self.lessons).T
         # The trained network can tell which modifiers and adverbs are mentions by themselves.
-        doubtful = (Kind.THIRD_PERSON, Kind.CLAUSE) if pairs.text.detections else DOUBTFUL
+        doubtful = (Kind.THIRD_PERSON, Kind.CLAUSE) if text.detections else DOUBTFUL
         arrays = {
             "needs a chain": pairs.syntax.is_of(*doubtful),
-            "words before": heads - chosen.first,
-            "words after": chosen.last - heads,
-            "chance": chosen.chance_of_mention,
+            "words before": heads - first,
+            "words after": last - heads,
+            "chance": text.derived(chosen_spans).chance_of_mention,
         }
+        if self.lessons:
+            arrays["chance"] = self.lessons.chances(text)
+            arrays["types"] = self.lessons.type_chances(text)
         return Column({**column.arrays, **arrays}, column.reasons)
 
 
@@ -100,13 +116,18 @@ def _difference(phrase: Phrase, first: int, last: int, text: Discourse) -> str:
     return f"unlike the parser's phrase, it {' and '.join(said)}"
 
 
-span = compound(
-    "SPAN",
-    "words of the mention",
-    "Weights that were learned from gold, or the network of neural, choose where each mention "
-    "begins and ends, and say how likely its words are to be a mention. An unlikely one is "
-    "proposed only if it joins a chain. With the switch off, every noun phrase is proposed, and "
-    "the boundaries stay.",
-    _doubt._replace(reasons=_reasons),
-    kind=Spans,
-)
+@cache
+def spans_with(lessons: Lessons | None) -> FacetedIndicator:
+    return compound(
+        "SPAN",
+        "words of the mention",
+        "Weights that were learned from gold, or the network of neural, choose where each mention "
+        "begins and ends, and say how likely its words are to be a mention. An unlikely one is "
+        "proposed only if it joins a chain. With the switch off, every noun phrase is proposed, "
+        "and the boundaries stay.",
+        _doubt._replace(reasons=partial(_reasons, lessons)),
+        kind=partial(Spans, lessons=lessons, digest=lessons.digest if lessons else ""),
+    )
+
+
+span = spans_with(None)

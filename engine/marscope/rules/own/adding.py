@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from marscope.core.document import Scope
+from marscope.rules.mentions.spans import spans_with
 from marscope.rules.neural.trained import adapters_of, trained
 from marscope.rules.own.guarding import scores_no_antecedent
 from marscope.rules.own.mistakes import mistake
@@ -28,7 +29,7 @@ def with_own(preset: Preset, own: Sequence[OwnRule]) -> Preset:
         return preset
     old = {one.id: one for one in preset.own}
     built_in = [rule for rule in preset.method.registry.declared if rule.id not in old]
-    for_mentions = _for_mentions(preset.method, ()).rules
+    for_mentions = _for_mentions(replace(preset, own=())).rules
     _check_ids(own, [*built_in, *MARS.rules_and_ties, *for_mentions])
 
     registry = Registry((*built_in, *_of_scope(own, Scope.PRONOUNS)))
@@ -49,7 +50,7 @@ def with_own(preset: Preset, own: Sequence[OwnRule]) -> Preset:
 def with_stages(preset: Preset, scope: Scope) -> Preset:
     """With the stage for the other mentions or without it, as the scope requires."""
     method = preset.method
-    mentions = _for_mentions(method, preset.own) if scope is Scope.ALL else None
+    mentions = _for_mentions(preset) if scope is Scope.ALL else None
     if mentions == method.mentions:
         return preset
     return replace(preset, method=replace(method, mentions=mentions))
@@ -62,12 +63,15 @@ def without_a_row(preset: Preset) -> list[str]:
     return [rule.id for rule in preset.method.indicators if scores_no_antecedent(rule)]
 
 
-def _for_mentions(pronouns: Method, own: Sequence[OwnRule]) -> Method:
+def _for_mentions(preset: Preset) -> Method:
     """The shared rules and the user's, and the trained term if the pronouns have it."""
-    rules = _of_scope(own, Scope.ALL)
-    if adapters := adapters_of(pronouns):
+    rules = _of_scope(preset.own, Scope.ALL)
+    if adapters := adapters_of(preset.method):
         rules.insert(0, trained(adapters, for_pronouns=False))
-    return replace(MENTIONS, registry=MENTIONS.registry.adding(*rules)) if rules else MENTIONS
+    if not rules and not preset.lessons:
+        return MENTIONS
+    registry = MENTIONS.registry.replacing(spans_with(preset.lessons))
+    return replace(MENTIONS, registry=registry.adding(*rules))
 
 
 def _of_scope(own: Sequence[OwnRule], scope: Scope) -> list[Rule]:

@@ -28,21 +28,20 @@ HOPELESS = 1e-4
 NO_ANTECEDENT_MARGIN = 1.25
 
 
-def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = ()) -> Preset:
+def fit(own: Corpus, start: Preset, also: Sequence[CorpusEntry] = (), hold: float = 1) -> Preset:
     """Scores are drawn towards those of `start`, so a little gold changes them a little."""
     corpus = Corpus([*own.entries, *also]) if also else own
     has_mentions = start.method.scope is Scope.ALL
     # In another language than English, pronouns are among the other mentions.
-    fitted = (
-        start if has_mentions and not own.tables.anaphors else _fit_pronouns(own, corpus, start)
-    )
+    has_pronouns = own.tables.anaphors or not has_mentions
+    fitted = fit_pronouns(own, corpus, start, hold) if has_pronouns else start
     if has_mentions:
-        fitted = fit_mentions(own.entries, fitted)
+        fitted = fit_mentions(own.entries, fitted, hold)
     seen = frozenset(entry.document.short_digest for entry in corpus.entries)
     return replace(fitted, off=start.off, tuned_on=start.tuned_on | seen)
 
 
-def _fit_pronouns(own: Corpus, corpus: Corpus, start: Preset) -> Preset:
+def fit_pronouns(own: Corpus, corpus: Corpus, start: Preset, hold: float) -> Preset:
     """The `corpus` begins with the `own` documents.
 
     Some indicators read earlier answers. The first round goes without those, and gives the answers
@@ -58,10 +57,10 @@ def _fit_pronouns(own: Corpus, corpus: Corpus, start: Preset) -> Preset:
 
     without_readers = unfiltered.switched(off=readers)
     examples = _examples(corpus, without_readers, shares, is_whole, worth=1)
-    fitted = fit_scores(without_readers, examples, FIRST_ROUND if readers else ITERATIONS)
+    fitted = fit_scores(without_readers, examples, FIRST_ROUND if readers else ITERATIONS, hold)
     if readers:
         examples = _examples(corpus, fitted, shares, is_whole, WRONGLY_RESOLVED, HOPELESS)
-        fitted = fit_scores(unfiltered, examples)
+        fitted = fit_scores(unfiltered, examples, ITERATIONS, hold)
     return replace(fitted, calibration=Calibration())
 
 

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from marscope.core.arrays import NOTHING, Array, Bools, Floats, Ints, look_up
-from marscope.core.document import Entity, Mention
+from marscope.core.document import Entity
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.corpus import CorpusEntry
 from marscope.evaluation.key import Key
@@ -33,8 +33,11 @@ HOPELESS = 1e-4
 MISSED_LINK, WRONG_LINK, FALSE_LINK = 2.7, 2.0, 1.3
 
 
-def fit_mentions(entries: Sequence[CorpusEntry], start: Preset) -> Preset:
-    """Only documents with whole chains teach: elsewhere an unlinked mention may be anything."""
+def fit_mentions(
+    entries: Sequence[CorpusEntry], start: Preset, hold: float = 1, teaches: Bools | bool = True
+) -> Preset:
+    """Only documents with whole chains teach: elsewhere an unlinked mention may be anything.
+    `teaches` goes by their phrases, and may leave out some as anaphors."""
     entries = [entry for entry in entries if entry.key.is_complete]
     if not entries or start.for_mentions is None:
         raise MarscopeError(
@@ -47,16 +50,19 @@ def fit_mentions(entries: Sequence[CorpusEntry], start: Preset) -> Preset:
     preset = start.for_mentions
     readers = [rule.id for rule in preset.active_indicators if rule.reads_answers]
     first = preset.switched(off=readers)
-    first = fit_scores(first, _examples(linker.others.resolve(first, given), entities), FIRST_ROUND)
-    examples = _examples(linker.others.resolve(first, given), entities, HOPELESS)
-    fitted = fit_scores(preset, examples, ITERATIONS)
+    examples = _examples(linker.others.resolve(first, given), entities, teaches)
+    first = fit_scores(first, examples, FIRST_ROUND, hold)
+    examples = _examples(linker.others.resolve(first, given), entities, teaches, HOPELESS)
+    fitted = fit_scores(preset, examples, ITERATIONS, hold)
     seen = {entry.document.short_digest for entry in entries}
     return replace(
         start, rescored=fitted.rescored, weights=fitted.weights, tuned_on=start.tuned_on | seen
     )
 
 
-def _examples(resolution: Resolution, entities: Ints, hopeless: float = 0) -> Examples:
+def _examples(
+    resolution: Resolution, entities: Ints, teaches: Bools | bool, hopeless: float = 0
+) -> Examples:
     """Wrong rows with a share below `hopeless` are left out."""
     tables, rows = resolution.tables, resolution.sets.rows
     # The pronoun resolver has the third-person pronouns whose entity was mentioned before.
@@ -64,8 +70,8 @@ def _examples(resolution: Resolution, entities: Ints, hopeless: float = 0) -> Ex
     is_left_out = (tables.anaphor_kind == code(Kind.THIRD_PERSON)) & (entities != NOTHING)
     is_left_out[first_mentions] = False
     right, is_new = _right_rows(tables, entities), tables.row_phrase == NOTHING
-    teaches = right[rows] | is_new[rows] | (softmax(resolution, temperature=1) >= hopeless)
-    rows = rows[teaches & ~is_left_out[resolution.sets.row_anaphor]]
+    matters = right[rows] | is_new[rows] | (softmax(resolution, temperature=1) >= hopeless)
+    rows = rows[matters & (teaches & ~is_left_out)[resolution.sets.row_anaphor]]
     begins_entity = np.bincount(tables.row_anaphor, right & is_new)[tables.row_anaphor] > 0
     margins = np.select([right, is_new, begins_entity], [0, MISSED_LINK, FALSE_LINK], WRONG_LINK)
     shares = np.ones(tables.anaphors)
@@ -120,23 +126,11 @@ def gold_entities(documents: Iterable[tuple[Key, Syntax]]) -> Ints:
     found = []
     for key, syntax in documents:
         entities = [NOTHING] * len(syntax.mentions)
-        for mention, phrase in _phrases_of_gold(key, syntax).items():
+        for mention, phrase in key.phrases_of_gold().items():
             if entity := key.gold.entity_of(mention):
                 entities[phrase] = numbers.setdefault(entity, len(numbers))
         found += entities
     return np.array(found, int)
-
-
-def _phrases_of_gold(key: Key, syntax: Syntax) -> dict[Mention, int]:
-    """One for each of gold's mentions: that with its very words, or else the last with its head."""
-    found: dict[Mention, int] = {}
-    for number, phrase in enumerate(syntax.mentions):
-        mention = key.counterpart(phrase)
-        if mention and (
-            mention not in found or syntax.mentions[found[mention]].spans != mention.spans
-        ):
-            found[mention] = number
-    return found
 
 
 def _right_rows(tables: Tables, entities: Ints) -> Bools:

@@ -22,6 +22,7 @@ from marscope.scoring.confidence import log_odds
 from marscope.scoring.preset import Calibration, Method, Preset
 from marscope.studies.training.fitting import fit
 from marscope.studies.training.mentions import calibrate_mentions
+from marscope.studies.training.softmax import FITTED_HOLD
 
 TEMPERATURES = (1, 1.5, 2, 3, 4)
 
@@ -57,11 +58,15 @@ def train(
         raise MarscopeError(f"preset {start.name} has no indicator that is on, so none to fit")
     # Scores that have seen these documents would leak into every fold.
     if start.was_tuned_on(entry.document for entry in corpus.entries):
+        if start.lessons:
+            raise MarscopeError(
+                f"{start.name} has learned from these documents; give another preset"
+            )
         start = replace(
             start, rescored=UNFITTED[start.base].rescored, weights={}, tuned_on=frozenset()
         )
     progress("Fitting", None)
-    fitted = fit(corpus, start, also)
+    fitted = _fit(corpus, start, also)
     usable = list(filter(_can_be_tested, corpus.entries))
     runs = _on_unseen(usable, start, folds, progress, also)
     if not runs:
@@ -78,6 +83,10 @@ def train(
         pool(run.corpus.scores(run.preset.switched(["it"])) for run in runs),
         chains,
     )
+
+
+def _fit(corpus: Corpus, start: Preset, also: Sequence[CorpusEntry]) -> Preset:
+    return fit(corpus, start, also, hold=FITTED_HOLD if start.tuned_on else 1)
 
 
 def _can_be_tested(entry: CorpusEntry) -> bool:
@@ -100,7 +109,7 @@ def _on_unseen(
     for number, (seen, unseen) in enumerate(held_out(entries, folds)):
         progress(f"Cross-validating, fold {number + 1}", number / folds)
         try:
-            fitted = fit(Corpus(seen), start, also)
+            fitted = _fit(Corpus(seen), start, also)
         except MarscopeError:
             return []
         runs.append(Run.of(Corpus(unseen), fitted))

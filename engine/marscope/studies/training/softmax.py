@@ -18,6 +18,9 @@ from marscope.scoring.terms import UNIT
 # Penalties, chosen by cross-validation on GUM train: on a score, and on how far it differs for one
 # kind of anaphor.
 SHARED, OF_A_KIND = 3.0, 12.0
+# Scores that are fitted already know more than a little gold can teach, and are held so much
+# harder. It was chosen on LitBank train and CRAFT train.
+FITTED_HOLD = 20.0
 ITERATIONS = 80
 FEWEST_ANAPHORS = 20
 # The penalty on a score that goes against its outcome's sign. What little is left is cut off.
@@ -36,9 +39,9 @@ class Examples(NamedTuple):
     margins: Floats
 
 
-def fit_scores(start: Preset, examples: Examples, iterations: int = ITERATIONS) -> Preset:
-    """The preset with new scores for the indicators that are on."""
-    model = Softmax(start, examples)
+def fit_scores(start: Preset, examples: Examples, iterations: int, hold: float) -> Preset:
+    """The preset with new scores for the indicators that are on. `hold` scales the penalties."""
+    model = Softmax(start, examples, hold)
     zeros = np.zeros(len(model.penalties))
     best = minimize(model.loss, zeros, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
     scores = model.scores(best.x)
@@ -55,7 +58,7 @@ class Softmax:
     """All the scores are one vector, in which each indicator has one of the `places`. They are the
     starting scores plus parameters, each of which moves a group of related scores."""
 
-    def __init__(self, start: Preset, examples: Examples) -> None:
+    def __init__(self, start: Preset, examples: Examples, hold: float) -> None:
         row_anaphor = examples.decisions.tables.row_anaphor
         anaphors = row_anaphor[examples.rows]
         can_win = np.bincount(anaphors, examples.right, len(examples.shares)) > 0
@@ -84,7 +87,8 @@ class Softmax:
             self._starting_totals += features.points(scores, start.weight(rule)) / UNIT
             matrices.append(features.matrix(len(scores)))
         self._blocks = list(_joined(matrices))
-        self._moves, self.penalties = self._parameters(start)
+        self._moves, penalties = self._parameters(start)
+        self.penalties = hold * penalties
 
     def _parameters(self, start: Preset) -> tuple[Any, Floats]:
         """A matrix of scores by parameters, and each parameter's penalty. Each group of outcomes

@@ -28,14 +28,16 @@ LEAST_WEIGHT = 0.05
 
 class Choice(NamedTuple):
     """The facts of each option, and the place of the one that gold takes. The choice of a status
-    has one list of facts, which count differently for each."""
+    or a type has one list of facts, which count differently for each. The options may have `totals`
+    to start from."""
 
     options: list[Facts]
     right: int
+    totals: Iterable[float] = ()
 
 
 def choices_in(text: Discourse, gold: Annotation) -> Iterator[Choice]:
-    in_gold = _counterparts(text, gold)
+    in_gold = counterparts(text, gold)
     for phrase, facts in zip(text.derived(all_mentions), mention_facts(text), strict=True):
         first, last, status = in_gold.get(phrase, (None, None, Status.NO_MENTION))
         yield Choice([facts], status)
@@ -45,7 +47,7 @@ def choices_in(text: Discourse, gold: Annotation) -> Iterator[Choice]:
                 yield Choice([edge.facts for edge in edges], words.index(right))
 
 
-def _counterparts(text: Discourse, gold: Annotation) -> dict[Phrase, tuple[int, int, Status]]:
+def counterparts(text: Discourse, gold: Annotation) -> dict[Phrase, tuple[int, int, Status]]:
     """For each phrase that gold has with its very words or its head, gold's first and last word."""
     syntax, phrases = text.derived(syntax_of), text.derived(all_mentions)
     with_edges = {(phrase.first, phrase.last): phrase for phrase in phrases}
@@ -66,17 +68,22 @@ def _counterparts(text: Discourse, gold: Annotation) -> dict[Phrase, tuple[int, 
 
 def fit_spans(choices: Iterable[Choice]) -> Weights:
     choices = list(choices)
-    of_edges, for_edges = _fitted([one for one in choices if len(one.options) > 1], 1)
-    others, for_statuses = _fitted([one for one in choices if len(one.options) == 1], len(Status))
+    of_edges, for_edges = fit_facts([one for one in choices if len(one.options) > 1])
+    of_status = [one for one in choices if len(one.options) == 1]
+    others, for_statuses = fit_facts(of_status, len(Status))
     padded = np.pad(for_edges, ((0, 0), (0, len(Status) - 1)))
     return Weights([*of_edges, *others], np.vstack([padded, for_statuses]))
 
 
-def _fitted(choices: list[Choice], columns: int) -> tuple[list[str], Floats]:
+def fit_facts(
+    choices: list[Choice], columns: int = 1, fewest_times: int = FEWEST_TIMES
+) -> tuple[list[str], Floats]:
     """Facts and their weights, by a softmax over each choice's options with an L2 penalty."""
     options = [facts for choice in choices for facts in choice.options]
     times = Counter(chain.from_iterable(options))
-    facts = sorted(fact for fact, count in times.items() if count >= FEWEST_TIMES)
+    facts = sorted(fact for fact, count in times.items() if count >= fewest_times)
+    if not facts:
+        return [], np.zeros((0, columns))
     numbers = {fact: number for number, fact in enumerate(facts)}
     rows = [[numbers[fact] for fact in own if fact in numbers] for own in options]
     places = np.fromiter(chain.from_iterable(rows), np.int32)
@@ -86,9 +93,10 @@ def _fitted(choices: list[Choice], columns: int) -> tuple[list[str], Floats]:
     sizes = columns * np.array([len(choice.options) for choice in choices])
     firsts = sizes.cumsum() - sizes
     right = firsts + [choice.right for choice in choices]
+    given = np.array([total for choice in choices for total in choice.totals] or 0)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        totals = (table @ weights.reshape(-1, columns)).ravel()
+        totals = given + (table @ weights.reshape(-1, columns)).ravel()
         odds = np.exp(totals - np.maximum.reduceat(totals, firsts).repeat(sizes))
         shares = odds / np.add.reduceat(odds, firsts).repeat(sizes)
         cost = PENALTY * weights @ weights / 2 - np.log(shares[right]).sum()

@@ -146,7 +146,10 @@ class EntityPane(Menu, Pane):
                 self.record(Edit(Action.DESCRIBE, mention, name=name, type=type_))
 
         title = f"The type of “{self._name_of(mention, 2 * NAME_WIDTH)}”"
-        self._ask_for_value(mention, title, self._vocabulary.types(), old.type, describe)
+        case, types = self.session.question, self._vocabulary.types()
+        proposed = case.proposed_type(mention) if case and not old.type else ""
+        dialog = value_dialog(title, types, old.type, describe, proposed)
+        self.ask(dialog, about=self._words_at_issue(mention))
 
     def action_attribute(self) -> None:
         case = self.session.question

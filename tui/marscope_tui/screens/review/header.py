@@ -8,18 +8,17 @@ from textual.binding import Binding
 from textual.message import Message
 
 from marscope.annotate import moving
-from marscope.annotate.session import Slice
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
 from marscope.rules.preset_files import save_preset
 from marscope.rules.presets import preset_for_study
 from marscope.scoring.preset import Preset
 from marscope.store.history import Step
-from marscope.studies.diagnosis.query import Query
 from marscope_tui.background import in_thread, keep_collections_short
 from marscope_tui.loading import Failed, Progressed, Reanalysed, reanalyse
 from marscope_tui.paths import new_file
 from marscope_tui.screens.review import messages
+from marscope_tui.screens.review.checking import Checking
 from marscope_tui.screens.review.dialogs.export import ask_and_export
 from marscope_tui.screens.review.dialogs.history import HistoryDialog
 from marscope_tui.screens.review.dialogs.query import QueryPrompt
@@ -40,7 +39,7 @@ class ReviewHeader(FiguresBar, Pane):
         Binding("p", "next_preset", "Next preset or system", id="preset"),
         Binding("M", "scope", "Change the scope: pronouns, or all mentions", id="scope"),
         Binding("slash", "query", "Keep to a slice: the mentions that match a query", id="query"),
-        Binding("g", "suspects", "Keep to the likely errors in gold", id="suspects"),
+        Binding("g", "check", "Check gold: list what is probably wrong", id="suspects"),
         Binding("a", "errors", "Count the errors, by cause and in other ways", id="errors"),
         Binding("v", "verbs", "See the verbs and their classes", id="verbs"),
         Binding(
@@ -242,10 +241,23 @@ class ReviewHeader(FiguresBar, Pane):
         if self.may_show_answers():
             self.ask(QueryPrompt(self.session, self.done))
 
-    def action_suspects(self) -> None:
-        if self.may_show_errors():
-            found = self.session.narrow(Slice("suspect", Query("suspect").holds))
-            self.done("Here, gold may be what is wrong" if found else "No gold is in doubt")
+    def action_check(self) -> None:
+        if self.state.is_loading:
+            self.say("Gold can be checked once every document is analysed")
+        elif not any(entry.key.gold.all_entities for entry in self.session.corpus.entries):
+            self.say("That needs gold. Annotate some mentions first.")
+        elif self.may_show_answers():
+            self.say("Checking gold")
+            Checking(self).start()
+
+    def on_checking_finished(self, event: Checking.Finished) -> None:
+        if not self.screen.is_active or self.session.blind:
+            self.say("")
+        elif findings := event.checking.standing():
+            self.say("")
+            self.ask(event.checking.dialog(findings))
+        else:
+            self.say("Nothing in gold looks wrong")
 
     def action_errors(self) -> None:
         if self.state.work:

@@ -49,7 +49,7 @@ from marscope_tui.widgets.bars import Hint, HintsBar, Item
 from marscope_tui.widgets.chain_marks import hue_of
 from marscope_tui.widgets.menu import Menu
 from marscope_tui.widgets.notices import notify_error, notify_lines
-from marscope_tui.wording import shorten
+from marscope_tui.wording import counted, shorten
 
 CATCH_UP_SECONDS = 1
 BOOKMARK_SECONDS = 5
@@ -94,8 +94,8 @@ class ReviewScreen(Screen[None]):
         self.state = state = ReviewState(session, inputs, document_count)
         state.work = "analysing" if state.is_loading else ""
         self.message = ""
-        # What `=` would merge, for as long as the message offers it.
-        self.offered_merge: Edit | None = None
+        # The edits that `=` would make, for as long as the message offers them.
+        self.offer: list[Edit] = []
         # What has been typed of a chain's letter, or None if no letter is asked for.
         self._typed: str | None = None
         self.chain_work = ChainWork(self, state, partial(self.draw, keep_cursor=True))
@@ -261,7 +261,7 @@ class ReviewScreen(Screen[None]):
 
     @on(Menu.Moved)
     def _follow_cursor(self) -> None:
-        if self.offered_merge:
+        if self.offer:
             self.say("")
         self._draw_choice()
 
@@ -280,7 +280,7 @@ class ReviewScreen(Screen[None]):
     def say(self, message: str) -> None:
         """Show a message beside the hints, until the next action."""
         self.message = message
-        self.offered_merge = None
+        self.offer = []
         self._draw_footer()
 
     def _draw_footer(self) -> None:
@@ -318,7 +318,7 @@ class ReviewScreen(Screen[None]):
         """Show what an action of the user's has done."""
         self.state.has_begun = True
         self.message = message
-        self.offered_merge = self._typed = None
+        self.offer, self._typed = [], None
         self.welcome.dismiss()
         self.draw()
 
@@ -407,12 +407,20 @@ class ReviewScreen(Screen[None]):
         self.done(message)
         if offer and self.session.document == before.document:
             self._offer_merge(offer)
+        elif made[0].action is Action.REMOVE and self.session.document == before.document:
+            self._offer_removals(before)
+
+    def _offer_removals(self, removed: Question) -> None:
+        if others := self.session.precedents(removed.entry).others_like(removed.mention):
+            words, rest = shorten(removed.text, 18), counted(len(others), "other")
+            self.say(f"✓ saved · “{words}” is no longer proposed · = removes {rest}")
+            self.offer = [Edit(Action.REMOVE, other) for other in others]
 
     def _offer_merge(self, merge: Edit) -> None:
         quote = self.session.entry.document.prose.quote
         picked, answer = (shorten(quote(*m.spans), 18) for m in (merge.mention, *merge.antecedents))
         self.say(f"✓ saved · “{picked}” and “{answer}” seem one entity: = merges")
-        self.offered_merge = merge
+        self.offer = [merge]
 
     @on(Menu.Chosen)
     def action_confirm(self) -> None:
@@ -466,8 +474,8 @@ class ReviewScreen(Screen[None]):
             self.say(f"This is the only mention with the letter {letter}")
 
     def action_merge(self) -> None:
-        if self.offered_merge:
-            self._save(partial(recording.record, self.session, self.offered_merge))
+        if self.offer:
+            self._save(partial(recording.record, self.session, *self.offer))
         elif choice := self.choice:
             self.entities.merge_with(choice)
 

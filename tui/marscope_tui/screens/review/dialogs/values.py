@@ -17,15 +17,23 @@ HINT = "Type to find a value in use, or to give a new one."
 
 
 def value_dialog(
-    title: str, values: Values, current: str | None, chosen: Callable[[str], None]
+    title: str,
+    values: Values,
+    current: str | None,
+    chosen: Callable[[str], None],
+    proposed: str = "",
 ) -> Dialog[str]:
-    """With None for the `current` value, there is nothing to take away."""
+    """With None for the `current` value, there is nothing to take away. The highlight starts on a
+    `proposed` value, and else on the current one."""
     rows = list(values.listed)
+    if proposed and not values.is_closed:
+        rows = list(dict.fromkeys([*rows, proposed]))
     if current is not None:
         # Enter keeps the current value, even one that is not in the scheme.
         rows = list(dict.fromkeys([*rows, current, NO_VALUE]))
     dialog = (ListedValueDialog if values.is_closed else TypedValueDialog)(title, rows, chosen)
-    dialog.options.cursor = 0 if current is None else rows.index(current)
+    start = proposed if proposed and proposed in rows else current
+    dialog.options.cursor = 0 if start is None else rows.index(start)
     return dialog
 
 

@@ -1,0 +1,1 @@
+"""The preset "project": a project's own preset, fitted further on its gold."""
