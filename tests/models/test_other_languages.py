@@ -153,7 +153,7 @@ def test_marking_steps_through_the_networks_phrases(write):
 def test_without_the_extra_a_project_says_in_one_line_how_to_install_it(
     write, run, tmp_path, monkeypatch
 ):
-    for module in ("marscope_tui.commands.main", "marscope.pipeline.languages"):
+    for module in ("marscope.corpus.loading", "marscope.pipeline.languages"):
         monkeypatch.setattr(f"{module}.has_extra", lambda: False)
     write("texts/a.txt", FRENCH)
     run("init", tmp_path)

@@ -34,6 +34,9 @@ def check(session):
         session.toggle_layout()
     rows = [row for row in questions[True].choices if not row.parts]
     (answer,) = (row for row in rows if row.is_answer)
+    if questions[True].precedent is not None:  # The proposal is the annotator's own.
+        assert {row.share for row in rows} == {questions[False].shown_confidence} == {None}
+        return 0
     assert answer.share == questions[False].shown_confidence == questions[True].confidence
     assert all((row.share or 0) <= answer.share for row in rows)
     assert sum(row.share or 0 for row in rows) <= 1 + 1e-9

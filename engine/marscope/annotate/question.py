@@ -64,7 +64,7 @@ class Question(Case):
     # What there is to show
 
     @cached_property
-    def _precedent(self) -> int | None:
+    def precedent(self) -> int | None:
         """The phrase at which the annotator has linked this name, if the resolver differs."""
         if self._asks_for_entity and self.phrase is not None and not self.run.system:
             return self._overview.overruled.get(self.phrase)
@@ -73,11 +73,11 @@ class Question(Case):
     @property
     def _is_resolvers(self) -> bool:
         """Whether the answer is."""
-        return not self.run.system and self._precedent is None
+        return not self.run.system and self.precedent is None
 
     @cached_property
     def link(self) -> int:
-        return super().link if self._precedent is None else self._precedent
+        return super().link if self.precedent is None else self.precedent
 
     @cached_property
     def _decided_in(self) -> tuple[Resolution, int] | None:

@@ -207,7 +207,8 @@ def _title(session: Session, case: Question) -> Content:
     if case.is_removed:
         parts.append((" · no mention", "$text-warning"))
     elif session.is_by_entity and case.is_open and not case.hidden:
-        parts.append((" · proposed", "$text-muted"))
+        how = "" if case.precedent is None else " as you have linked this name"
+        parts.append((f" · proposed{how}", "$text-muted"))
     elif not session.is_by_entity or (case.is_wrong and not (case.hidden or session.hides_figures)):
         parts += _judgement(case)
     if case.is_decided:
