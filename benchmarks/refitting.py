@@ -53,6 +53,7 @@ async def time_keys(folder: Path) -> None:
             before = len(history)
             return await press(app, "enter", lambda: len(history) > before)
 
+        await edit()  # The first one creates the review file, with or without learning.
         busy = []
         while learning.is_busy:
             busy.append(await edit())

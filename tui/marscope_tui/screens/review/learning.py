@@ -87,7 +87,9 @@ class Learning:
             notify_warning(self._screen, f"Nothing new was learned: {error}")
             return
         run = Run.of(Corpus(edited), preset)
-        _ = run.chains  # The first edit would wait for them.
+        # The first edit would wait for these counts. While a thread works out `run.chains`,
+        # Python 3.11 locks that property of every run.
+        run.scored({document: run.clusters(document) for document in run.chain_truths})
         self.ready = run
         notify_lines(self._screen, *_news(learned))
 
