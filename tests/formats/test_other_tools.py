@@ -345,3 +345,58 @@ def test_a_dialect_is_exported_in_the_common_form(write, run, tmp_path, tool, to
     assert run("export", path, "--to", to, "--out", tmp_path / "out")[0] == 0
     (document,) = marscope.read(tmp_path / "out")
     assert (document.format, listed(document)) == (to, [CHAIN])
+
+
+def test_allennlp_counts_the_words_of_its_document(write):
+    words = "Nina fixed the fence . She painted it .".split()
+    output = {"document": words, "top_spans": [], "clusters": [[[0, 0], [5, 5]], [[2, 3], [7, 7]]]}
+    (document,) = marscope.read(write("d.json", json.dumps(output)))
+    assert list(chains(document).values()) == [["Nina", "She"], ["the fence", "it"]]
+
+
+@pytest.mark.parametrize(("answer", "found"), [("accept", [["Nina", "She"]]), ("ignore", [])])
+def test_prodigy_links_spans_and_tokens_in_accepted_tasks(write, answer, found):
+    nina, she = {"start": 0, "end": 4, "label": "NP"}, {"start": 11, "end": 14, "label": None}
+    relations = [{"head": 0, "child": 3, "head_span": nina, "child_span": she, "label": "COREF"}]
+    task = {"text": "Nina left. She ran.", "spans": [nina], "relations": relations}
+    (document,) = marscope.read(write("d.jsonl", json.dumps(task | {"answer": answer})))
+    assert list(chains(document).values()) == found
+    assert bool(document.warnings) == (not found)
+
+
+def mmax(write, markables, folder="Markables", words="Zoë met Bob It rained , so they all went in"):
+    numbered = "".join(f'<word id="w{n}">{w}</word>' for n, w in enumerate(words.split(), 1))
+    head = '<?xml version="1.0" encoding="ISO-8859-1"?>\r\n<!DOCTYPE words SYSTEM "words.dtd">'
+    write("Basedata/d_words.xml", f"{head}<words>{numbered}</words>".encode("latin-1"))
+    for level, own in (("coref", markables), ("sentence", ['span="w1..w3"', 'span="w4..w11"'])):
+        lines = "".join(f'<markable id="m{n}" {one}/>' for n, one in enumerate(own, 1))
+        write(f"{folder}/d_{level}_level.xml", f'<markables xmlns="{level}">{lines}</markables>')
+    return write("d.mmax", "<mmax_project><words>d_words.xml</words></mmax_project>")
+
+
+def test_mmax2_has_sets_split_antecedents_and_sentences(write):
+    markables = [
+        'span="w1" coref_set="a"',
+        'span="w3" coref_class="empty"',
+        'span="w4" reference="non_referring"',
+        'span="w8,w9" coref_set="b" multiple_phrase_antecedents="phrase:m1;m2"',
+    ]
+    (document,) = marscope.read(mmax(write, markables, "markables").parent)
+    assert chains(document) == {"a": ["Zoë"], "m2": ["Bob"], "m3": ["It"], "b": ["they … all"]}
+    *_, it, they = document.annotation.entities
+    assert (it.type, they.parts) == ("nonreferential", ("a", "m2"))
+    assert list(map(len, document.prose.sentences)) == [3, 8]
+
+
+def test_mmax2_follows_its_common_paths_and_every_change(write, run):
+    write("common_paths.xml", "<common_paths><markable_path>M\\</markable_path></common_paths>")
+    markables = ['span="w1..w3" coref_class="a"', 'span="w8" coref_class="a"']
+    assert "They" not in run("resolve", mmax(write, markables, "M"))[1]
+    path = mmax(write, markables, "M", words="Zoë and Bob It rained , so They all went in")
+    assert "They" in run("resolve", path)[1]
+    assert chains(marscope.read(path)[0]) == {"a": ["Zoë and Bob", "They"]}
+
+
+def test_a_markable_outside_the_words_is_named(write, run):
+    status, _, errors = run("evaluate", mmax(write, ['span="w1..w99" coref_class="a"']))
+    assert status and "m1 has the span “w1..w99”" in errors

@@ -79,17 +79,17 @@ def _ways_to_compare(document: Document) -> Iterator[Characters]:
         yield Characters(visible.text, [offsets[offset] for offset in visible.offsets])
 
 
-def spelled_out(prose: Prose) -> tuple[str, list[int]]:
+def spelled_out(prose: Prose, part: Span | None = None) -> tuple[str, list[int]]:
     """The text with "dele" for "du", and the offset in the prose of each of its characters."""
     pieces: list[str] = []
     offsets: list[int] = []
-    done = 0
-    for (start, end), form, _ in prose.spellings:
+    done, stop = part = part or Span(0, len(prose.text))
+    for (start, end), form, _ in prose.spellings_in(part):
         letters = form.replace(" ", "")
         pieces += prose.text[done:start], letters
         offsets += [*range(done, start), start, *[end - 1] * (len(letters) - 1)]
         done = end
-    return "".join(pieces) + prose.text[done:], [*offsets, *range(done, len(prose.text))]
+    return "".join(pieces) + prose.text[done:stop], [*offsets, *range(done, stop)]
 
 
 def _characters(text: str, spans: Iterable[Span]) -> Characters:

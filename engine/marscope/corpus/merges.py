@@ -21,7 +21,7 @@ from marscope.rules.preset_files import load_preset
 from marscope.scoring.chains import chains_of
 
 # These tools leave it to the project which mentions are linked.
-ANNOTATION_TOOLS = ("brat", "doccano", "label-studio")
+ANNOTATION_TOOLS = ("brat", "doccano", "label-studio", "prodigy")
 
 
 def may_lack_merges(entry: CorpusEntry) -> bool:

@@ -19,27 +19,37 @@ from marscope.evaluation.answer_lists import (
 from marscope.evaluation.key import Key, State
 from marscope.evaluation.unresolved import Unresolved, if_unresolved
 from marscope.formats.reading import PREDICTED_FIRST, find_documents, read_file, warnings_of
+from marscope.formats.recognising import is_document
+from marscope.formats.replies.reader import JSON_ENDINGS, Replies, said_in
 from marscope.scoring.analysis import Analysis
 
 
 class System:
-    """Chains in any format that marscope reads, or a list of answers such as `resolve` prints."""
+    """Chains in any format that marscope reads, a language model's replies, or a list of answers
+    such as `resolve` prints."""
 
     def __init__(self, path: Path, documents: Sequence[Document]) -> None:
         self.path = path
         self._counterparts: dict[Document, Document] = {}
         self._alignments: dict[Document, Alignment] = {}
         self._answers: dict[Document, list[ListedAnswer]] = {}
-        if is_list_of_answers(path):
+        self._replies = Replies(documents)
+        if is_list_of_answers(path) and not said_in(path):
             with naming(path):
                 self._answers = read_answers(unify_line_ends(decode(path.read_bytes())), documents)
             # A document without pronouns has no lines, so only a list that fits none is refused.
             missing = [] if self._answers else documents
         else:
             theirs = []
-            for file in find_documents([path]):
-                theirs += read_file(file, readers=PREDICTED_FIRST)
-            self._counterparts = counterparts(documents, theirs)
+            for file in find_documents([path], wanted=_is_output):
+                if said := said_in(file):
+                    self._replies.add(said)
+                else:
+                    theirs += read_file(file, readers=PREDICTED_FIRST)
+            with naming(path):
+                replied_to = self._replies.counterparts()
+            # A folder of output may hold the plain texts too.
+            self._counterparts = replied_to | counterparts(documents, theirs)
             missing = [document for document in documents if document not in self._counterparts]
         if missing:
             raise MarscopeError(
@@ -92,7 +102,7 @@ class System:
     def warnings(self) -> list[str]:
         """Those about the system's files, and one if it links nothing at all."""
         theirs = self._counterparts.values()
-        warnings = warnings_of(theirs)
+        warnings = warnings_of(theirs) + [f"{self.path}: {one}" for one in self._replies.warnings]
         entities = (entity for document in theirs for entity in document.annotation.entities)
         answers = (answer for listed in self._answers.values() for answer in listed)
         has_chain = any(len(entity.mentions) > 1 for entity in entities)
@@ -103,6 +113,10 @@ class System:
                 "check that this is its output and not its input"
             )
         return warnings
+
+
+def _is_output(file: Path) -> bool:
+    return is_document(file) or (file.suffix.lower() in JSON_ENDINGS and bool(said_in(file)))
 
 
 def _carried(mention: Mention, alignment: Alignment) -> Mention:

@@ -44,6 +44,7 @@ UNREAD = {
     "conll": "the other columns of CoNLL-2012",
     "brat": "brat's own labels, events and notes",
     "webanno": "WebAnno's other features and layers",
+    "mmax2": "MMAX2's other attributes and levels",
     "gap": "GAP's wrong names, and right ones that follow the pronoun",
 }
 MOST_NAMED = 3

@@ -11,7 +11,18 @@ from typing import TextIO
 from marscope.core.document import Block, Document, Prose, Span
 from marscope.core.errors import EmptyError, MarscopeError, naming
 from marscope.core.text import decode, storable, unify_line_ends
-from marscope.formats import doccano, gap, html, label_studio, markdown, plain, sidecar, wino
+from marscope.formats import (
+    doccano,
+    gap,
+    html,
+    label_studio,
+    markdown,
+    mmax2,
+    plain,
+    prodigy,
+    sidecar,
+    wino,
+)
 from marscope.formats.brat.reader import Standoff, with_mark
 from marscope.formats.chains import shared_mentions
 from marscope.formats.conll import reader as conll
@@ -43,6 +54,7 @@ READERS: dict[str, Reader] = {
     "json": jsonlines.read_json,
     "doccano": doccano.read,
     "label-studio": label_studio.read,
+    "prodigy": prodigy.read,
     "webanno": webanno.read,
     "gap": gap.read,
     "winobias": wino.read_winobias,
@@ -62,11 +74,13 @@ MOST_WARNINGS = 5
 
 
 def find_documents(
-    paths: Iterable[Path], warn: Callable[[str], object] = lambda warning: None
+    paths: Iterable[Path],
+    warn: Callable[[str], object] = lambda warning: None,
+    wanted: Callable[[Path], bool] = is_document,
 ) -> list[Path]:
     paths = list(paths)
     named = [path for path in paths if path != STANDARD_INPUT]
-    files = without_exports(find_files(named, ENDINGS, is_document), named, warn)
+    files = without_exports(find_files(named, ENDINGS, wanted), named, warn)
     return [STANDARD_INPUT, *files] if STANDARD_INPUT in paths else files
 
 
@@ -82,7 +96,10 @@ def read_file(
         if format_ == "text" and not brat_file:
             format_ = format_of_annotation(text) or format_
         name = "stdin" if is_piped else storable(path.stem)
-        documents = readers[format_](unify_line_ends(text), name)
+        if format_ == "mmax2":
+            documents = [mmax2.read(path, name)]
+        else:
+            documents = readers[format_](unify_line_ends(text), name)
         if brat_file and not documents[0].prose.blocks:
             documents = [_as_one_paragraph(documents[0])]
         if not any(document.prose.blocks for document in documents):
@@ -103,18 +120,22 @@ def read_file(
     return [_with_warnings(document, is_alone=len(documents) == 1) for document in documents]
 
 
-def sources_of(path: Path) -> tuple[bytes, bytes | None] | None:
-    """The bytes of a file, and of any annotation beside it. None for a stream, which can be read
-    only once, and for a file whose error `read_file` is to report."""
+def sources_of(path: Path) -> tuple[bytes, *tuple[bytes | None, ...]] | None:
+    """The bytes of a file, of any annotation beside it, and of any other file that it names. None
+    for a stream, which can be read only once, and for a file whose error `read_file` is to
+    report."""
     with suppress(OSError, MarscopeError):
         if path != STANDARD_INPUT and path.is_file():
-            beside = standoff_file(path)
-            return _bytes_of(path), _bytes_of(beside) if beside.is_file() else None
+            others = mmax2.files_of(path) if mmax2.is_mmax(path) else [standoff_file(path)]
+            return _bytes_of(path), *(_bytes_of(f) if f and f.is_file() else None for f in others)
     return None
 
 
 def standoff_file(path: Path) -> Path:
     """Where the annotation that goes with a file lies, if there is any."""
+    with suppress(MarscopeError):
+        if mmax2.is_mmax(path) and (chains := mmax2.files_of(path).chains):
+            return chains
     return partner(path, ".txt", ".ann") or sidecar.beside(path)
 
 

@@ -19,9 +19,10 @@ ENDINGS: dict[str, tuple[str | None, ...]] = {
     ".xhtml": ("html",),
     ".conllu": ("conllu",),
     ".conll": ("conllu", "conll"),
-    ".jsonlines": ("doccano", "jsonlines"),
-    ".jsonl": ("doccano", "jsonlines", None),
-    ".json": ("label-studio", "doccano", "json", None),
+    ".jsonlines": ("doccano", "prodigy", "jsonlines"),
+    ".jsonl": ("doccano", "prodigy", "jsonlines", None),
+    ".json": ("label-studio", "doccano", "prodigy", "json", None),
+    ".mmax": ("mmax2",),
     ".tsv": ("webanno", "gap", "winogender", None),
     ".dev": ("winobias", None),
     ".test": ("winobias", None),
@@ -37,6 +38,7 @@ SIGNATURES = {
     "json": rf'"(?:{CLUSTERS})"\s*:',
     "doccano": r'"entities"\s*:\s*\[\s*\{[^\[\]]*"start_offset"\s*:',
     "label-studio": r'"(?:from_name|total_annotations)"\s*:',
+    "prodigy": r'"head_span"\s*:|"_view_id"\s*:\s*"relations"',
     "webanno": r"^#FORMAT=WebAnno",
     "gap": r"\bPronoun-offset\b",
     # One of the first lines is numbered, with a noun phrase and a pronoun in brackets.
@@ -47,7 +49,7 @@ SIGNATURES = {
 NOT_PROSE = {
     ".conllu": r"(?:#.*\n|\s)*1\t(?:[^\t\n]*\t){8}",
     ".conll": r"\s*# ?begin document",
-    ".jsonlines": rf'\s*\{{.*"(?:sentences|start_offset|{CLUSTERS})"\s*:',
+    ".jsonlines": rf'\s*\{{.*"(?:sentences|start_offset|head_span|{CLUSTERS})"\s*:',
     ".json": r'\s*\[\s*\{(?s:.*)"from_name"\s*:',
     ".tsv": r"\s*(?:#FORMAT=WebAnno|ID\tText\tPronoun\t|sentid\tsentence)",
 }
@@ -99,7 +101,7 @@ def required_format(path: Path) -> str:
     if ending in (".json", ".jsonl"):
         raise MarscopeError(
             "marscope finds no coreference in this JSON; give words and “clusters”, or an export "
-            "with relations from doccano or Label Studio"
+            "with relations from doccano, Label Studio or Prodigy"
         )
     if ending in ENDINGS:
         names = " or ".join(name for name in ENDINGS[ending] if name)

@@ -71,13 +71,13 @@ def _in_its_dialect(record: Record, key: str) -> Document:
         return _e2e(record, key)
     elif "cased_words" in record:
         document = _wl_coref(record, key)
-    elif "tokens" in record:
+    elif "tokens" in record or isinstance(record.get("document"), list):
         document = _tokens(record, key)
     elif "text" in record:
         document = _text(record, key)
     else:
-        raise MarscopeError("needs “sentences”, “tokens”, “cased_words” or “text”")
-    return replace(document, id=_id_of(record), format=FOREIGN)
+        raise MarscopeError("needs “sentences”, “tokens”, “document”, “cased_words” or “text”")
+    return replace(document, id=id_of(record), format=FOREIGN)
 
 
 def _e2e(record: Record, key: str) -> Document:
@@ -99,8 +99,8 @@ def _voices(record: Record) -> list[Voice]:
 
 
 def _tokens(record: Record, key: str) -> Document:
-    """fastcoref and Maverick count as e2e-coref does, but mark no sentences."""
-    tokens = _words(record, "tokens")
+    """fastcoref, Maverick and AllenNLP count as e2e-coref does, but mark no sentences."""
+    tokens = _words(record, "tokens" if "tokens" in record else "document")
     return _from_tokens(at_stops(tokens), _clusters(record, key, len(tokens)))
 
 
@@ -198,7 +198,7 @@ def _grouped(words: list[str], sentence_numbers: list[int]) -> list[list[str]]:
     return [[word for _, word in group] for _, group in groupby(pairs, key=lambda pair: pair[0])]
 
 
-def _id_of(record: Record) -> str:
+def id_of(record: Record) -> str:
     id_ = record.get("doc_key") or record.get("document_id") or record.get("id") or ""
     if id_ and isinstance(record.get("part_id"), int):
         return f"{id_}_{record['part_id']}"

@@ -1,0 +1,1 @@
+"""What a language model replies when it is asked for coreference."""
