@@ -11,13 +11,14 @@ from marscope.api import (
 )
 from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
+from marscope.evaluation.gold_mention import GoldMention
 from marscope.evaluation.measures import Scores
 from marscope.language.discourse import Discourse
 from marscope.language.phrases import Phrase
 from marscope.language.tree import Word
 from marscope.pipeline.answers import Answer
 from marscope.rewriting.entities import Entity
-from marscope.scoring.declaring import candidate_filter, indicator, no_antecedent
+from marscope.scoring.declaring import candidate_filter, indicator, no_antecedent, phenomenon
 from marscope.scoring.indicators import Finding
 from marscope.studies.summary import Evaluation
 from marscope.version import __version__
@@ -29,6 +30,7 @@ __all__ = [
     "Entity",
     "Evaluation",
     "Finding",
+    "GoldMention",
     "MarscopeError",
     "Phrase",
     "Scores",
@@ -39,6 +41,7 @@ __all__ = [
     "evaluate",
     "indicator",
     "no_antecedent",
+    "phenomenon",
     "read",
     "resolve",
     "resolve_text",

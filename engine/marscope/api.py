@@ -22,7 +22,7 @@ from marscope.rewriting.referents import MIN_CONFIDENCE
 from marscope.rewriting.sources import Rewritten, rewritten_file, rewritten_string
 from marscope.rules.mars import thematic
 from marscope.rules.mars.thematic import thematic_parallelism
-from marscope.rules.own.files import Rules
+from marscope.rules.own.files import Rules, own_phenomena
 from marscope.rules.presets import PRESET_FOR_USE
 from marscope.scoring.chains import Chains, chains_of
 from marscope.scoring.preset import Preset
@@ -153,6 +153,8 @@ def evaluate(
     mentions: str = "pronouns",
     match: str = "head",
     singletons: bool = False,
+    by: str | None = None,
+    gold_mentions: bool = False,
 ) -> summary.Evaluation:
     """Measure against final gold. `review` is whether to apply edits, or the files with them."""
     if gold not in (None, *Completeness):
@@ -175,8 +177,10 @@ def evaluate(
         gold_trees=gold_trees,
         edits=bool(review),
         systems=[Path(system)] if system else [],
+        gold_mentions=gold_mentions,
+        phenomena=own_phenomena(rules),
     )
-    return summary.evaluate(inputs.in_project(), chosen, silent, where)
+    return summary.evaluate(inputs.in_project(), chosen, silent, where, by)
 
 
 def resolve_documents(

@@ -40,7 +40,7 @@ def sampled(sample_entries):
 @pytest.mark.parametrize(
     ("source", "chains", "cause", "rules"),
     [
-        (sees("ant", "bee") + sees("it", "Bob"), [[ANT]], Cause.RESOLVED, ()),
+        (sees("ant", "bee") + sees("it", "Bob"), [[ANT]], Cause.SPURIOUS, ("empty it",)),
         (COMPOUND + sees("it", "Bob"), [[1, 4]], Cause.UNEXTRACTED, ()),
         (
             sees("ant", "Bob") + sees("Bob", "bee") * 4 + sees("it", "Bob"),

@@ -36,7 +36,7 @@ from marscope_tui.screens.review.screen import ReviewScreen
 from marscope_tui.screens.verbs.screen import VerbsScreen
 from marscope_tui.terminal import HUNG_UP, when_terminal_closes
 from marscope_tui.themes import THEMES
-from marscope_tui.widgets.notices import notify_warning
+from marscope_tui.widgets.notices import notify_error, notify_warning
 
 if TYPE_CHECKING:
     from marscope_tui.screens.review.lab.scratchpad import Scratchpad
@@ -242,7 +242,10 @@ class Marscope(KeyboardApp[MarscopeError]):
 
     @on(messages.ErrorsWanted)
     def _open_errors(self, event: messages.ErrorsWanted) -> None:
-        self.push_screen(ErrorsScreen(event.session))
+        try:
+            self.push_screen(ErrorsScreen(event.session))
+        except MarscopeError as error:  # A phenomenon of the user's has failed.
+            notify_error(self, error)
 
     @on(messages.VerbsWanted)
     def _open_verbs(self, event: messages.VerbsWanted) -> None:

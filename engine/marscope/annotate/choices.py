@@ -23,7 +23,8 @@ class Choice:
     `mention` is what picking the row links the pronoun to. For a candidate that is a pronoun,
     `leads_to` is the system's antecedent for it, and `in_gold` is gold's, if that is another.
     In the annotator's layout a row is a `referent`, and its `share` is the entity's probability.
-    A row for a clause or a split antecedent has no mention, and brings its own `edit`.
+    A row for a clause or a split antecedent has no mention, and brings its own `edit`. It is the
+    answer of the systems and presets that it is `chosen_by`, if several are compared.
     """
 
     text: str
@@ -40,6 +41,7 @@ class Choice:
     referent: Referent | None = None
     share: float | None = None
     edit: Edit | None = None
+    chosen_by: tuple[str, ...] = ()
 
     @property
     def parts(self) -> tuple[Mention, ...]:
@@ -65,25 +67,17 @@ class ChoiceBuilder:
         self._syntax = self._entry.analysis.syntax
         self._quote = self._entry.document.prose.quote
         self._breakdown = breakdown
-        self._other_system = case.run.system
-        self._answer = case.answer
-        self._answer_is_correct = bool(case.is_correct)
+        self._has_answer = case.answer is not None
         self._tie_rule = case.run.preset.method.ties.about
 
     def with_scores(self) -> list[Choice]:
         """The candidates from best to worst, and then those that a filter ruled out."""
         ranked = _numbered([self._scored_row(c) for c in self._breakdown.ranked])
         ruled_out = [self._scored_row(c) for c in self._breakdown.ruled_out]
-
-        # Another system may choose what a filter rules out here, or what is no candidate at all.
-        answer_rows = [row for row in ruled_out if row.is_answer]
-        if self._answer and not any(row.is_answer for row in ranked + ruled_out):
-            answer_rows = [self._outside_answer_row(self._answer)]
-        rows = [*answer_rows, *ranked, *(row for row in ruled_out if not row.is_answer)]
-        return self._completed(rows, answer_is_none=not self._answer)
+        return self._completed(ranked + ruled_out, answer_is_none=not self._has_answer)
 
     def without_scores(self) -> list[Choice]:
-        """For a blind review: the most recent first, and those that a filter ruled out last."""
+        """The most recent first, and those that a filter ruled out last."""
         rows = []
         for candidates in (self._breakdown.ranked, self._breakdown.ruled_out):
             phrases = (c.phrase for c in candidates if c.phrase != NOTHING)
@@ -122,10 +116,9 @@ class ChoiceBuilder:
                 is_gold = row.is_gold if row.mention else self._truth.state is State.NONE
                 row = replace(row, leads_to=NO_ANTECEDENT, is_gold=is_gold)
         remark = row.remark
-        if not self._other_system and self._is_tied_for_best(candidate):
+        if self._is_tied_for_best(candidate):
             remark = f"A tie, decided {self._tie_rule}. {remark}".rstrip()
-        is_answer = self._is_answer(candidate)
-        return replace(row, candidate=candidate, remark=remark, is_answer=is_answer)
+        return replace(row, candidate=candidate, remark=remark, is_answer=candidate.chosen)
 
     def _phrase_row(self, phrase: int, antecedent: int | None) -> Choice:
         """`antecedent` is the phrase itself, or for a pronoun the noun phrase that it leads to."""
@@ -175,14 +168,6 @@ class ChoiceBuilder:
     def _is_gold(self, entity: Entity | None) -> bool:
         return self._truth.state is State.LINKED and entity is self._truth.entity
 
-    def _is_answer(self, candidate: Candidate) -> bool:
-        if self._other_system is None:
-            return candidate.chosen
-        if self._answer is None or candidate.phrase == NOTHING:
-            return self._answer is None and candidate.phrase == NOTHING
-        mention = self._syntax.mention(candidate.phrase)
-        return mention.heads[0] in self._answer.heads and mention.form is self._answer.form
-
     def _is_tied_for_best(self, candidate: Candidate) -> bool:
         ranked = self._breakdown.ranked
         if len(ranked) < 2 or candidate.objections:
@@ -190,16 +175,6 @@ class ChoiceBuilder:
         return candidate.total == ranked[0].total == ranked[1].total
 
     # Rows for what is no candidate
-
-    def _outside_answer_row(self, answer: Mention) -> Choice:
-        return Choice(
-            self._quote(*answer.spans),
-            answer.spans,
-            mention=self._key.matching(answer),
-            remark=f"The answer in {self._other_system}.",
-            is_gold=self._answer_is_correct and self._truth.state is State.LINKED,
-            is_answer=True,
-        )
 
     def _outside_gold_row(self) -> Choice:
         mentions = self._key.antecedents(self._pronoun)
@@ -214,7 +189,7 @@ class ChoiceBuilder:
     def _no_antecedent_row(self, is_answer: bool) -> Choice:
         if not is_answer:
             remark = "Gold gives this pronoun no earlier noun phrase."
-        elif self._breakdown.objections or self._other_system:
+        elif self._breakdown.objections:
             remark = "Left unresolved."
         else:
             remark = "No candidate is left."

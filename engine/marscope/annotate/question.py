@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from marscope.annotate.answers import with_answers
 from marscope.annotate.choices import Choice, ChoiceBuilder, gold_text
 from marscope.annotate.offers import Offers
 from marscope.annotate.overview import Overview
@@ -54,7 +55,9 @@ class Question(Case):
         self._given_overview = overview
         self._is_by_entity = is_by_entity
         self._asks_for_entity = overview is not None and run.scope is Scope.ALL
-        self._has_answer = self.phrase is not None and not hidden
+        self._has_answer = (self.phrase is not None or bool(run.system)) and not hidden
+        # Beside another system's answer, the resolver's scores would be taken for its reasons.
+        self.has_scores = not hidden and not run.system
 
     @property
     def _overview(self) -> Overview:
@@ -90,7 +93,7 @@ class Question(Case):
 
     @cached_property
     def breakdown(self) -> Breakdown:
-        if self._decided_in is None or self.hidden:
+        if self._decided_in is None or not self.has_scores:
             return NO_BREAKDOWN
         if not self._asks_for_entity:
             return break_down(*self._decided_in)
@@ -105,7 +108,7 @@ class Question(Case):
 
     @cached_property
     def _with_reasons(self) -> list[Candidate]:
-        if self._is_by_entity and self._decided_in and not self.hidden:
+        if self._is_by_entity and self._decided_in and self.has_scores:
             return break_down(*self._decided_in).ranked
         return self.breakdown.ranked
 
@@ -177,6 +180,11 @@ class Question(Case):
     @cached_property
     def choices(self) -> list[Choice]:
         rows = self._rows()
+        if not self.hidden and (self.run.system or self.entry.systems):
+            for_none = Choice(NEW_ENTITY if self.pronoun is None else NO_ANTECEDENT)
+            entities = self._overview if self._is_by_entity or self._asks_for_entity else None
+            rows = with_answers(rows, self, for_none, entities)
+            rows = rows if self.has_scores and not self._is_by_entity else numbered(rows)
         if not self._offers:
             return rows
         ahead = ENTITIES_AHEAD if self._is_by_entity else CANDIDATES_AHEAD
@@ -202,6 +210,10 @@ class Question(Case):
         assert self._decided_in
         if self.hidden:
             return ChoiceBuilder(self, break_down(*self._decided_in)).without_scores()
+        if self.run.system:
+            found = break_down(*self._decided_in)
+            unfiltered = Breakdown([*found.ranked, *found.ruled_out], [], (), ())
+            return ChoiceBuilder(self, unfiltered).without_scores()
         return ChoiceBuilder(self, self.breakdown).with_scores()
 
     def _rows_of_entities(self) -> list[Choice]:
@@ -282,6 +294,9 @@ class Question(Case):
         """What to link the mention to, so as to take the answer."""
         if not self._asks_for_entity:
             return None if self.hidden else self.answer
+        if self.run.system and not self.hidden and self.is_correct is not None:
+            # Gold can judge it, even where the resolver has no such phrases.
+            return self.answer and (self.entry.key.counterpart(self.answer) or self.answer)
         if self.link == NOTHING or self.hidden:
             return None
         return self._overview.way_through(self.link, self.mention)

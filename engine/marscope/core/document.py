@@ -1,6 +1,7 @@
 """Immutable text, layout and source annotation. Offsets are code points of the text."""
 
 import hashlib
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,7 +56,8 @@ class Prose:
 
     `sentences` holds the words of an input that came tokenised, and is otherwise empty.
     `voices` has one for each of those sentences, if the file names any speaker. Text that names
-    no `language` is taken for English, unless it clearly is not.
+    no `language` is taken for English, unless it clearly is not. Mentions are `given` only if the
+    user asks for gold's.
     """
 
     text: str = field(repr=False)
@@ -64,6 +66,7 @@ class Prose:
     voices: tuple[Voice, ...] = field(default=(), repr=False)
     language: str = ""
     spellings: tuple[Spelling, ...] = field(default=(), repr=False)
+    given: Spans | None = field(default=None, repr=False)
 
     @cached_property
     def is_english(self) -> bool:
@@ -217,6 +220,9 @@ class Coverage(StrEnum):
     DRAFT = "draft"
 
 
+TAG = re.compile(r"(?<!\S)#(\w[\w-]*)")
+
+
 class Remark(NamedTuple):
     """What chains cannot say of a word. `is_head` makes it the head of a noun phrase: the
     smallest mention around it. With `is_no_mention`, the phrase that it heads is known to be no
@@ -229,6 +235,18 @@ class Remark(NamedTuple):
     is_head: bool = False
     is_no_mention: bool = False
     coverage: Coverage | None = None
+
+    @property
+    def tags(self) -> list[str]:
+        """The words of the note that begin with #."""
+        return list(dict.fromkeys(tag.lower() for tag in TAG.findall(self.note)))
+
+    def with_tag_toggled(self, typed: str) -> str:
+        """The note. Several words make one tag, with hyphens between them."""
+        tag = "-".join(re.findall(r"\w+", typed.lower()))
+        if tag in self.tags:
+            return re.sub(rf"(?:^| )#{tag}(?![\w-])", "", self.note, flags=re.IGNORECASE).strip()
+        return f"{self.note} #{tag}".strip() if tag else self.note
 
 
 class GapQuestion(NamedTuple):

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from marscope.core.clusters import Match
+from marscope.core.clusters import Clusters, Convention, Match
 from marscope.core.document import Document, Scope
 from marscope.core.errors import MarscopeError
 from marscope.core.progress import Progress, silent
@@ -24,6 +25,7 @@ PARTIAL_CHAINS = (
     "gold is partial, so the mentions that it lacks count in no figure; "
     "--gold complete counts them as errors"
 )
+GOLD_MENTIONS = "the resolver was given gold's mentions, so all its errors are in linking them"
 NO_HEADS = "gold gives no heads and the text is not English, so mentions match only exactly there"
 
 
@@ -63,11 +65,13 @@ def load_gold(
     """The whole corpus with its edits, for measuring, and any warnings. It takes the `documents`
     if they have been read already."""
     documents = documents or read_documents(inputs, progress)
+    if inputs.gold_mentions:
+        documents = _with_gold_mentions(inputs, documents, progress)
     team = Team(inputs, documents)
     system_warnings: list[str] = []
     entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
     corpus = _corpus_of(inputs, entries, team, progress)
-    warnings = team.warnings() + warnings_of(documents)
+    warnings = team.warnings() + warnings_of(documents) + [GOLD_MENTIONS] * inputs.gold_mentions
     if not inputs.systems:
         warnings += language_warnings(documents, method)
         if not any(gets_answers(document.prose, method) for document in documents):
@@ -89,6 +93,24 @@ def load_gold(
             "or give files with coreference"
         )
     return corpus, warnings + system_warnings
+
+
+def _with_gold_mentions(
+    inputs: Inputs, documents: Sequence[Document], progress: Progress
+) -> list[Document]:
+    """Only their words are given, and of a mention with gaps only its longest part."""
+    if inputs.systems:
+        raise MarscopeError("--gold-mentions is for a preset; a system's answers are already made")
+    of_pronouns = replace(inputs, mentions=Scope.PRONOUNS, convention=Convention())
+    given = []
+    for entry in analyse_corpus(
+        of_pronouns, documents, Team(inputs, documents), BARE, progress
+    ).entries:
+        mentions = Clusters.of(entry.key.gold.entities()).mentions
+        spans = {max(mention.spans, key=lambda span: span.end - span.start) for mention in mentions}
+        prose = replace(entry.document.prose, given=tuple(sorted(spans)))
+        given.append(replace(entry.document, prose=prose))
+    return given
 
 
 def _chain_warnings(corpus: Corpus, inputs: Inputs) -> list[str]:

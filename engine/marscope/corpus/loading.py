@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from marscope.core.arrays import NOTHING
+from marscope.core.clusters import Clusters
 from marscope.core.document import Annotation, Coverage, Document, Scope
 from marscope.core.edits import Edit
 from marscope.core.errors import EmptyError, MarscopeError
@@ -23,8 +25,11 @@ from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.documents import read_cached
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.mars import thematic
+from marscope.rules.preset_files import load_preset
 from marscope.rules.presets import PRESETS, PROJECT
-from marscope.scoring.preset import Method
+from marscope.scoring.analysis import Analysis
+from marscope.scoring.chains import chains_of
+from marscope.scoring.preset import Method, Preset
 from marscope.store.locations import JUDGES_FILE, NAMES_JOINED_BY, with_copies
 from marscope.store.log import Log, annotator_named
 from marscope.verbs.classes import Corrections
@@ -218,8 +223,17 @@ def analyse_entries(
 ) -> Iterator[CorpusEntry]:
     """Each document as soon as it is analysed, with its source's gold. Before the first, `warn`
     takes the warnings about other systems' output."""
-    analyses = pipeline_for(inputs, progress).analyses(documents, method)
+    pipeline = pipeline_for(inputs, progress)
+    analyses = pipeline.analyses(documents, method)
     systems = {name: System(path, documents) for name, path in inputs.named_systems.items()}
+    presets = [load_preset(name, inputs.mentions) for name in inputs.compared]
+    of_presets = {
+        preset.name: (preset, pipeline.analyses(documents, preset.method)) for preset in presets
+    }
+    for name in of_presets.keys() & systems:
+        raise MarscopeError(
+            f"a preset and a system are called “{name}”; give the system another name"
+        )
     warn([warning for system in systems.values() for warning in system.warnings])
     for document, analysis in zip(documents, analyses, strict=True):
         key = Key(document.annotation, analysis, inputs.completeness)
@@ -227,8 +241,31 @@ def analyse_entries(
         if_unresolved = {
             name: system.if_unresolved(document, analysis) for name, system in systems.items()
         }
-        entry = CorpusEntry(document, analysis, key, systems=answers, if_unresolved=if_unresolved)
-        yield _with_chains(entry, inputs, systems) if inputs.mentions is Scope.ALL else entry
+        entry = CorpusEntry(
+            document,
+            analysis,
+            key,
+            systems=answers,
+            if_unresolved=if_unresolved,
+            phenomena=inputs.phenomena,
+        )
+        if inputs.mentions is Scope.ALL:
+            entry = _with_chains(entry, inputs, systems)
+        for preset, own_analyses in of_presets.values():
+            entry = _with_answers_of(preset, next(own_analyses), entry)
+        yield entry
+
+
+def _with_answers_of(preset: Preset, analysis: Analysis, entry: CorpusEntry) -> CorpusEntry:
+    """They stand among the systems'."""
+    chains, syntax = chains_of(analysis, preset), analysis.syntax
+    phrases = chains.pronouns.antecedents.tolist()
+    answers = [None if phrase == NOTHING else syntax.mention(phrase) for phrase in phrases]
+    entry = replace(entry, systems={**entry.systems, preset.name: answers})
+    if entry.convention is None:
+        return entry
+    clusters = Clusters(syntax.mentions, chains.entities)
+    return replace(entry, system_clusters={**entry.system_clusters, preset.name: clusters})
 
 
 def _with_chains(entry: CorpusEntry, inputs: Inputs, systems: dict[str, System]) -> CorpusEntry:

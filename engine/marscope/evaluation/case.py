@@ -6,7 +6,9 @@ from functools import cached_property
 
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Entity, Mention, Remark, Scope, Span, Spans
+from marscope.evaluation.gold_mention import GoldMention, GoldText
 from marscope.evaluation.key import State, Truth
+from marscope.evaluation.links import Link, links_of
 from marscope.evaluation.run import Run
 
 # It sorts before the spans of any mention.
@@ -112,7 +114,32 @@ class Case:
         mentions = (mention for entity in entities for mention in gold.mentions(entity))
         return [mention for mention in mentions if mention.spans != self.mention.spans]
 
+    @property
+    def in_gold(self) -> GoldMention:
+        """What phenomena are asked about."""
+        return self.run.derived(_gold_text, self.document).mention(self.mention)
+
     # The answer
+
+    @property
+    def compared(self) -> dict[str, "Case"]:
+        """The same mention in each run that this one is compared with, and in this."""
+        return {
+            name: self if run is self.run else Case(run, self.document, self.mention)
+            for name, run in self.run.compared.items()
+        }
+
+    @property
+    def in_chains(self) -> Link | None:
+        """For a mention that counts in the scores of chains, and is no third-person pronoun."""
+        if self.number is not None:
+            return None
+        return self.run.derived(links_of, self.document).get(self.mention.spans)
+
+    @property
+    def is_right_in_chains(self) -> bool | None:
+        """As `is_correct`, but a preset too is judged by its chains alone, as a system must be."""
+        return link.is_right if (link := self.in_chains) else self.is_correct
 
     @cached_property
     def link(self) -> int:
@@ -126,6 +153,8 @@ class Case:
     def answer(self) -> Mention | None:
         if self.number is not None:
             return self.run.answer(self.number)
+        if self.run.system and (link := self.in_chains):
+            return link.antecedent and self.entry.key.placed(link.antecedent)
         return None if self.link == NOTHING else self.entry.analysis.syntax.mention(self.link)
 
     @property
@@ -141,6 +170,8 @@ class Case:
         if self.number is not None:
             verdicts = self.run.verdicts
             return bool(verdicts.correct[self.number]) if verdicts.known[self.number] else None
+        if self.run.system and (link := self.in_chains):
+            return link.is_right
         if self.entity is None or self.is_open or not self.run.proposals(self.document):
             return None
         key, markables = self.entry.key, self.entry.markables
@@ -185,6 +216,10 @@ def pronoun_cases(run: Run) -> list[Case]:
     """Of the third-person pronouns of all documents, in either scope."""
     entries = enumerate(run.corpus.entries)
     return [Case(run, n, pronoun) for n, entry in entries for pronoun in entry.key.pronouns]
+
+
+def _gold_text(run: Run, document: int) -> GoldText:
+    return GoldText(run.corpus.entries[document])
 
 
 def _spans(mention: Mention) -> Spans:

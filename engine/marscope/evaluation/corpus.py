@@ -20,6 +20,7 @@ from marscope.evaluation.unresolved import Unresolved
 from marscope.language.entity_types import ANY, Types
 from marscope.scoring.analysis import Analysis
 from marscope.scoring.chains import Chains, Linker
+from marscope.scoring.declaring import Phenomenon
 from marscope.scoring.preset import Preset
 from marscope.scoring.resolution import Resolution
 from marscope.verbs.classes import Corrections
@@ -34,7 +35,7 @@ class CorpusEntry:
     With all mentions in scope, `system_clusters` has their chains, and a `convention` says how
     chains are scored. `proposed_chains` numbers the resolver's chain of each head word. It is
     filled in only once a raw text has edits. `counted_verbs` is filled when the user has the
-    corpus's verbs classified.
+    corpus's verbs classified. `phenomena` are the user's own.
     """
 
     document: Document
@@ -46,6 +47,7 @@ class CorpusEntry:
     system_clusters: Mapping[str, Clusters] = field(default_factory=dict)
     convention: Convention | None = None
     proposed_types: Types = ANY
+    phenomena: Sequence[Phenomenon] = ()
     proposed_chains: dict[int, int] = field(default_factory=dict)
     counted_verbs: dict[str, Sense] = field(default_factory=dict)
 

@@ -29,7 +29,8 @@ from marscope.scoring.resolution import Resolution
 class Run(Memo):
     """The answers are the `system`'s if one is named, and else the resolution's. Each is given
     by its head word. `reference` has other answers, against which these fix or break pronouns.
-    `chain_truths` has gold's whole chains, for each document where those are scored."""
+    `chain_truths` has gold's whole chains, for each document where those are scored.
+    `others` are runs of the same documents, if it is compared with any but its corpus's systems."""
 
     corpus: Corpus
     resolution: Resolution
@@ -39,6 +40,7 @@ class Run(Memo):
     verdicts: Verdicts
     chain_truths: Mapping[int, ChainTruth]
     reference: Ints | None = None
+    others: tuple["Run", ...] = ()
 
     @classmethod
     def of(cls, corpus: Corpus, preset: Preset, system: str | None = None) -> Self:
@@ -63,6 +65,18 @@ class Run(Memo):
         verdicts = judge_again(self.verdicts, truths, self.heads, changed)
         chain_truths = self.corpus.chain_truths if with_chains else self.chain_truths
         return replace(self, truths=truths, verdicts=verdicts, chain_truths=chain_truths)
+
+    @cached_property
+    def compared(self) -> dict[str, "Run"]:
+        """By their names: itself, and those that it is compared with."""
+        others = self.others or map(self._of_system, self.corpus.entries[0].systems)
+        return {run.name: run for run in (*others, self)}
+
+    def _of_system(self, system: str) -> Self:
+        heads = self.corpus.system_heads(system)
+        return replace(
+            self, system=system, heads=heads, verdicts=self.judged(heads), reference=None
+        )
 
     def judged(self, heads: Ints) -> Verdicts:
         """The verdicts on other answers."""

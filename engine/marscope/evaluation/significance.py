@@ -53,6 +53,15 @@ def levels(verdicts: Verdicts, documents: Ints, among: Bools) -> tuple[Estimate,
     return sr._replace(p=None), re._replace(p=None)
 
 
+def share(hits: Bools, documents: Ints, among: Bools) -> Estimate:
+    """The percent of some things that are hits."""
+    return _estimate(hits.astype(int), documents, among)._replace(p=None)
+
+
+def change_in_share(before: Bools, after: Bools, documents: Ints, among: Bools) -> Estimate:
+    return _estimate(after.astype(int) - before, documents, among)
+
+
 def difference(before: Verdicts, after: Verdicts, documents: Ints, among: Bools) -> Difference:
     among = among & before.known & after.known
     gains = after.correct.astype(int) - before.correct

@@ -120,14 +120,14 @@ def read_file(
     return [_with_warnings(document, is_alone=len(documents) == 1) for document in documents]
 
 
-def sources_of(path: Path) -> tuple[bytes, *tuple[bytes | None, ...]] | None:
+def sources_of(path: Path) -> list[bytes | None] | None:
     """The bytes of a file, of any annotation beside it, and of any other file that it names. None
     for a stream, which can be read only once, and for a file whose error `read_file` is to
     report."""
     with suppress(OSError, MarscopeError):
         if path != STANDARD_INPUT and path.is_file():
             others = mmax2.files_of(path) if mmax2.is_mmax(path) else [standoff_file(path)]
-            return _bytes_of(path), *(_bytes_of(f) if f and f.is_file() else None for f in others)
+            return [_bytes_of(f) if f and f.is_file() else None for f in (path, *others)]
     return None
 
 

@@ -1,5 +1,7 @@
-"""The mentions that the trained network has found, and their places among those of a parse."""
+"""The mentions that the trained network has found, or that were given, and their places among
+those of a parse."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Floats, Ints
-from marscope.core.document import Form
-from marscope.language.phrases import Phrase, conjuncts_of
-from marscope.language.tree import Token
+from marscope.core.document import Form, Spans
+from marscope.language.phrases import Phrase, conjuncts_of, form_of
+from marscope.language.tree import Token, Word
 
 # The parts of speech of the three kinds that the network tells apart.
 PARTS_OF_SPEECH = ("PRON", "PROPN", "NOUN")
@@ -32,6 +34,23 @@ class Detections(NamedTuple):
     @property
     def spans(self) -> list[tuple[int, int]]:
         return list(zip(self.first.tolist(), self.last.tolist(), strict=True))
+
+
+def as_given(spans: Spans, words: list[Word]) -> Detections:
+    """These are surely mentions. Their heads are the parse's, and nothing says their types."""
+    rows = set()
+    for start, end in spans:
+        first = bisect_right(words, start, key=lambda word: word.span.end)
+        inside = range(first, bisect_left(words, end, key=lambda word: word.span.start))
+        outer = [
+            n for n in inside if words[n].head is words[n] or words[n].head.index not in inside
+        ]
+        nominal = [n for n in outer if form_of(words[n]) is not Form.OTHER]
+        if outer:
+            rows.add((nominal[-1] if nominal else outer[0], inside[0], inside[-1]))
+    heads, firsts, lasts = np.array(sorted(rows), int).reshape(-1, 3).T
+    kinds = np.full(len(rows), PARTS_OF_SPEECH.index("NOUN"))
+    return Detections(firsts, lasts, heads, np.ones(len(rows)), kinds, np.zeros((len(rows), 0)))
 
 
 def matched(phrases: Sequence[Phrase], found: Detections) -> Ints:

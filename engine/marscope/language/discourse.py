@@ -11,7 +11,7 @@ from marscope.core.document import Layout, Prose
 from marscope.core.errors import MarscopeError
 from marscope.core.memo import Memo
 from marscope.core.pronouns import Gender, Number
-from marscope.language.detections import Detections, as_trees
+from marscope.language.detections import Detections, as_given, as_trees
 from marscope.language.firms import with_whole_firms
 from marscope.language.phrases import Phrase, marks_definiteness, noun_phrases
 from marscope.language.tree import Token, Word, link
@@ -72,7 +72,9 @@ class Discourse(Memo):
         self.detections: Detections | None = None
         self._tokens = tokens
         self.words = link(with_whole_firms(tokens, prose.text), prose.text)
-        self.phrases = noun_phrases(self.words) if prose.is_english else []
+        self.given = None if prose.given is None else as_given(prose.given, self.words)
+        heads = set(self.given.head.tolist()) if self.given else ()
+        self.phrases = noun_phrases(self.words, heads) if prose.is_english else []
         self.pronouns = [phrase for phrase in self.phrases if phrase.is_pronoun]
         self.nominals = [phrase for phrase in self.phrases if not phrase.is_pronoun]
         starts = [block.span.start for block in prose.blocks]

@@ -97,8 +97,8 @@ NOUN_MODIFIERS = ("compound", "nmod")
 def all_mentions(text: Discourse) -> dict[Phrase, Kind]:
     """In the order of their heads. No two have the same words."""
     found = _parsed_mentions(text) if text.prose.is_english else {}
-    if text.detections:
-        found |= _only_detected(text, text.detections, list(found))
+    if further := text.detections or text.given:
+        found |= _only_detected(text, further, list(found))
     return dict(sorted(found.items(), key=lambda pair: (pair[0].head.index, pair[0].last)))
 
 
@@ -107,6 +107,12 @@ def detection_numbers(text: Discourse) -> Ints:
     NOTHING. A network that has no detector links them all."""
     phrases = list(text.derived(all_mentions))
     return matched(phrases, text.detections) if text.detections else np.arange(len(phrases))
+
+
+def given_numbers(text: Discourse) -> Ints:
+    """The same among those that were given."""
+    assert text.given
+    return matched(list(text.derived(all_mentions)), text.given)
 
 
 def _parsed_mentions(text: Discourse) -> dict[Phrase, Kind]:

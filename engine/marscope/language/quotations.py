@@ -87,7 +87,7 @@ def _stretches(paragraph: list[Word], text: Discourse) -> Iterator[tuple[int, in
             elif not is_single or text.prose.text[start + 1 : end].lstrip()[:1].isupper():
                 yield start, end, False
 
-    written, end = text.prose.text, paragraph[-1].span.end
+    written, end = text.derived(_with_english_marks), paragraph[-1].span.end
     for mark in MARK.finditer(written, paragraph[0].span.start, end):
         is_single = mark[0] in SINGLE
         if is_single and ELISION.match(written, mark.end()):
@@ -105,6 +105,12 @@ def _stretches(paragraph: list[Word], text: Discourse) -> Iterator[tuple[int, in
             yield from give_up(depth + 1, mark.start())
             yield opened.pop().start, mark.end(), True
     yield from give_up(0, end)
+
+
+def _with_english_marks(text: Discourse) -> str:
+    """In German and other languages, „ opens a quotation and “ closes it."""
+    written = text.prose.text
+    return written.translate(str.maketrans("„“", "“”")) if "„" in written else written
 
 
 def _opens(mark: re.Match[str], before: str, is_inside: bool, text: Discourse) -> bool:

@@ -13,7 +13,14 @@ from marscope.language.quotations import Quotation, quotations, quoted_words
 from marscope.language.speaker_labels import Label, speaker_labels
 from marscope.language.tree import Word
 
-__all__ = ["NARRATOR", "Turn", "quoted_words", "turn_of_each_word", "voice_of_each_word"]
+__all__ = [
+    "NARRATOR",
+    "Turn",
+    "quoted_words",
+    "turn_of_each_word",
+    "voice_numbers",
+    "voice_of_each_word",
+]
 
 NARRATOR = "the narrator"
 # Two speakers go on taking turns across at most so many words of narration.
@@ -68,6 +75,21 @@ def voice_of_each_word(text: Discourse) -> list[Voice]:
         return [Voice()] * len(text.words)
     starts = [sentence[0].start for sentence in text.prose.sentences]
     return [text.prose.voices[bisect_right(starts, word.span.start) - 1] for word in text.words]
+
+
+def voice_numbers(text: Discourse) -> list[int]:
+    """For each word: a number for its speaker, or a negative one for its quotation. Unlike the
+    turns, these rest on no guess."""
+    labelled = {label.start: label.speaker for label in text.derived(speaker_labels)}
+    speakers: dict[str, int] = {}
+    numbers, label = [], ""
+    for word, voice in enumerate(voice_of_each_word(text)):
+        label = labelled.get(word, label)
+        numbers.append(speakers.setdefault(voice.speaker or label, len(speakers)))
+    for number, quotation in enumerate(text.derived(quotations), 1):
+        for quoted in quotation.words:
+            numbers[quoted.index] = -number
+    return numbers
 
 
 def _named_turns(voices: list[Voice]) -> Iterator[Turn]:

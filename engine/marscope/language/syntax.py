@@ -8,13 +8,22 @@ import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints
 from marscope.core.document import Form, Mention, Span
-from marscope.language.arguments import Role, is_main_verb, position_of
+from marscope.language.arguments import Role, is_main_verb, position_of, role_of
 from marscope.language.clauses import Clause, clauses_in
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import possible_types
 from marscope.language.groups import Member, members_in
-from marscope.language.mentions import KINDS, Kind, all_mentions, mention_numbers
+from marscope.language.mentions import (
+    KINDS,
+    Kind,
+    all_mentions,
+    in_apposition_to,
+    mention_numbers,
+    predicated_of,
+)
 from marscope.language.phrases import conjuncts_of, form_of
+from marscope.language.profiles import profiles
+from marscope.language.speakers import voice_numbers
 from marscope.language.tree import Word
 from marscope.language.valency import Argument, arguments_in
 
@@ -28,6 +37,9 @@ class Syntax:
 
     `word_name` is the head of the name that a word is part of, else the word itself.
     `word_conjunct` is the second conjunct of the coordination that it heads, if any.
+    `word_voice` is the same for the words of one quotation, and for one speaker's other words. Only
+    for a quotation is it negative. `word_fits` has a bit for each `Family` of pronoun that agrees
+    with a head. `word_apposed_to` and `word_said_of` have the head of the other phrase.
     `word_verb` is the place in `verbs` of a main verb's lemma, and `phrase_verb` is the word that
     governs a phrase. `arguments` has a row for each `Argument`, in the order of the verbs.
     `clauses` has one for each `Clause`, and `members` for each `Member`, in that of the anaphors.
@@ -42,6 +54,11 @@ class Syntax:
     word_conjunct: Ints
     word_verb: Ints
     word_sentence: Ints
+    word_role: Ints
+    word_voice: Ints
+    word_fits: Ints
+    word_apposed_to: Ints
+    word_said_of: Ints
     phrase_first: Ints
     phrase_last: Ints
     phrase_head: Ints
@@ -154,6 +171,7 @@ def syntax_of(text: Discourse) -> Syntax:
             second.get(word, NOTHING),
             verbs[word.lemma] if is_main_verb(word) else NOTHING,
             word.sentence,
+            ROLES.index(role_of(word)),
         )
         for word in words
     ]
@@ -171,7 +189,9 @@ def syntax_of(text: Discourse) -> Syntax:
         for p, kind in phrases.items()
     ]
     arrays = (
-        *np.array(by_word, np.int32).reshape(-1, 8).T,
+        *np.array(by_word, np.int32).reshape(-1, 9).T,
+        np.array(voice_numbers(text), np.int32),
+        *_of_heads(text).T,
         *np.array(by_phrase, np.int32).reshape(-1, 8).T,
         np.array(possible_types(text), np.int32),
         np.array([text.derived(mention_numbers)[phrase] for phrase in text.phrases], np.int32),
@@ -180,6 +200,17 @@ def syntax_of(text: Discourse) -> Syntax:
         np.array(list(members_in(text)), np.int32).reshape(-1, len(Member._fields)),
     )
     return Syntax(list(verbs), *arrays)
+
+
+def _of_heads(text: Discourse) -> Ints:
+    """Words by `word_fits`, `word_apposed_to` and `word_said_of`."""
+    found = np.full((len(text.words), 3), (0, NOTHING, NOTHING), np.int32)
+    for phrase, profile in text.derived(profiles).items():
+        if phrase.form is not Form.COORDINATION:
+            others = in_apposition_to(phrase), predicated_of(phrase)
+            fits = sum(1 << family for family in profile.fits)
+            found[phrase.head.index] = fits, *(word.index if word else NOTHING for word in others)
+    return found
 
 
 def _name_head(word: Word) -> Word:

@@ -21,17 +21,22 @@ WANTED = Form.PRONOUN, Form.COORDINATION
 
 class Given(NamedTuple):
     """Spans that do not depend on the detector, each array (spans, 2) with first and last words.
-    Those that are `certain` are mentions, and the `wanted` get links if they fit among them."""
+    Those that are `certain` are mentions, and the `wanted` get links if they fit among them.
+    If they `are_all`, the detector adds none."""
 
     certain: Ints
     wanted: Ints
+    are_all: bool = False
 
     @classmethod
     def of(cls, text: Discourse, certain: Sequence[tuple[int, int]] = ()) -> "Given":
         """In English every third-person pronoun is wanted, since each gets an answer. So is every
         coordination: GUM marks only those that are mentioned again, which no detector foresees."""
         wanted = [(p.first, p.last) for p in text.phrases if p.form in WANTED]
-        return cls(*(np.array(spans, int).reshape(-1, 2) for spans in (certain, wanted)))
+        if text.given:
+            certain, wanted = text.given.spans, []
+        certain_, wanted_ = (np.array(spans, int).reshape(-1, 2) for spans in (certain, wanted))
+        return cls(certain_, wanted_, are_all=bool(text.given))
 
 
 class Detected(NamedTuple):
@@ -70,7 +75,8 @@ class Finder:
         table[: own - start] = -np.inf
 
         certain, wanted = (spans[self._is_own(spans)] for spans in (given.certain, given.wanted))
-        spans = np.concatenate([certain, likely_spans(table) + start, wanted])
+        likely = certain[:0] if given.are_all else likely_spans(table) + start
+        spans = np.concatenate([certain, likely, wanted])
         first, last = spans.T - start
         odds = table[first, (last - first).clip(max=LONGEST_SPAN - 1)]
         ranks = odds.copy()

@@ -16,7 +16,7 @@ from marscope.core.folders import DATA, rows_of
 from marscope.language.boundaries import Edge, Facts, ends, mention_facts, starts
 from marscope.language.detections import Detections
 from marscope.language.discourse import Discourse
-from marscope.language.mentions import all_mentions, detection_numbers
+from marscope.language.mentions import all_mentions, detection_numbers, given_numbers
 
 SPAN_WEIGHTS = DATA / "spans.tsv.gz"
 # How many phrases on each side a span may run into.
@@ -79,8 +79,10 @@ def chosen_spans(text: Discourse) -> ChosenSpans:
 def choose_spans(text: Discourse, weights: Weights) -> ChosenSpans:
     """No two have the same words, and no two that are likely cross."""
     phrases = text.derived(all_mentions)
+    if text.given:
+        return _as_detected(text, text.given, text.derived(given_numbers), weights)
     if text.detections:
-        return _as_detected(text, text.detections, weights)
+        return _as_detected(text, text.detections, text.derived(detection_numbers), weights)
     firsts = _best([starts(phrase, text) for phrase in phrases], weights)
     lasts = _best([ends(phrase, text) for phrase in phrases], weights)
     parsed = [(phrase.first, phrase.last) for phrase in phrases]
@@ -94,10 +96,11 @@ def _chances(text: Discourse, weights: Weights) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _as_detected(text: Discourse, found: Detections, weights: Weights) -> ChosenSpans:
+def _as_detected(
+    text: Discourse, found: Detections, numbers: Ints, weights: Weights
+) -> ChosenSpans:
     """The network says which words are a mention, and the weights still say how likely it is to be
     in a chain."""
-    numbers = text.derived(detection_numbers)
     parsed = [(phrase.first, phrase.last) for phrase in text.derived(all_mentions)]
     first, last = np.array(parsed, np.int32).reshape(-1, 2).T
     is_mention = np.full(len(numbers), UNDETECTED)

@@ -94,14 +94,14 @@ def parse_key(prose: Prose, parser: str) -> str:
 def encoding_key(parse: str, prose: Prose, adapters: str | None) -> str:
     """For the language model's reading of a parse."""
     models = _encoders(), _network(adapters), _code("models.encoder")
-    return digest(parse, repr(prose.voices), *models) + ".encoding"
+    return digest(parse, repr(prose.voices), repr(prose.given), *models) + ".encoding"
 
 
 def analysis_key(parse: str, prose: Prose, method: Method) -> str:
     """Methods with the same rows share an entry, in which each rule has its own column. The
     mentions, and so the rows, depend on any trained network."""
     rows = method.search_fingerprint, _network(adapters_of(method))
-    return with_code(parse, repr(prose.voices), *rows) + ".analysis"
+    return with_code(parse, repr(prose.voices), repr(prose.given), *rows) + ".analysis"
 
 
 def with_code(*parts: str) -> str:

@@ -14,7 +14,7 @@ def read_cached(path: Path, encoding: str | None) -> list[Document]:
         return [replace(each, is_piped=True) for each in read_file(path, encoding)]
 
     key = cache.documents_key(path, encoding, *sources)
-    source, standoff = sources[0], sources[1] or b""
+    source, standoff = sources[0] or b"", sources[1] or b""
     if documents := cache.load_documents(key):
         return [replace(each, path=path, source=source, standoff=standoff) for each in documents]
 

@@ -12,6 +12,7 @@ from marscope.core.gold import Completeness
 from marscope.core.project import Project, Scheme, find_project
 from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
+from marscope.scoring.declaring import Phenomenon
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Inputs:
     A `language` overrides that of the files.
     `rules` are the files of rules that the app watches. Unless the user `names_preset`, the
     app takes the default of each scope. If it `learns`, its preset is the project's learned one.
+    The `compared` presets give answers beside the systems, and `phenomena` are the user's own.
+    With `gold_mentions`, the resolver is told where gold's mentions are.
     If any are `assigned`, only those documents are read."""
 
     paths: Sequence[Path]
@@ -39,7 +42,10 @@ class Inputs:
     guidelines: Path | None = None
     systems: Sequence[Path] = ()
     system_names: Sequence[str] = ()
+    compared: Sequence[str] = ()
+    gold_mentions: bool = False
     rules: Sequence[Path] = ()
+    phenomena: Sequence[Phenomenon] = ()
     names_preset: bool = False
     learns: bool = False
     project: Project | None = None

@@ -1,12 +1,14 @@
-"""Declare a function as a rule. Users have `indicator`, `no_antecedent` and `candidate_filter`, so
-these check all that they are given. docs/rules.md describes them."""
+"""Declare a function as a rule. Users have `indicator`, `no_antecedent`, `candidate_filter`
+and `phenomenon`, so these check all that they are given. docs/rules.md describes them."""
 
 import inspect
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,21 @@ Judge = Question[Finding | None]
 Declared = JudgedIndicator | CandidateFilter
 
 ID = re.compile(r"\w[\w-]*")
+
+
+@dataclass(frozen=True)
+class Phenomenon:
+    """A property of the text and its gold. `holds` is asked about a `GoldMention`."""
+
+    id: str
+    about: str
+    example: str
+    needs_english: bool
+    holds: Callable[[Any], object]
+
+    def __call__(self, mention: Any) -> bool:
+        return bool(self.holds(mention))
+
 
 _declared: ContextVar[list[Declared] | None] = ContextVar("declared", default=None)
 
@@ -90,6 +107,15 @@ def candidate_filter(
         return rule
 
     return declare
+
+
+def phenomenon(
+    id_: str, example: str = "", *, needs_english: bool = False
+) -> Callable[[Callable[[Any], object]], Phenomenon]:
+    """Declare a function of a mention as a phenomenon. Its docstring says what it is."""
+    if not isinstance(id_, str) or not ID.fullmatch(id_):
+        raise MarscopeError('a phenomenon\'s id is one word, as in @phenomenon("in-a-question")')
+    return lambda holds: Phenomenon(id_.lower(), _about(id_, holds), example, needs_english, holds)
 
 
 def live_indicator(

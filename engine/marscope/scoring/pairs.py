@@ -13,7 +13,7 @@ from marscope.core.arrays import NOTHING, Ints
 from marscope.core.memo import Memo
 from marscope.language.discourse import Discourse, Window
 from marscope.language.entities import entity_numbers
-from marscope.language.mentions import all_mentions
+from marscope.language.mentions import all_mentions, given_numbers
 from marscope.language.phrases import Phrase
 from marscope.language.quoting import written_nouns
 from marscope.language.syntax import Syntax, syntax_of
@@ -123,8 +123,20 @@ def _parameters(question: Callable[..., object]) -> tuple[str, ...]:
     return question.__code__.co_varnames[: question.__code__.co_argcount]
 
 
+def _among_given(anaphors: list[Anaphor], text: Discourse) -> list[Anaphor]:
+    """A phrase that was not given neither has an antecedent nor is one."""
+    given = set(np.flatnonzero(text.derived(given_numbers) != NOTHING).tolist())
+    kept = []
+    for phrase, kind, candidates in anaphors:
+        allowed = given if phrase in given else set()
+        kept.append(Anaphor(phrase, kind, [c for c in candidates if c == NOTHING or c in allowed]))
+    return kept
+
+
 def pairs_of(text: Discourse, search: Search, window: Window) -> Pairs:
     anaphors = search(text, window)
+    if text.given:
+        anaphors = _among_given(anaphors, text)
     # Noun phrases come first, since a rule that ranks nouns lets the lower number win a tie.
     phrases = text.derived(all_mentions)
     nouns = list(dict.fromkeys(phrase.noun for phrase in (*text.phrases, *phrases)))

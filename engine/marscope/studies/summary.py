@@ -26,6 +26,7 @@ from marscope.pipeline.analysing import pipeline_for
 from marscope.pipeline.inputs import Inputs
 from marscope.pipeline.languages import in_scope_for
 from marscope.scoring.preset import Preset
+from marscope.studies.diagnosis.judged import Group, Judged, field_named
 from marscope.studies.diagnosis.query import Query
 
 
@@ -51,7 +52,8 @@ class Evaluation(Scores):
     """The corpus's own scores. `split` and `cataphoric` are among the N. They are an
     `upper_bound` if the preset was tuned on any of these documents. There are `chains` only with
     all mentions in scope. `it` has the scores for that word alone. `match` is exact if no head
-    is known, whatever was asked for."""
+    is known, whatever was asked for. There are `groups` only if the figures are wanted by some
+    field."""
 
     split: int
     cataphoric: int
@@ -69,6 +71,8 @@ class Evaluation(Scores):
     chains: ChainScores | None = None
     it: Scores | None = None
     match: Match = Match.HEAD
+    groups: tuple[Group, ...] = ()
+    gold_mentions: bool = False
 
     def to_json(self) -> dict[str, object]:
         gap = None
@@ -80,7 +84,9 @@ class Evaluation(Scores):
             "gap": gap,
             "it": self.it and self.it.to_json(),
         }
-        del found["chains"], found["match"]
+        del found["chains"], found["match"], found["groups"]
+        if self.groups:
+            found["groups"] = [group.to_json() for group in self.groups]
         if self.chains:
             level = chain_level(self.chains).to_json()
             found["chains"] = self.chains.to_json() | {
@@ -94,15 +100,17 @@ def _rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 2)
 
 
-def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = "") -> Evaluation:
+def evaluate(
+    inputs: Inputs, preset: Preset, progress: Progress, where: str = "", by: str | None = None
+) -> Evaluation:
     """Of the first of the inputs' systems, if there are any, and else of the resolver."""
-    query = Query(where)
+    query, by = Query(where, inputs.phenomena), field_named(by)
     documents = read_documents(inputs, progress)
     if (widened := in_scope_for(documents, preset)) is not preset:
         preset, inputs = widened, replace(inputs, mentions=Scope.ALL)
     corpus, warnings = load_gold(inputs, preset.method, progress, documents)
     run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
-    among = query.require(run)
+    among = query.require(run, or_others=bool(by))
     truths = list(compress(run.truths, among))
     is_parsed = any(document.prose.is_english for document in documents)
     sources = {truth.placer.source for truth in run.chain_truths.values()}
@@ -126,6 +134,8 @@ def evaluate(inputs: Inputs, preset: Preset, progress: Progress, where: str = ""
         chains=run.chains,
         it=run.verdicts.scores(among & is_it),
         match=Match.EXACT if sources == {HeadSource.NONE} else inputs.convention.match,
+        groups=tuple(Judged.of(run, query).groups(by)) if by else (),
+        gold_mentions=inputs.gold_mentions,
     )
 
 

@@ -2,59 +2,82 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated
-
-from typer import Option
+from dataclasses import replace
 
 from marscope.core.arrays import Bools
-from marscope.core.errors import MarscopeError
 from marscope.core.table import Table
 from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import difference
 from marscope.studies.diagnosis import ablation, tables
 from marscope.studies.diagnosis.ablation import Flip
-from marscope.studies.diagnosis.facts import OF_DOCUMENTS, groups
+from marscope.studies.diagnosis.facts import OF_DOCUMENTS, OVERLAPPING, groups
+from marscope.studies.diagnosis.figures import Grid, check_name
+from marscope.studies.diagnosis.judged import Judged, field_named
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.changes import chains_json, difference_json
 from marscope_tui.commands.groups import with_groups
-from marscope_tui.commands.output import TableFormat, print_results, progress_bar, remark
+from marscope_tui.commands.output import (
+    TableFormat,
+    as_measured,
+    draw,
+    print_results,
+    progress_bar,
+    remark,
+)
 
 
 @with_groups
 def ablate(
     *,
     format: options.HowToPrintTables = TableFormat.TABLE,
-    by: Annotated[
-        str | None,
-        Option(
-            metavar="FIELD",
-            help=f"Set groups side by side: {', '.join(tables.BREAKDOWNS)}.",
-            autocompletion=lambda: list(tables.BREAKDOWNS),
-        ),
-    ] = None,
+    by: options.By = None,
+    figure: options.Figure = None,
     where: options.Where = "",
     preset: options.ChosenPreset,
     inputs: options.MeasuredInputs,
 ) -> None:
     """Flip each switch in turn, and measure what that does."""
-    query = Query(where)
-    by = by and by.lower()
-    if by and by not in tables.BREAKDOWNS:
-        raise MarscopeError(f"--by is “{by}”; choose from {', '.join(tables.BREAKDOWNS)}")
+    query, by = Query(where, inputs.phenomena), field_named(by)
+    check_name(figure)
     with progress_bar() as progress:
         corpus, warnings = load_gold(inputs, preset.method, progress)
         run = query.narrowed(Run.of(corpus, preset))
-        among = query.require(run)
+        among = query.require(run, or_others=by in OVERLAPPING)
         flips = ablation.ablate(run, among, progress)
+        found = [
+            _as_json(run, flip, among, by) | {"gold_mentions": inputs.gold_mentions}
+            for flip in flips
+        ]
+        if by and by in OVERLAPPING:
+            judged, verdicts = Judged.of(run, query), list[Bools]()
+            for flip, own in zip(flips, found, strict=True):
+                progress(f"Judging {flip.rule.id}", len(verdicts) / len(flips))
+                verdicts.append(judged.right_in(run.rescored(preset.flipped(flip.rule))))
+                changes = judged.changes(by, verdicts[-1])
+                own["groups"] = [
+                    g.to_json(changes[g.group]) for g in judged.groups(by, verdicts[-1])
+                ]
+            results = [tables.ablation_by_overlapping(judged, flips, verdicts, by)]
+        elif by:
+            results = list(_side_by_side(run, flips, among, by))
+        else:
+            results = [tables.ablation(run, flips, among)]
     remark(*warnings)
+    if figure and by:
+        changes_alone = replace(results[0], rows=results[0].rows[1:])
+        draw(
+            Grid("Change in points. A star marks p below 0.05.", changes_alone, True),
+            figure,
+            inputs,
+        )
+    elif figure:
+        draw(tables.ablation_plot(run, flips), figure, inputs)
     if format is TableFormat.JSON:
-        print(json.dumps([_as_json(run, flip, among, by) for flip in flips]))
-    elif by:
-        print_results(list(_side_by_side(run, flips, among, by)), format)
+        print(json.dumps(found))
     else:
-        print_results([tables.ablation(run, flips, among)], format)
+        print_results(as_measured(results, inputs), format)
 
 
 def _side_by_side(run: Run, flips: list[Flip], among: Bools, by: str) -> Iterator[Table]:
@@ -73,7 +96,7 @@ def _as_json(run: Run, flip: Flip, among: Bools, by: str | None) -> dict[str, ob
         **_for_pronouns(run, flip, among),
         **chains_json(flip.chains, run.chains),
     }
-    if not by:
+    if not by or by in OVERLAPPING:
         return found
     by_group = {
         value: _for_pronouns(run, flip, tables.mask_of(pronouns, run))

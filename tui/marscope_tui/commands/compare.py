@@ -19,11 +19,20 @@ from marscope.rules.presets import PRESET_NAMES, preset_for_study
 from marscope.scoring.preset import Preset
 from marscope.scoring.rules import OwnRule
 from marscope.studies.diagnosis import tables
+from marscope.studies.diagnosis.figures import check_name
+from marscope.studies.diagnosis.judged import Judged, field_named, group_plot, systems_table
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.changes import chains_json, difference_json
 from marscope_tui.commands.groups import with_groups
-from marscope_tui.commands.output import TableFormat, print_results, progress_bar, remark
+from marscope_tui.commands.output import (
+    TableFormat,
+    as_measured,
+    draw,
+    print_results,
+    progress_bar,
+    remark,
+)
 
 
 @with_groups
@@ -40,12 +49,15 @@ def compare(
     ] = None,
     rules: options.Rules = None,
     format: options.HowToPrintTables = TableFormat.TABLE,
+    by: options.By = None,
+    figure: options.Figure = None,
     where: options.Where = "",
     inputs: options.SystemInputs,
 ) -> None:
     """Set presets and other systems side by side. The first is the baseline; one alone is set
     against the default preset, or with --rules against itself without them."""
-    query = Query(where)
+    query, by = Query(where, inputs.phenomena), field_named(by)
+    check_name(figure)
     names = preset or []
     if not names and not inputs.systems and not rules:
         raise MarscopeError(
@@ -79,14 +91,30 @@ def compare(
         runs = of_presets + of_systems
     runs = [query.narrowed(run) for run in runs]
     baseline = runs[0]
-    among = query.require(replace(baseline, reference=runs[1].heads))
+    with_others = replace(baseline, reference=runs[1].heads, others=tuple(runs))
+    among = query.require(with_others, or_others=bool(by))
+    found = [_as_json(run, baseline, among, inputs) for run in runs]
+    results = tables.comparison(runs, among) if among.any() else []
+    if baseline.chains:
+        results += tables.chain_comparison(runs)
+    plot = tables.comparison_plot(runs, among)
+    if by:
+        judged = Judged.of(with_others, query)
+        verdicts = list(map(judged.right_in, runs))
+        systems = [
+            (run.name, judged.groups(by, own)) for run, own in zip(runs, verdicts, strict=True)
+        ]
+        changes = [judged.changes(by, own) for own in verdicts]
+        results.append(systems_table(systems, changes, by))
+        plot = group_plot(systems)
+        for system, (_, groups), change in zip(found, systems, changes, strict=True):
+            system["groups"] = [group.to_json(change[group.group]) for group in groups]
+    if figure:
+        draw(plot, figure, inputs)
     if format is TableFormat.JSON:
-        print(json.dumps([_as_json(run, baseline, among) for run in runs]))
+        print(json.dumps(found))
     else:
-        results = tables.comparison(runs, among) if among.any() else []
-        if baseline.chains:
-            results += tables.chain_comparison(runs)
-        print_results(results, format)
+        print_results(as_measured(results, inputs), format)
 
 
 def _presets(names: list[str], own: Sequence[OwnRule], inputs: Inputs) -> list[Preset]:
@@ -122,10 +150,11 @@ def _system_came_first(context: Context) -> bool:
     return order.index("system") < order.index("preset")
 
 
-def _as_json(run: Run, baseline: Run, among: Bools) -> dict[str, object]:
+def _as_json(run: Run, baseline: Run, among: Bools, inputs: Inputs) -> dict[str, object]:
     sr, re = levels(run.verdicts, run.documents, among)
     return {
         "name": run.name,
+        "gold_mentions": inputs.gold_mentions,
         **run.verdicts.scores(among).to_json(),
         "SR_interval": (sr.low, sr.high),
         "RE_interval": (re.low, re.high),

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
@@ -12,15 +14,19 @@ from marscope.core.table import Cell, Table
 from marscope.corpus.final import load_gold
 from marscope.evaluation.run import Run
 from marscope.studies.diagnosis.chain_errors import ChainListing
+from marscope.studies.diagnosis.figures import Grid, check_name
+from marscope.studies.diagnosis.judged import Judged
 from marscope.studies.diagnosis.listing import BETWEEN_MENTIONS, WRITERS, Listing
+from marscope.studies.diagnosis.mention_errors import OWN_FIELDS, MentionListing
 from marscope.studies.diagnosis.pronoun_errors import PronounListing
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.commands import options
 from marscope_tui.commands.checks import refuse_several_systems
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
-    ListFormat,
     TableFormat,
+    as_measured,
+    draw,
     print_grid,
     print_results,
     progress_bar,
@@ -28,13 +34,24 @@ from marscope_tui.commands.output import (
 )
 from marscope_tui.wording import shorten
 
-FIELDS = list(PronounListing.FIELDS | ChainListing.FIELDS)
+FIELDS = list(MentionListing.FIELDS | ChainListing.FIELDS)
+
+
+class ErrorFormat(StrEnum):
+    """Those of a list, and those of tables."""
+
+    TABLE = "table"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
 
 
 @with_groups
 def errors(
     *,
-    format: options.HowToPrintList = ListFormat.TABLE,
+    format: Annotated[ErrorFormat, options.HOW_TO_PRINT] = ErrorFormat.TABLE,
     by: Annotated[
         str | None,
         Option(
@@ -43,49 +60,81 @@ def errors(
             autocompletion=lambda: FIELDS,
         ),
     ] = None,
+    figure: options.Figure = None,
     where: options.Where = "",
     preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
     """List the errors of pronouns or of whole chains, each with its cause, or count them."""
-    query = Query(where)
+    query = Query(where, inputs.phenomena)
     fields = [field.strip().lower() for field in (by or "").split(",") if field]
-    is_of_chains = _are_of_chains(fields, inputs.mentions)
+    kind = _kind_of_listing(fields, inputs.mentions, query)
+    check_name(figure)
     refuse_several_systems(inputs)
     with progress_bar() as progress:
         corpus, warnings = load_gold(inputs, preset.method, progress)
     remark(*warnings)
     run = query.narrowed(Run.of(corpus, preset, inputs.first_system))
-    among = query.require(run)
-    if is_of_chains and query.selects_pronouns:
-        raise MarscopeError("--where can select chains only by doc and genre")
+    among = query.require(run, or_others=kind is MentionListing)
+    listing: Listing
+    if kind is MentionListing:
+        listing = MentionListing(Judged.of(run, query))
+    else:
+        listing = ChainListing(run) if kind is ChainListing else PronounListing(run, among)
 
-    listing = ChainListing(run) if is_of_chains else PronounListing(run, among)
-    if fields:
-        _print_counts([(listing.crossed if fields[1:] else listing.table)(*fields)], format)
-    elif write := WRITERS.get(f".{format}"):
-        print(write(listing), end="")
-    elif isinstance(listing, ChainListing):
+    usual = "error" if kind is ChainListing else "cause"
+    counts = [(listing.crossed if fields[1:] else listing.table)(*fields or [usual])]
+    if figure:
+        draw(_grid(counts[0]) if fields[1:] else listing.plot(*fields or [usual]), figure, inputs)
+    if isinstance(listing, ChainListing) and not fields:
         counts = listing.overview()
         if run.system and run.verdicts.scores(among).errors:
             counts.append(PronounListing(run, among).table("cause"))
-        _print_list(listing, counts, format)
+    counts = as_measured(counts, inputs)
+
+    is_json = format in (ErrorFormat.JSON, ErrorFormat.JSONL)
+    if (
+        is_json
+        and isinstance(listing, MentionListing)
+        and fields in ([name] for name in OWN_FIELDS)
+    ):
+        groups = [group.to_json() for group in listing.rows(fields[0])]
+        whole = {"gold_mentions": inputs.gold_mentions, "groups": groups}
+        print(*map(json.dumps, [whole] if format is ErrorFormat.JSON else groups), sep="\n")
+    elif fields:
+        _print_counts(counts, format)
+    elif write := WRITERS.get(f".{format}"):
+        print(write(listing), end="")
     else:
-        _print_list(listing, [listing.table("cause")], format)
+        _print_list(listing, counts, format)
 
 
-def _are_of_chains(fields: list[str], scope: Scope) -> bool:
-    """With all mentions in scope they are, unless a field is one that only pronouns have."""
+def _grid(crossed: Table) -> Grid:
+    """Without the totals, beside which all else would look pale."""
+    rows = [row[:-1] for row in crossed.rows[:-1]]
+    return Grid("Errors", replace(crossed, columns=crossed.columns[:-1], rows=rows))
+
+
+def _kind_of_listing(fields: list[str], scope: Scope, query: Query) -> type[Listing]:
+    """With all mentions in scope it is of chains, unless a field or the query asks about single
+    mentions."""
     for field in fields:
         if field not in FIELDS:
             raise MarscopeError(f"--by is “{field}”; choose from {', '.join(FIELDS)}")
     if len(fields) > 2 or len(set(fields)) < len(fields):
         raise MarscopeError("--by takes one field, or two that differ")
     fit_chains = set(fields) <= set(ChainListing.FIELDS)
+    fit_mentions = set(fields) <= set(MentionListing.FIELDS)
+    if fit_mentions and not OWN_FIELDS.keys().isdisjoint(fields):
+        return MentionListing
+    if scope is Scope.ALL and query.selects_pronouns and fit_mentions:
+        return MentionListing if fit_chains else PronounListing
     if fit_chains and scope is Scope.ALL:
-        return True
+        if query.selects_pronouns:
+            raise MarscopeError("--where can select chains only by doc and genre")
+        return ChainListing
     if set(fields) <= set(PronounListing.FIELDS):
-        return False
+        return PronounListing
     if fit_chains:
         raise MarscopeError("--by error and kind are for whole chains; add --mentions all")
     raise MarscopeError(
@@ -93,9 +142,11 @@ def _are_of_chains(fields: list[str], scope: Scope) -> bool:
     )
 
 
-def _print_list(listing: Listing, counts: list[Table], format: ListFormat) -> None:
+def _print_list(listing: Listing, counts: list[Table], format: ErrorFormat) -> None:
     is_of_chains = isinstance(listing, ChainListing)
     heads, width = (["error", "mentions"], 32) if is_of_chains else (["pronoun", "cause"], 26)
+    if isinstance(listing, MentionListing):
+        heads[0] = "mention"
     rows: list[list[Cell]] = []
     for error in listing.errors:
         excerpt = listing.excerpt(error)
@@ -109,7 +160,7 @@ def _print_list(listing: Listing, counts: list[Table], format: ListFormat) -> No
     columns = ["document", "word", *heads, "answer", "gold"]
     note = "Words are counted from 0."
     listed = Table("errors", "Errors", note, columns, rows, align="<><<<<", is_list=True)
-    if format is not ListFormat.TABLE:
+    if format is not ErrorFormat.TABLE:
         counts = [listed, *counts]
     elif rows:
         print_grid(listed)
@@ -117,8 +168,8 @@ def _print_list(listing: Listing, counts: list[Table], format: ListFormat) -> No
     _print_counts(counts, format)
 
 
-def _print_counts(counts: Sequence[Table], format: ListFormat) -> None:
-    if format is not ListFormat.JSONL:
+def _print_counts(counts: Sequence[Table], format: ErrorFormat) -> None:
+    if format is not ErrorFormat.JSONL:
         print_results(counts, TableFormat(format))
         return
     for table in counts:

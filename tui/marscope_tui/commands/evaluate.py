@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from marscope.core.table import Cell, Table
 from marscope.studies import summary
+from marscope.studies.diagnosis.judged import group_table
 from marscope.studies.diagnosis.tables import chain_figures
 from marscope_tui.commands import options
 from marscope_tui.commands.checks import refuse_several_systems
 from marscope_tui.commands.groups import with_groups
 from marscope_tui.commands.output import (
+    WITH_GOLD_MENTIONS,
     TableFormat,
+    as_measured,
     print_grid,
     print_results,
     progress_bar,
@@ -24,6 +27,7 @@ from marscope_tui.wording import counted, rate
 def evaluate(
     *,
     format: options.HowToPrintTables = TableFormat.TABLE,
+    by: options.By = None,
     where: options.Where = "",
     preset: options.ChosenPreset,
     inputs: options.SystemInputs,
@@ -31,7 +35,7 @@ def evaluate(
     """Measure success rate, resolution etiquette and whole chains. Gold includes your edits."""
     refuse_several_systems(inputs)
     with progress_bar() as progress:
-        result = summary.evaluate(inputs, preset, progress, where)
+        result = summary.evaluate(inputs, preset, progress, where, by)
     remark(*result.review.warnings)
     if format is TableFormat.JSON:
         print(json.dumps(result.to_json()))
@@ -39,17 +43,19 @@ def evaluate(
     of_pronouns = [_figures(result)] if result.P or not result.chains else []
     convention = inputs.convention._replace(match=result.match)
     of_chains = [chain_figures(result.chains, convention)] if result.chains else []
+    of_groups = [group_table(result.groups, by.lower())] if by else []
+    further = as_measured(of_chains + of_groups, inputs)
     if format is not TableFormat.TABLE:
-        print_results(of_pronouns + of_chains, format)
+        print_results(as_measured(of_pronouns, inputs) + further, format)
         return
     if of_pronouns:
         print_grid(of_pronouns[0])
         say("", _what_was_measured(result), *_notes(result))
     else:
         say(_what_was_measured(result), "No English pronoun has gold, so there is no SR or RE.")
-    if of_chains:
+    if further:
         say("")
-        print_results(of_chains, format)
+        print_results(further, format)
 
 
 def _figures(result: summary.Evaluation) -> Table:
@@ -71,6 +77,8 @@ def _what_was_measured(result: summary.Evaluation) -> str:
         resolver = f"Preset {preset} ({', '.join(result.off)} off)"
     else:
         resolver = f"Preset {preset}"
+    if result.gold_mentions:
+        resolver += f" {WITH_GOLD_MENTIONS}"
     only = f"; only {result.where}" if result.where else ""
     return f"{resolver}; parser {result.model}; gold {result.gold}{only}."
 

@@ -16,10 +16,11 @@ from marscope.core.workers import Workers
 from marscope.language.model import DEFAULT_MODEL
 from marscope.pipeline.inputs import Inputs
 from marscope.rules.own.adding import without_a_row
-from marscope.rules.own.files import EXAMPLES
+from marscope.rules.own.files import EXAMPLES, own_phenomena
 from marscope.rules.own.files import Rules as GivenRules
 from marscope.rules.presets import PRESET_FOR_USE, PRESET_NAMES, UNFITTED
 from marscope.scoring.preset import Preset
+from marscope.studies.diagnosis.judged import FIELDS
 from marscope.studies.learning.project import is_project, preset_for
 from marscope_tui.commands.groups import Group
 from marscope_tui.commands.output import ListFormat, TableFormat, progress_bar, remark
@@ -136,6 +137,21 @@ Singletons = Annotated[
 Where = Annotated[
     str, Option(metavar="QUERY", help="Only these pronouns, as in 'form:it dist:>1'.")
 ]
+By = Annotated[
+    str | None,
+    Option(
+        metavar="FIELD",
+        help=f"Give the figures for each group: {', '.join(FIELDS)}.",
+        autocompletion=lambda: list(FIELDS),
+    ),
+]
+Figure = Annotated[
+    Path | None,
+    Option(metavar="FILE", dir_okay=False, help="Draw the table too, as .svg, .pdf or .png."),
+]
+GoldMentions = Annotated[
+    bool, Option("--gold-mentions", help="Tell the resolver where gold's mentions are.")
+]
 Folds = Annotated[
     int, Option(metavar="N", min=0, help="For the cross-validated figure; 0 leaves it out.")
 ]
@@ -222,6 +238,8 @@ def _inputs(
     guidelines: Guidelines = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
+    rules: Rules = None,
+    gold_mentions: GoldMentions = False,
 ) -> Inputs:
     if guidelines:
         read_guidelines(guidelines)  # A bad file is better heard of now than at the first G.
@@ -242,6 +260,8 @@ def _inputs(
         encoding=encoding,
         language=language,
         guidelines=guidelines,
+        phenomena=own_phenomena(rules or ()),
+        gold_mentions=gold_mentions,
         workers=Workers(jobs, scheduler, warn=remark),
     ).in_project()
 
@@ -263,5 +283,7 @@ ChosenForChains = Annotated[
     Preset, Group(partial(chosen_for_use, mentions=Scope.ALL), only=FOR_PRONOUNS)
 ]
 GoldInputs = Annotated[Inputs, inputs_from("paths", *GOLD, *PARSING, "jobs")]
-MeasuredInputs = Annotated[Inputs, inputs_from("paths", *CHAINS, *GOLD, *PARSING, "jobs")]
-SystemInputs = Annotated[Inputs, inputs_from("paths", "system", *CHAINS, *GOLD, *PARSING, "jobs")]
+MEASURING = (*CHAINS, *GOLD, *PARSING, "jobs", "rules")
+MeasuredInputs = Annotated[Inputs, inputs_from("paths", "gold_mentions", *MEASURING)]
+ReportInputs = Annotated[Inputs, inputs_from("paths", "system", *MEASURING)]
+SystemInputs = Annotated[Inputs, inputs_from("paths", "system", "gold_mentions", *MEASURING)]

@@ -6,7 +6,9 @@ import textwrap
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -17,6 +19,8 @@ from marscope.core.printable import harmless
 from marscope.core.progress import Progress
 from marscope.core.table import Table, to_csv, to_latex, to_markdown
 from marscope.evaluation.measures import Scores
+from marscope.pipeline.inputs import Inputs
+from marscope.studies.diagnosis.figures import Grid, Plot, save_figure
 from marscope_tui.wording import shorten
 
 
@@ -39,6 +43,7 @@ class ListFormat(StrEnum):
 
 
 LOG_SECONDS = 20
+WITH_GOLD_MENTIONS = "with gold mentions"
 WRITERS = {TableFormat.CSV: to_csv, TableFormat.MARKDOWN: to_markdown, TableFormat.LATEX: to_latex}
 
 
@@ -126,6 +131,20 @@ def scores_table(results: Mapping[str, Scores | None], note: str = "") -> Table:
 
 def print_scores(results: Mapping[str, Scores | None]) -> None:
     print_grid(scores_table(results))
+
+
+def as_measured(tables: Sequence[Table], inputs: Inputs) -> list[Table]:
+    """Each says so if the resolver was given gold's mentions."""
+    if not inputs.gold_mentions:
+        return list(tables)
+    return [
+        replace(table, id=f"{table.id}-gold-mentions", title=f"{table.title}, {WITH_GOLD_MENTIONS}")
+        for table in tables
+    ]
+
+
+def draw(drawing: Plot | Grid, path: Path, inputs: Inputs) -> None:
+    remark(*save_figure(drawing, path, f"({WITH_GOLD_MENTIONS})" * inputs.gold_mentions))
 
 
 def print_results(

@@ -45,11 +45,11 @@ def report(
     where: options.Where = "",
     seed: options.Seed = 0,
     preset: options.ChosenPreset,
-    inputs: options.SystemInputs,
+    inputs: options.ReportInputs,
 ) -> None:
     """Run the experiments of the MARS paper on these documents."""
     wanted = _experiments(tables or [], inputs, for_page=bool(html))
-    query = Query(where)
+    query = Query(where, inputs.phenomena)
     if html:
         refuse_to_overwrite(html, inputs, replaceable=(".html", ".htm"))
     refuse_several_systems(inputs)

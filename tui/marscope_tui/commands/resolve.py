@@ -48,11 +48,12 @@ def resolve(
     where: options.Where = "",
     preset: options.ChosenForUse,
     inputs: Annotated[
-        Inputs, options.inputs_from("paths", "review", *options.PARSING, "jobs", "scheduler")
+        Inputs,
+        options.inputs_from("paths", "review", *options.PARSING, "jobs", "scheduler", "rules"),
     ],
 ) -> None:
     """Print the antecedent of every pronoun, or whole chains. Gold plays no part in the answers."""
-    query, explain = Query(where), explain or all_reasons
+    query, explain = Query(where, inputs.phenomena), explain or all_reasons
     with progress_bar() as progress:
         documents = read_documents(inputs, progress)
         preset = in_scope_for(documents, preset)

@@ -8,7 +8,7 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from marscope.core.document import Scope
 from marscope.core.errors import MarscopeError
@@ -17,8 +17,9 @@ from marscope.corpus.loading import for_editing, read_documents
 from marscope.formats.finding import STANDARD_INPUT
 from marscope.formats.reading import find_documents
 from marscope.pipeline.inputs import Inputs
-from marscope.rules.own.files import rule_file, rules_in
+from marscope.rules.own.files import own_phenomena, rule_file, rules_in
 from marscope.rules.preset_files import load_preset
+from marscope.rules.presets import PRESET_NAMES
 from marscope.scoring.rules import OwnRule
 from marscope.studies.learning.project import Learner, is_project, project_for
 from marscope_tui.commands import options
@@ -41,7 +42,16 @@ def review(
             readable=False,
         ),
     ] = None,
-    preset: options.PresetName = None,
+    preset: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help=f"{options.PRESET_HELP} Give it again to compare.  "
+            "[default: mars, or plus for all mentions]",
+            show_default=False,
+            autocompletion=lambda: PRESET_NAMES,
+        ),
+    ] = None,
     off: options.Off = None,
     on: options.On = None,
     rules: options.Rules = None,
@@ -56,17 +66,30 @@ def review(
 ) -> None:
     """Step through pronouns, see their scores and correct gold."""
     files, own = watched_rules(rules)
+    first, *others = names = list(dict.fromkeys(preset or [""]))
+    if any(map(is_project, others)):
+        raise MarscopeError("give --preset project before the presets that it is compared with")
     inputs = replace(
-        inputs, paths=paths or [SAMPLES], mentions=mentions, rules=files, names_preset=bool(preset)
+        inputs,
+        paths=paths or [SAMPLES],
+        mentions=mentions,
+        rules=files,
+        phenomena=own_phenomena(files),
+        names_preset=bool(first),
+        compared=[
+            name for name in names if name and not is_project(name) and (others or inputs.systems)
+        ],
     )
-    if is_project(preset):
+    for name in others:
+        load_preset(name, mentions)  # A bad one is better heard of before the app opens.
+    if is_project(first):
         inputs = replace(ready_for_app(inputs, "review"), learns=True)
         learner = Learner(project_for(inputs.paths), inputs, own)
         with progress_bar() as progress:
             loaded = learner.preset(learner.learn(progress), mentions)
         chosen = loaded.switched(off or (), on or ())
     else:
-        loaded = load_preset(preset or None, mentions, own)
+        loaded = load_preset(first or None, mentions, own)
         chosen = loaded.switched(off or (), on or ())
         inputs = ready_for_app(inputs, "review")
 

@@ -62,8 +62,9 @@ class ChainMarks(Marks):
             else:
                 self._bracket(mention, referent, "[]", hue or "muted", text_style=hue)
         self.styles += [(span, "cursor") for span in lit]
-        if current:
-            self.styles += [(span, "pronoun") for span in current.spans]
+        if case:
+            self.styles += [(span, "pronoun") for span in case.mention.spans]
+            self._name_answers(case)
 
     def _bracket(
         self, mention: Mention, referent: Referent, brackets: str, style: str, text_style: str = ""

@@ -3,12 +3,13 @@
 from marscope.core.document import Category
 from marscope.studies.diagnosis import causes, chain_errors
 from marscope.studies.diagnosis.causes import Cause
+from marscope.studies.diagnosis.phenomena import PHENOMENA
 from marscope.verbs.classes import EXAMPLES
 
 # Each fits one line of a small screen.
 CAUSES = {
     Cause.FILTERED: "The classifier wrongly judged that it stands for no noun phrase.",
-    Cause.RESOLVED: "It got an answer, but gold gives it no single earlier noun phrase.",
+    Cause.SPURIOUS: "It got an answer, but gold gives it no single earlier noun phrase.",
     Cause.UNEXTRACTED: "The parser did not recognise the antecedent as a noun phrase.",
     Cause.WINDOW: "The antecedent is further back than the preset lets the resolver look.",
     Cause.REMOVED: "A filter ruled the antecedent out before any score counted.",
@@ -81,8 +82,8 @@ RESOLVER = {
     "preset": "A named set of switches and scores. A * after the name says that you changed it.",
     "classifier": "A model that has learned from examples. One judges whether an “it” is "
     "nominal, and one finds the class of a verb. Its clues are also called features.",
-    "tag": "A code for a part of speech, such as NN for a noun, IN for a preposition, or VBZ "
-    "for a verb like “runs”.",
+    "tag": "A word of your own for a kind of case, which # gives. Among a classifier's clues, it "
+    "is a code for a part of speech, such as NN for a noun or VBZ for a verb like “runs”.",
     "slice": "The pronouns that match a query. The review and its figures then keep to them.",
     "pin": "To keep the present settings as the baseline, with which changes are compared.",
     "variant": "In the scratchpad, a second version of your text, to compare with the first.",
@@ -120,6 +121,9 @@ GLOSSARY: dict[str, dict[str, str]] = {
     "The classes of a pronoun without an antecedent": {
         category: f"It {meaning}: “{example}”"
         for category, (meaning, example) in CATEGORIES.items()
+    },
+    "Phenomena, which are what is so in the text and its gold": {
+        one.id: f"{one.about} As in: {one.example}" for one in PHENOMENA
     },
     "The causes of a pronoun's error": {
         cause: f"{causes.MEANINGS[cause].capitalize()}. {CAUSES[cause]}" for cause in Cause

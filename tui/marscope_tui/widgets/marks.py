@@ -9,7 +9,9 @@ from marscope.annotate.question import Question
 from marscope.core.document import Span
 from marscope_tui.widgets.lines import Piece, width_of
 from marscope_tui.widgets.wrapping import Row
+from marscope_tui.wording import shorten
 
+NAME_WIDTH = 10
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
@@ -27,6 +29,7 @@ class Marks:
         for mention in case.chain:
             self.styles += [(span, "chain") for span in mention.spans]
             self.before[mention.spans[0].start].append(("★", "gold"))
+        self._name_answers(case)
         if highlighted:
             self.styles += [(span, "cursor") for span in highlighted.spans]
         self._enclose(case.span, "pronoun", "▶◀", "accent")
@@ -38,6 +41,13 @@ class Marks:
                 separator = "˙" if glyphs else ""
                 glyphs.append((separator + SUPERSCRIPTS[choice.number], "accent"))
                 self.styles.append((choice.head, "candidate"))
+
+    def _name_answers(self, case: Question) -> None:
+        """Where systems are compared."""
+        for choice in case.choices:
+            if choice.chosen_by and choice.spans:
+                names = ", ".join(shorten(name, NAME_WIDTH) for name in choice.chosen_by)
+                self.after[choice.spans[-1].end].append((f"(◆{names})", "accent"))
 
     def select(self, current: Span, kept: Sequence[Span]) -> None:
         """Show the spans that the user is marking."""

@@ -41,7 +41,7 @@ def from_marks(marked: str) -> Reply:
 def _from_brackets(marked: str) -> Reply:
     opened: list[re.Match[str]] = []
     pairs = []
-    marks = []
+    marks: list[re.Match[str]] = []
     reply = Reply("")
     for bracket in BRACKET.finditer(marked):
         if bracket[0] == "[":

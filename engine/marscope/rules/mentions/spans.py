@@ -52,7 +52,7 @@ def _doubt(anaphor: Traits) -> Conditions:
 
 def _edges(text: Discourse, lessons: Lessons | None) -> Ints:
     """Phrases by their first and last word."""
-    if lessons:
+    if lessons and not text.given:
         return np.array(lessons.edges(text), np.int32).reshape(-1, 2)
     return np.column_stack(text.derived(chosen_spans)[:2])
 
@@ -82,14 +82,15 @@ class Spans(FacetedIndicator):
         # The trained network can tell which modifiers and adverbs are mentions by themselves.
         doubtful = (Kind.THIRD_PERSON, Kind.CLAUSE) if text.detections else DOUBTFUL
         arrays = {
-            "needs a chain": pairs.syntax.is_of(*doubtful),
+            "needs a chain": pairs.syntax.is_of(*(() if text.given else doubtful)),
             "words before": heads - first,
             "words after": last - heads,
             "chance": text.derived(chosen_spans).chance_of_mention,
         }
         if self.lessons:
-            arrays["chance"] = self.lessons.chances(text)
             arrays["types"] = self.lessons.type_chances(text)
+        if self.lessons and not text.given:
+            arrays["chance"] = self.lessons.chances(text)
         return Column({**column.arrays, **arrays}, column.reasons)
 
 

@@ -6,6 +6,7 @@ import sys
 import uuid
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -16,36 +17,62 @@ from marscope.core.text import decode
 from marscope.rules.own.digests import with_digests
 from marscope.rules.own.guarding import as_own, function_of
 from marscope.rules.own.mistakes import RuleError, described, last_line_in, mistake
-from marscope.scoring.declaring import Declared, declarations
+from marscope.scoring.declaring import Declared, Phenomenon, declarations
 from marscope.scoring.rules import OwnRule
 
 EXAMPLES = {path.stem: path for path in sorted(DATA.with_name("examples").glob("[!_]*.py"))}
 STARTER = DATA.with_name("examples") / "_starter.py"
 
 # A file, an example's name, a declared rule, or one that was loaded before.
-Source = str | os.PathLike[str] | Declared | OwnRule
+Source = str | os.PathLike[str] | Declared | OwnRule | Phenomenon
 Rules = Source | Iterable[Source]
 
 
 def own_rules(given: Rules) -> tuple[OwnRule, ...]:
-    sources = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     rules: list[OwnRule] = []
-    for source in dict.fromkeys(map(_located, sources)):
+    for source in _sources(given):
+        if isinstance(source, Phenomenon):
+            continue
         if isinstance(source, OwnRule):
             rules.append(source)
         elif isinstance(source, Declared):
             rules.append(as_own(source))
         elif found := rules_in(source):
             rules += found
-        else:
+        elif not _loaded(source)[1]:
             raise MarscopeError(
                 f"{source}: no rule in it; put @indicator or @candidate_filter above a function"
             )
     return tuple(rules)
 
 
-def _located(source: object) -> Path | Declared | OwnRule:
-    if isinstance(source, Declared | OwnRule):
+def own_phenomena(given: Rules) -> tuple[Phenomenon, ...]:
+    """In the app, a file may be written after it is named."""
+    found: list[Phenomenon] = []
+    for source in _sources(given):
+        if isinstance(source, Phenomenon):
+            found.append(source)
+        elif isinstance(source, Path) and source.exists():
+            found += _loaded(source)[1]
+    return tuple(replace(one, holds=partial(_asked, one)) for one in found)
+
+
+def _asked(phenomenon: Phenomenon, mention: object) -> object:
+    file = phenomenon.holds.__code__.co_filename
+    try:
+        return phenomenon.holds(mention)
+    except (Exception, SystemExit) as error:
+        line = last_line_in(file, error) or phenomenon.holds.__code__.co_firstlineno
+        raise mistake(file, line, f"{phenomenon.id}: {described(error)}") from error
+
+
+def _sources(given: Rules) -> list[Path | Declared | OwnRule | Phenomenon]:
+    sources = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return list(dict.fromkeys(map(_located, sources)))
+
+
+def _located(source: object) -> Path | Declared | OwnRule | Phenomenon:
+    if isinstance(source, Declared | OwnRule | Phenomenon):
         return source
     if not isinstance(source, str | os.PathLike):
         raise MarscopeError(
@@ -69,6 +96,10 @@ def rule_file(name: str | os.PathLike[str]) -> Path:
 
 def rules_in(path: Path) -> list[OwnRule]:
     """The rules that the file declares, and then any that it imports."""
+    return _loaded(path)[0]
+
+
+def _loaded(path: Path) -> tuple[list[OwnRule], list[Phenomenon]]:
     with naming(path):
         saved, source = path.stat().st_mtime_ns, decode(path.read_bytes())
     file = str(path)
@@ -79,7 +110,8 @@ def rules_in(path: Path) -> list[OwnRule]:
         here = [rule for rule in declared if function_of(rule).__code__.co_filename == file]
         named = filter(_is_a_users_rule, vars(module).values())
         rules = [as_own(rule) for rule in dict.fromkeys([*here, *named])]
-        return [replace(own, saved=saved) for own in with_digests(rules, tree)]
+        phenomena = [value for value in vars(module).values() if isinstance(value, Phenomenon)]
+        return [replace(own, saved=saved) for own in with_digests(rules, tree)], phenomena
     except RuleError:
         raise
     except (Exception, SystemExit) as error:

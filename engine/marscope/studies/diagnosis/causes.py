@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from marscope.core.arrays import NOTHING, Bools, Ints
+from marscope.core.document import Category
+from marscope.evaluation.key import State
 from marscope.evaluation.measures import percent
 from marscope.evaluation.run import Run
 
 
 class Cause(StrEnum):
     FILTERED = "filtered"
-    RESOLVED = "resolved"
+    SPURIOUS = "spurious"
     UNEXTRACTED = "unextracted"
     WINDOW = "window"
     REMOVED = "removed"
@@ -26,7 +28,7 @@ class Cause(StrEnum):
 
 MEANINGS = {
     Cause.FILTERED: "anaphor filtered as non-nominal",
-    Cause.RESOLVED: "non-anaphor resolved",
+    Cause.SPURIOUS: "spurious antecedent",
     Cause.UNEXTRACTED: "antecedent not extracted",
     Cause.WINDOW: "antecedent out of the window",
     Cause.REMOVED: "antecedent removed by a filter",
@@ -39,16 +41,35 @@ MEANINGS = {
 
 BRIEF = {
     Cause.FILTERED: "filtered out",
-    Cause.RESOLVED: "non-anaphor resolved",
     Cause.UNEXTRACTED: "not extracted",
     Cause.WINDOW: "out of the window",
     Cause.TIE: "lost on a tie",
 }
 
 
+class InGold(StrEnum):
+    """What gold says of a pronoun that has no earlier noun phrase."""
+
+    EMPTY = "empty it"
+    CLAUSE = "clause"
+    SPLIT = "split antecedent"
+    CATAPHOR = "cataphor"
+    OTHER = "no noun phrase"
+
+
+IN_GOLD = {
+    Category.PLEONASTIC: InGold.EMPTY,
+    Category.IDIOMATIC: InGold.EMPTY,
+    Category.CLAUSE: InGold.CLAUSE,
+    Category.PROACTION: InGold.CLAUSE,
+    Category.CATAPHORIC: InGold.CATAPHOR,
+    Category.TOPIC: InGold.OTHER,
+}
+
+
 def blame(cause: Cause, rule: str) -> str:
     """What follows a cause to name a part of it."""
-    return f"({rule})" if cause is Cause.UNRESOLVED else f"by {rule}"
+    return f"({rule})" if cause in (Cause.UNRESOLVED, Cause.SPURIOUS) else f"by {rule}"
 
 
 class Diagnosis(NamedTuple):
@@ -56,7 +77,8 @@ class Diagnosis(NamedTuple):
     the strongest first. `gold_row` is its best candidate. An inherited error comes `through` an
     earlier pronoun, and `follows` it if mending that one is enough.
 
-    Another system has no rules. There `rules` says in what way it left a pronoun unresolved.
+    Another system has no rules. There `rules` says in what way it left a pronoun unresolved. For a
+    spurious antecedent, they begin with what is `InGold`.
     """
 
     cause: Cause
@@ -68,7 +90,8 @@ class Diagnosis(NamedTuple):
     @property
     def brief(self) -> str:
         brief = BRIEF.get(self.cause, self.cause.value)
-        return f"{brief} {blame(self.cause, ', '.join(self.rules[:2]))}" if self.rules else brief
+        rules = self.rules[: 1 if self.cause is Cause.SPURIOUS else 2]
+        return f"{brief} {blame(self.cause, ', '.join(rules))}" if rules else brief
 
     @property
     def headings(self) -> list[tuple[Cause, str]]:
@@ -88,7 +111,7 @@ def diagnose(run: Run, number: int) -> Diagnosis | None:
     if not run.verdicts.known[number] or run.verdicts.correct[number]:
         return None
     if not run.verdicts.anaphoric[number]:
-        return Diagnosis(Cause.RESOLVED) if run.system else _of_non_anaphor(run, number)
+        return _of_non_anaphor(run, number)
     return _of_system(run, number) if run.system else _of_resolver(run, number)
 
 
@@ -155,9 +178,25 @@ def _of_non_anaphor(run: Run, number: int) -> Diagnosis:
     """Where "no antecedent" is a candidate, it has lost."""
     rows = run.corpus.tables.rows_of(number)
     none = rows[run.corpus.tables.row_phrase[rows] == NOTHING]
-    if not len(none):
-        return Diagnosis(Cause.RESOLVED)
-    return _lost(run, int(run.resolution.winners[number]), none)._replace(cause=Cause.RESOLVED)
+    in_gold = _in_gold(run, number).value
+    if run.system or not len(none):
+        return Diagnosis(Cause.SPURIOUS, (in_gold,))
+    lost = _lost(run, int(run.resolution.winners[number]), none)
+    return Diagnosis(Cause.SPURIOUS, (in_gold, *lost.rules), lost.gold_row)
+
+
+def _in_gold(run: Run, number: int) -> InGold:
+    truth = run.truths[number]
+    document, pronoun = run.corpus.locate(number)
+    entry = run.corpus.entries[document]
+    if truth.state is State.SPLIT:
+        return InGold.SPLIT
+    if truth.category:
+        return IN_GOLD[truth.category]
+    if entry.key.linked_to(pronoun):
+        return InGold.CLAUSE
+    word = entry.document.prose.quote(entry.key.pronouns[pronoun].heads[0]).lower()
+    return InGold.EMPTY if word == "it" and truth.entity is None else InGold.OTHER
 
 
 def _of_resolver(run: Run, number: int) -> Diagnosis:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,9 @@ from marscope.evaluation.key import State
 from marscope.evaluation.run import Run
 from marscope.language.arguments import Role
 from marscope.language.syntax import ROLES
+from marscope.scoring.declaring import Phenomenon
 from marscope.studies.diagnosis.causes import Cause, Diagnosis, diagnoses
+from marscope.studies.diagnosis.phenomena import PHENOMENA
 from marscope.verbs.classes import VerbClass
 
 NONE = "none"
@@ -29,6 +31,17 @@ OF_DOCUMENTS: dict[str, Callable[[Document], str]] = {
     "doc": lambda document: document.id,
     "genre": lambda document: document.genre or NONE,
 }
+# The attributes that figures are given by, each with its title.
+BREAKDOWNS = {
+    "form": "pronoun",
+    "dist": "distance",
+    "role": "role",
+    "verb": "verb class",
+    "doc": "document",
+    "genre": "genre",
+}
+# A mention may have several of these, or none.
+OVERLAPPING = {"phenomenon": "phenomenon", "tag": "tag"}
 ROLE_NAMES = {
     Role.SUBJECT: "subject",
     Role.OBJECT: "object",
@@ -44,11 +57,11 @@ class Attribute(NamedTuple):
     """A fact with a value, which a query writes as `name:value`.
 
     The value is one of the `choices`, or a number, or a word, or else free text, of which a query
-    may give a part.
+    may give a part. A mention may have a list of words.
     """
 
     about: str
-    value: Callable[[Case], str | float]
+    value: Callable[[Case], str | float | list[str]]
     choices: Sequence[str] = ()
     is_number: bool = False
     is_word: bool = False
@@ -151,6 +164,38 @@ def _least_confident(run: Run) -> float:
     return float(np.clip(np.quantile(run.confidences, CONFIDENT), 0.5, CONFIDENT))
 
 
+def _phenomena(case: Case) -> list[str]:
+    return phenomena_of(case, (*PHENOMENA, *case.entry.phenomena))
+
+
+def phenomena_of(case: Case, among: Sequence[Phenomenon]) -> list[str]:
+    mention, is_english = case.in_gold, case.entry.document.prose.is_english
+    found = (
+        one.id for one in among if (is_english or not one.needs_english) and one.holds(mention)
+    )
+    return list(dict.fromkeys(found))
+
+
+def _only_right_one(case: Case) -> str:
+    compared = case.compared
+    right = [name for name, own in compared.items() if own.is_right_in_chains]
+    return right[0] if len(right) == 1 < len(compared) else ""
+
+
+def _are_all_wrong(case: Case) -> bool:
+    return all(own.is_right_in_chains is False for own in case.compared.values())
+
+
+def _do_differ(case: Case) -> bool:
+    """Two mentions of one entity in gold are the same answer."""
+    key, meant = case.entry.key, set[object]()
+    for own in case.compared.values():
+        answer = link.antecedent if (link := own.in_chains) else own.answer
+        in_gold = answer and key.counterpart(answer)
+        meant.add(key.gold.entity_of(in_gold) if in_gold else answer and key.placed(answer).heads)
+    return len(meant) > 1
+
+
 def sentence(case: Case) -> str:
     return case.entry.document.prose.quote(case.entry.analysis.syntax.sentence_span(case.word))
 
@@ -171,6 +216,9 @@ ATTRIBUTES = {
     "class": Attribute("its class, if it has no antecedent", _class, CLASS_NAMES),
     "conf": Attribute("the resolver's confidence, in percent", _confidence, is_number=True),
     "note": Attribute("your note", lambda case: case.remark.note),
+    "tag": Attribute("a tag of yours", lambda case: case.remark.tags, is_word=True),
+    "phenomenon": Attribute("what is so in the text and its gold", _phenomena, is_word=True),
+    "only": Attribute("the one system or preset that is right", _only_right_one),
 }
 FLAGS = {
     "wrong": Flag("the answer is wrong", lambda case: case.is_wrong),
@@ -183,25 +231,38 @@ FLAGS = {
     "noted": Flag("it has a note", lambda case: bool(case.remark.note)),
     "unmerged": Flag("the pick and the answer seem one entity, yet to be merged", awaits_merge),
     "suspect": Flag("gold may be what is wrong", _is_suspect),
+    "differ": Flag("the systems give different answers", _do_differ),
+    "one-right": Flag("only one of the systems is right", lambda case: bool(_only_right_one(case))),
+    "all-wrong": Flag("all the systems are wrong", _are_all_wrong),
 }
 
 
+def values_of(value: str | float | list[str]) -> list[str]:
+    return value if isinstance(value, list) else [str(value)]
+
+
 def groups(run: Run, name: str, among: Bools) -> dict[str, list[int]]:
-    """The pronouns with gold, by their value of an attribute as a query writes it.
+    """The pronouns with gold."""
+    found = run.derived(pronoun_cases)
+    return grouped({n: found[n] for n in np.flatnonzero(among & run.verdicts.known).tolist()}, name)
+
+
+def grouped(cases: Mapping[int, Case], name: str) -> dict[str, list[int]]:
+    """Numbered cases, by their value of an attribute as a query writes it.
 
     Numbers come in their own order, and other values with the largest group first.
     """
     attribute = ATTRIBUTES[name]
-    found = run.derived(pronoun_cases)
     by_value = defaultdict(list)
-    for pronoun in np.flatnonzero(among & run.verdicts.known).tolist():
-        value = attribute.value(found[pronoun])
-        if isinstance(value, str):
-            by_value[str(value)].append(pronoun)
+    for number, case in cases.items():
+        value = attribute.value(case)
+        if isinstance(value, str | list):
+            for one in values_of(value):
+                by_value[one].append(number)
         elif value >= FARTHEST_SHOWN + 1:
-            by_value[f">{FARTHEST_SHOWN}"].append(pronoun)
+            by_value[f">{FARTHEST_SHOWN}"].append(number)
         elif not np.isnan(value):
-            by_value[f"{value:g}"].append(pronoun)
+            by_value[f"{value:g}"].append(number)
     order = sorted(by_value)
     if not attribute.is_number:
         order.sort(key=lambda value: len(by_value[value]), reverse=True)

@@ -1,6 +1,7 @@
 """The record of an error, and what the command, the screen and the page ask of a list of them.
 
 There are two taxonomies, each with its listing: `pronoun_errors.py` and `chain_errors.py`.
+`mention_errors.py` lists the wrong answers by what is so in the language.
 """
 
 import json
@@ -10,11 +11,15 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
 from marscope.core.arrays import NOTHING
 from marscope.core.document import Span, Spans
 from marscope.core.progress import Progress
 from marscope.core.table import Cell, Table, records_to_csv
 from marscope.evaluation.run import Run
+from marscope.evaluation.significance import share
+from marscope.studies.diagnosis.figures import Plot
 
 # How many characters of context are shown on each side of a mention.
 BEFORE = 240
@@ -102,6 +107,17 @@ class Listing(ABC):
     def _cells(self, error: CorefError, excerpt: ErrorExcerpt) -> dict[str, object]:
         """Those COLUMNS that are not the excerpt's as they stand."""
 
+    def plot(self, field: str) -> Plot:
+        """Each group's share of the errors."""
+        documents = np.array([error.document for error in self.errors], int)
+        groups, shares = [group for group in self.groups(field) if not group.is_part], []
+        for group in groups:
+            own = set(group.errors)
+            hits = np.array([error in own for error in self.errors], bool)
+            shares.append(share(hits, documents, np.ones(len(hits), bool)))
+        names = [f"{group.name} ({len(group.errors):,})" for group in groups]
+        return Plot("Share of the errors, %", names, {self.run.name: shares})
+
     def excerpt(self, error: CorefError) -> ErrorExcerpt:
         document = self.run.corpus.entries[error.document].document
         around = _context(document.text, extent(error.spans))
@@ -115,7 +131,7 @@ class Listing(ABC):
             [value, *(len(column.intersection(group)) for column in columns), len(group)]
             for value, group in in_rows.items()
         ]
-        rows.append(["all", *map(len, columns), sum(map(len, in_rows.values()))])
+        rows.append(["all", *map(len, columns), len(set[Hashable]().union(*in_rows.values()))])
         title = f"Errors by {self.FIELDS[down]} and {self.FIELDS[across]}"
         heads = [self.FIELDS[down], *in_columns, "all"]
         return Table(f"{down}-{across}", title, self._crossed_note(down, across), heads, rows)

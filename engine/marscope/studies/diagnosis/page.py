@@ -12,6 +12,7 @@ from marscope.studies.diagnosis import tables
 from marscope.studies.diagnosis.ablation import Flip, ablate
 from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainListing
 from marscope.studies.diagnosis.estimates import interval
+from marscope.studies.diagnosis.facts import BREAKDOWNS
 from marscope.studies.diagnosis.pronoun_errors import PronounListing
 
 MOST_CHAIN_CASES = 100
@@ -51,7 +52,7 @@ def page(
         flips=flips,
         reach=_axis_length(flips),
         ablation=tables.ablation(run, flips, among) if flips else None,
-        breakdowns=[of_pronouns.table(name) for name in tables.BREAKDOWNS],
+        breakdowns=[of_pronouns.table(name) for name in BREAKDOWNS],
         experiments=experiments,
     )
 

@@ -9,10 +9,9 @@ from marscope.core.arrays import Bools
 from marscope.core.table import Cell, Table
 from marscope.evaluation.run import Run
 from marscope.studies.diagnosis.causes import MEANINGS, Diagnosis, blame, diagnoses, tallies
-from marscope.studies.diagnosis.facts import groups
+from marscope.studies.diagnosis.facts import BREAKDOWNS, groups
 from marscope.studies.diagnosis.listing import CorefError, ErrorExcerpt, ErrorGroup, Listing
 from marscope.studies.diagnosis.query import term_for
-from marscope.studies.diagnosis.tables import BREAKDOWNS
 
 
 class PronounListing(Listing):

@@ -8,6 +8,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,17 @@ from marscope.core.document import Document
 from marscope.core.errors import MarscopeError
 from marscope.evaluation.case import Case, cases, pronoun_cases
 from marscope.evaluation.run import Run
-from marscope.studies.diagnosis.facts import ATTRIBUTES, FLAGS, OF_DOCUMENTS, Attribute, sentence
+from marscope.scoring.declaring import Phenomenon
+from marscope.studies.diagnosis.facts import (
+    ATTRIBUTES,
+    FLAGS,
+    OF_DOCUMENTS,
+    Attribute,
+    phenomena_of,
+    sentence,
+    values_of,
+)
+from marscope.studies.diagnosis.phenomena import PHENOMENA
 
 TERM = re.compile(
     r"""
@@ -45,11 +56,12 @@ class QueryError(MarscopeError):
 
 
 class Query:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, own: Sequence[Phenomenon] = ()) -> None:
+        """`own` are the user's phenomena."""
         self.text = text.strip()
         straight_quotes = re.sub("[“”]", '"', text)
         terms = [term for term in TERM.finditer(straight_quotes) if term[0]]
-        self._tests = [(_test(term), bool(term["denied"])) for term in terms]
+        self._tests = [(_test(term, own), bool(term["denied"])) for term in terms]
         self._document_terms = [term for term in terms if _attribute(term) in OF_DOCUMENTS]
         self.selects_pronouns = len(terms) > len(self._document_terms)
 
@@ -79,10 +91,11 @@ class Query:
             return np.ones(len(run.truths), bool)
         return np.array(list(map(self.holds, run.derived(pronoun_cases))), bool)
 
-    def require(self, run: Run) -> Bools:
+    def require(self, run: Run, or_others: bool = False) -> Bools:
+        """With `or_others`, the caller goes on to mentions that are no pronouns."""
         selected = self.select(run)
         # Whole chains can be scored in a text that has no English pronoun.
-        is_for_chains = bool(run.chain_truths) and not self.selects_pronouns
+        is_for_chains = bool(run.chain_truths) and (or_others or not self.selects_pronouns)
         if not selected.any() and not is_for_chains:
             raise MarscopeError(f"no pronoun matches “{self.text}”; loosen --where")
         return selected
@@ -113,8 +126,13 @@ def completions(text: str, run: Run) -> list[tuple[str, str]]:
     if name not in ATTRIBUTES:
         return []
     finished, comma, begun = values.rpartition(",")
-    offers = _values_like(begun, ATTRIBUTES[name], run)
-    return [(f"{minus}{name}:{finished}{comma}{offer}", "") for offer in offers if " " not in offer]
+    if name == "phenomenon":
+        known = (*PHENOMENA, *run.corpus.entries[0].phenomena)
+        offers = {one.id: one.about for one in known if one.id.startswith(begun)}
+    else:
+        offers = dict.fromkeys(_values_like(begun, ATTRIBUTES[name], run), "")
+    typed = f"{minus}{name}:{finished}{comma}"
+    return [(typed + offer, about) for offer, about in offers.items() if " " not in offer]
 
 
 def _values_like(begun: str, attribute: Attribute, run: Run) -> list[str]:
@@ -128,12 +146,13 @@ def _values_like(begun: str, attribute: Attribute, run: Run) -> list[str]:
     return [value for value in in_use if begun in value.lower()]
 
 
-def _values_in_use(run: Run, value: Callable[[Case], str | float]) -> list[str]:
+def _values_in_use(run: Run, attribute: Callable[[Case], str | float | list[str]]) -> list[str]:
     documents = range(len(run.corpus.entries))
-    return sorted({str(value(case)) for n in documents for case in cases(run, n)} - {""})
+    values = (values_of(attribute(case)) for n in documents for case in cases(run, n))
+    return sorted(set(chain.from_iterable(values)) - {""})
 
 
-def _test(term: re.Match[str]) -> Test:
+def _test(term: re.Match[str], own: Sequence[Phenomenon]) -> Test:
     is_quoted = term["quoted"] is not None
     value = (term["quoted"] if is_quoted else term["word"]).lower()
     if value.startswith('"'):
@@ -147,6 +166,8 @@ def _test(term: re.Match[str]) -> Test:
     alternatives = _alternatives(term)
     if not alternatives:
         raise QueryError(term, f"give a value after the colon: {attribute.about}")
+    if name == "phenomenon":
+        return _phenomenon_test(term, [*PHENOMENA, *own], alternatives)
     if attribute.is_number:
         return _number_test(term, attribute, alternatives)
     if attribute.choices:
@@ -163,7 +184,16 @@ def _sentence_test(words: str) -> Test:
 
 
 def _text_test(attribute: Attribute, alternatives: list[str], whole: bool) -> Test:
-    return lambda case: _is_one_of(str(attribute.value(case)), alternatives, whole)
+    return lambda case: any(
+        _is_one_of(value, alternatives, whole) for value in values_of(attribute.value(case))
+    )
+
+
+def _phenomenon_test(term: re.Match[str], known: list[Phenomenon], ids: list[str]) -> Test:
+    for id_ in ids:
+        _require_known(term, id_, [one.id for one in known], "phenomenon")
+    wanted = [one for one in known if one.id in ids]
+    return lambda case: bool(phenomena_of(case, wanted))
 
 
 def _is_one_of(value: str, alternatives: list[str], whole: bool) -> bool:

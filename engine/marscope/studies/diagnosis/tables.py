@@ -11,6 +11,7 @@ from marscope.core.table import Cell, Table
 from marscope.evaluation.chains.metrics import METRICS, ChainScores, conll, f1_of
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import (
+    Estimate,
     Figure,
     chain_difference,
     chain_level,
@@ -27,16 +28,10 @@ from marscope.studies.diagnosis.estimates import (
     starred,
     tested,
 )
-from marscope.studies.diagnosis.facts import OF_DOCUMENTS, groups
+from marscope.studies.diagnosis.facts import BREAKDOWNS, OF_DOCUMENTS, groups
+from marscope.studies.diagnosis.figures import Plot
+from marscope.studies.diagnosis.judged import Judged
 
-BREAKDOWNS = {
-    "form": "pronoun",
-    "dist": "distance",
-    "role": "role",
-    "verb": "verb class",
-    "doc": "document",
-    "genre": "genre",
-}
 FIGURES: dict[str, Figure] = {metric.value: f1_of(metric) for metric in METRICS} | {"CoNLL": conll}
 
 
@@ -54,6 +49,21 @@ def ablation_by(run: Run, flips: Sequence[Flip], name: str, among: Bools) -> Tab
     title = f"Each switch flipped, by {BREAKDOWNS[name]}"
     note = f"The first row is SR, and the others are changes in it. {STARRED}"
     return Table(f"ablation-{name}", title, note, ["flipped", *found], rows)
+
+
+def ablation_by_overlapping(
+    judged: Judged, flips: Sequence[Flip], verdicts: Sequence[Bools], name: str
+) -> Table:
+    """The same for phenomena or tags. `verdicts` say which mentions are right after each flip."""
+    found = judged.groups(name)
+    rows: list[list[Cell]] = [["nothing", *(group.right.value for group in found)]]
+    for flip, after in zip(flips, verdicts, strict=True):
+        rows.append(
+            [flipped(judged.run, flip), *map(starred, judged.changes(name, after).values())]
+        )
+    note = f"The first row is the percent right, and the others are changes in it. {STARRED}"
+    columns = ["flipped", *(group.group for group in found)]
+    return Table(f"ablation-{name}", f"Each switch flipped, by {name}", note, columns, rows)
 
 
 def mask_of(pronouns: Sequence[int] | Ints, run: Run) -> Bools:
@@ -115,6 +125,26 @@ def comparison(runs: Sequence[Run], among: Bools) -> list[Table]:
     columns = ["system", "SR", "interval", "p", "RE", "RE interval", "RE p", "fixed", "broken"]
     differences = Table("differences", f"Against {baseline.name}", how_tested(sr), columns, changes)
     return [systems, differences]
+
+
+def comparison_plot(runs: Sequence[Run], among: Bools) -> Plot:
+    rows = ["SR", "RE"] * bool(among.any()) + [f"{name} F1" for name in FIGURES if runs[0].chains]
+    series = {}
+    for run in runs:
+        series[run.name] = list(levels(run.verdicts, run.documents, among)) * bool(among.any())
+        if run.chains:
+            series[run.name] += [chain_level(run.chains, figure) for figure in FIGURES.values()]
+    return Plot("Score, %", rows, series)
+
+
+def ablation_plot(run: Run, flips: Sequence[Flip]) -> Plot:
+    """The greatest loss first."""
+    flips = sorted(flips, key=lambda flip: (flip.conll or flip.difference.SR).value or 0)
+    series = {"SR": [flip.difference.SR for flip in flips]}
+    if run.chains:
+        series["CoNLL F1"] = [flip.conll or Estimate(None) for flip in flips]
+    axis = f"Change in {' and '.join(series)}, points"
+    return Plot(axis, [flipped(run, flip) for flip in flips], series, changes=True)
 
 
 def chain_report(run: Run) -> list[Table]:

@@ -1,4 +1,5 @@
-"""The errors of pronouns or of whole chains: a bar for each group, and its cases."""
+"""The errors by phenomenon, and those of pronouns or of whole chains: a bar for each group, and its
+cases."""
 
 import math
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from rich.cells import cell_len
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 
@@ -17,8 +19,10 @@ from marscope.annotate.session import Session, Slice, is_selected
 from marscope.core.document import Document, Mention
 from marscope.core.errors import MarscopeError
 from marscope.core.outputs import write_output
+from marscope.core.printable import harmless
 from marscope.evaluation.case import Case
 from marscope.studies.diagnosis.chain_errors import MEANINGS, ChainListing
+from marscope.studies.diagnosis.judged import Judged
 from marscope.studies.diagnosis.listing import (
     BETWEEN_MENTIONS,
     WRITERS,
@@ -27,6 +31,8 @@ from marscope.studies.diagnosis.listing import (
     ErrorGroup,
     Listing,
 )
+from marscope.studies.diagnosis.mention_errors import OWN_FIELDS, WORST, MentionListing
+from marscope.studies.diagnosis.phenomena import PHENOMENA
 from marscope.studies.diagnosis.pronoun_errors import PronounListing
 from marscope.studies.diagnosis.query import Query
 from marscope_tui.background import cancellable, in_thread
@@ -45,6 +51,11 @@ FIGURES_WIDTH = 27
 CASES_SHOWN = 40
 ABOUT_TYPES = MEANINGS | {cause.value: about for cause, about in CAUSES.items()}
 ABOUT_GAINS = "The gain is what CoNLL would rise by if they were mended"
+ABOUT_EXCESS = "The excess is the errors beyond what the rate of all mentions predicts"
+IF_EMPTY = {
+    WORST: "No phenomenon has more than its share of the errors.",
+    "tag": "No mention has a tag yet. In the review, # gives one.",
+}
 
 
 class Excerpts(Lines):
@@ -101,37 +112,43 @@ class ErrorsScreen(Screen[None]):
         self.cases = Excerpts()
         self.footer = HintsBar()
         self._has_both = bool(session.scores().P and session.sliced_run.chains)
+        judged = Judged(
+            session.sliced_run,
+            lambda case: not session.slice or is_selected(case, session.selection),
+        )
+        self._mentions = MentionListing(judged)
         self._choose_listing(of_chains=bool(session.sliced_run.chains))
+        self._count_by(0)
 
     def _choose_listing(self, of_chains: bool) -> None:
-        self.listing: Listing
+        session = self.session
+        taxonomy: Listing
         if of_chains:
-            self.listing = ChainListing(self.session.sliced_run)
-            title, subtitle, choose, other = (
-                "Errors of whole chains",
-                ABOUT_GAINS,
-                "cases",
-                "pronouns",
-            )
+            taxonomy, other = ChainListing(session.sliced_run), "pronouns"
         else:
-            self.listing = PronounListing(self.session.run, self.session.in_slice)
-            title, subtitle, choose, other = "Errors", "", "review these", "chains"
-        self.menu.border_title, self.menu.border_subtitle = title, subtitle
+            taxonomy, other = PronounListing(session.run, session.in_slice), "chains"
+        self._of_chains = of_chains
+        self._tabs: list[tuple[Listing, str]] = [(self._mentions, field) for field in OWN_FIELDS]
+        self._tabs += [(taxonomy, field) for field in taxonomy.FIELDS]
         self._hints = [
             Hint(1, "j/k", "row"),
             Hint(0, "←/→", "count by"),
-            Hint(0, "⏎", choose),
+            Hint(0, "⏎", "cases"),
             *([Hint(0, "c", other)] if self._has_both else []),
             Hint(2, "s", "save the list"),
             Hint(0, "Esc", "back"),
             Hint(1, "?", "help"),
         ]
-        self._count_by(0)
 
     def _count_by(self, tab: int) -> None:
-        self.tab = tab % len(self.listing.FIELDS)
-        self.field = list(self.listing.FIELDS)[self.tab]
+        self.tab = tab % len(self._tabs)
+        self.listing, self.field = self._tabs[self.tab]
         self.groups = self.listing.groups(self.field)
+        of_chains = isinstance(self.listing, ChainListing)
+        self.menu.border_title = "Errors of whole chains" if of_chains else "Errors"
+        self.menu.border_subtitle = (
+            ABOUT_GAINS if of_chains else ABOUT_EXCESS * (self.field == WORST)
+        )
 
     def compose(self) -> ComposeResult:
         yield self.header
@@ -148,8 +165,11 @@ class ErrorsScreen(Screen[None]):
         self.footer.show_hints(self._hints)
         self.tabs.show(
             [
-                Item(0, [(title, "pronoun" if field == self.field else "muted")])
-                for field, title in self.listing.FIELDS.items()
+                Item(
+                    abs(tab - self.tab),
+                    [(listing.FIELDS[field], "pronoun" if tab == self.tab else "muted")],
+                )
+                for tab, (listing, field) in enumerate(self._tabs)
             ]
         )
         self.menu.cursor = 0
@@ -177,7 +197,18 @@ class ErrorsScreen(Screen[None]):
         )
         lines: list[Line] = [[(heads, "muted")]]
         if not self.groups:
-            return [*lines, [("No errors here. Esc goes back.", "good")]]
+            has_errors = self.listing.errors
+            return [
+                *lines,
+                [
+                    (
+                        IF_EMPTY.get(self.field, "")
+                        if has_errors
+                        else "No errors here. Esc goes back.",
+                        "good",
+                    )
+                ],
+            ]
         most_errors = max(len(group.errors) for group in self.groups) or 1
         bar_width = width - NAME_WIDTH - FIGURES_WIDTH
         for group in self.groups:
@@ -192,8 +223,14 @@ class ErrorsScreen(Screen[None]):
     @on(Menu.Moved)
     def _show_cases(self) -> None:
         errors = self.groups[self.menu.cursor].errors if self.groups else []
-        is_of_one_type = errors and self.tab == 0
-        self.cases.border_subtitle = ABOUT_TYPES[errors[0].type] if is_of_one_type else ""
+        about = ""
+        if errors and self.field in ("cause", "error"):
+            about = ABOUT_TYPES[errors[0].type]
+        elif self.groups and self.field in (WORST, "phenomenon"):
+            name = self.groups[self.menu.cursor].name
+            known = (*PHENOMENA, *self.session.entry.phenomena)
+            about = next((one.about for one in known if one.id == name), "")
+        self.cases.border_subtitle = Content(harmless(about))
         self.cases.show(self.listing, errors)
 
     def action_move(self, by: int) -> None:
@@ -205,7 +242,8 @@ class ErrorsScreen(Screen[None]):
 
     def action_other(self) -> None:
         if self._has_both:
-            self._choose_listing(of_chains=not isinstance(self.listing, ChainListing))
+            self._choose_listing(of_chains=not self._of_chains)
+            self._count_by(len(OWN_FIELDS))
             self._show_groups()
         else:
             self.footer.show_hints(
@@ -230,12 +268,14 @@ class ErrorsScreen(Screen[None]):
 
     def _review_slice(self, group: ErrorGroup) -> None:
         """Go back to the review, kept to the group's pronouns within the present slice."""
-        query = Query(group.query)
+        query = Query(group.query, self.session.entry.phenomena)
         outer, selection = self.session.slice, self.session.selection
+        is_of_mentions = self.listing is self._mentions
 
         def holds(case: Case) -> bool:
             is_in_outer = not outer or is_selected(case, selection)
-            return case.pronoun is not None and is_in_outer and query.holds(case)
+            is_counted = case.pronoun is not None or (is_of_mentions and case.in_chains is not None)
+            return is_counted and is_in_outer and query.holds(case)
 
         def has_document(document: Document) -> bool:
             return (not outer or outer.has_document(document)) and query.has_document(document)
@@ -243,7 +283,7 @@ class ErrorsScreen(Screen[None]):
         label = f"{outer.label} {group.query}" if outer else group.query
         self.session.narrow(Slice(label, holds, has_document=has_document))
         if group.errors:
-            self.session.go_to(group.errors[0].mentions[0])
+            self.session.open_mention(group.errors[0].document, Mention(group.errors[0].spans))
         self.app.pop_screen()
 
     def action_save(self) -> None:

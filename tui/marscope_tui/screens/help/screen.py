@@ -79,6 +79,7 @@ FIGURES = {
         "to 61 is one point.",
         "+5 −2": "The last change fixed five answers that were wrong, and broke two that were "
         "right.",
+        "excess": "How many more errors a group has than the rate of all mentions predicts.",
         "gain": "By how many points a figure would rise if these errors were mended.",
         "p": "How often chance alone would make so large a difference. The two numbers before "
         "it are the range in which the true difference probably lies.",

@@ -1,11 +1,15 @@
 """The table of candidates, with their scores or else as entities in their context."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+from rich.cells import cell_len
+from textual.geometry import clamp
 
 from marscope.annotate.choices import Choice
 from marscope.annotate.overview import Referent
 from marscope.annotate.question import Question
 from marscope.core.document import Span
+from marscope.evaluation.case import Case
 from marscope.scoring.breakdown import Candidate
 from marscope.scoring.terms import Indicator
 from marscope_tui.widgets.chain_marks import hue_of, superscript
@@ -27,6 +31,8 @@ REASON_WIDTH = 44
 MANY_INDICATORS = 20
 LEADERS = 3
 DIFFERS = "≠"
+SYSTEM_WIDTH = 12
+VERDICTS = {True: ("✓", "good"), False: ("✗", "bad"), None: ("◆", "accent")}
 
 
 class CandidateTable(Menu):
@@ -50,7 +56,7 @@ class CandidateTable(Menu):
     def show(self, case: Question | None, text: str | None, keep_cursor: bool) -> None:
         self.case = case
         self.text = text
-        self.pinned = 1 if text is None else 0
+        self.pinned = 1 if text is None or _compared(case) else 0
         if not keep_cursor or (case and self.cursor >= len(case.choices)):
             self.cursor = case.start if case else 0
             self.scroll_to_line(0)
@@ -60,10 +66,51 @@ class CandidateTable(Menu):
         if self.case is None:
             return []
         rows = [(choice, choice in self.kept) for choice in self.case.choices]
+        systems = SystemColumns(_compared(self.case), width)
+        width -= systems.width
         if self.text is not None:
-            return [_entity_row(choice, is_kept, self.text, width) for choice, is_kept in rows]
-        layout = TableLayout(self.case, self.case.indicators, width, self.foremost, self.marked)
-        return [layout.heading(), *(layout.row(choice, is_kept) for choice, is_kept in rows)]
+            heading: Line = [("entity", "muted")]
+            lines = [_entity_row(choice, self.text, width) for choice, _ in rows]
+        else:
+            layout = TableLayout(self.case, self.case.indicators, width, self.foremost, self.marked)
+            heading, lines = layout.heading(), [layout.row(choice) for choice, _ in rows]
+        lines = [
+            [self._key(choice), *_marks(choice, is_kept), *systems.cells(choice), *line]
+            for (choice, is_kept), line in zip(rows, lines, strict=True)
+        ]
+        return [[("#    ", "muted"), *systems.heading(), *heading], *lines][1 - self.pinned :]
+
+    def _key(self, choice: Choice) -> Piece:
+        if choice.number:
+            return str(choice.number), "accent"
+        if self.text is not None:
+            return " " if choice.mention or choice.parts else "x", "accent"
+        return "–" if choice.candidate and choice.candidate.objections else " ", "muted"
+
+
+def _compared(case: Question | None) -> Mapping[str, Case]:
+    """Nothing unless there are several."""
+    return case.compared if case and not case.hidden and len(case.run.compared) > 1 else {}
+
+
+class SystemColumns:
+    """Under each name, a mark in the row of its answer says whether that is right."""
+
+    def __init__(self, compared: Mapping[str, Case], width: int) -> None:
+        longest = clamp(width // 3 // (len(compared) or 1), 3, SYSTEM_WIDTH)
+        self._titles = {name: f"{shorten(name, longest)} " for name in compared}
+        self._marks = {name: VERDICTS[case.is_right_in_chains] for name, case in compared.items()}
+        self.width = sum(map(cell_len, self._titles.values()))
+
+    def heading(self) -> Line:
+        return [(title, "accent") for title in self._titles.values()]
+
+    def cells(self, choice: Choice) -> Line:
+        line = []
+        for name, title in self._titles.items():
+            mark, style = self._marks[name] if name in choice.chosen_by else ("", "")
+            line.append((fit(mark, cell_len(title)), style))
+        return line
 
 
 class ScoreColumn:
@@ -122,30 +169,25 @@ class TableLayout:
         self.name_width = max(widest, narrowest)
 
     def heading(self) -> Line:
-        title = (
-            f"as {self.case.run.preset.name} scores them" if self.case.run.system else "candidate"
-        )
-        heading = [(f"#    {fit(title, self.name_width)}", "muted")]
-        if not self.case.hidden:
+        heading = [(fit("candidate", self.name_width), "muted")]
+        if self.case.has_scores:
             for column in self.columns:
                 style = "gold strong" if column.is_marked else "muted"
                 heading.append((column.title.rjust(column.width), style))
             heading.append(("total".rjust(TOTAL_WIDTH), "muted"))
         return heading
 
-    def row(self, choice: Choice, is_kept: bool) -> Line:
-        line = [_key(choice), *_marks(choice, is_kept)]
+    def row(self, choice: Choice) -> Line:
         candidate = choice.candidate
         name_style = "gold" if choice.is_gold else ""
         if candidate is None:
-            return [*line, (shorten(_label(choice), self.width - MARGIN), name_style)]
+            return [(shorten(_label(choice), self.width - MARGIN), name_style)]
         name = fit(_label(choice), self.name_width)
         if candidate.objections:
             reasons = "; ".join(objection.reason for objection in candidate.objections)
             why = shorten(f" ruled out: {reasons}", self.width - MARGIN - self.name_width)
-            return [*line, (name, name_style or "muted"), (why, "muted")]
-        line.append((name, name_style))
-        line += [column.cell(candidate) for column in self.columns]
+            return [(name, name_style or "muted"), (why, "muted")]
+        line = [(name, name_style), *(column.cell(candidate) for column in self.columns)]
         total = with_minus_signs(f"{candidate.total:z{TOTAL_WIDTH}.{self.decimals}f}")
         line.append((total, "strong"))
         if self.has_bars:
@@ -207,12 +249,6 @@ def _kind(offer: Choice) -> str:
     return "the clause" if len(offer.parts) == 1 else "both"
 
 
-def _key(choice: Choice) -> Piece:
-    if choice.number:
-        return str(choice.number), "accent"
-    return "–" if choice.candidate and choice.candidate.objections else " ", "muted"
-
-
 def _marks(choice: Choice, is_kept: bool) -> list[Piece]:
     return [
         ("+" if is_kept else " ", "good strong"),
@@ -221,10 +257,9 @@ def _marks(choice: Choice, is_kept: bool) -> list[Piece]:
     ]
 
 
-def _entity_row(choice: Choice, is_kept: bool, text: str, width: int) -> Line:
+def _entity_row(choice: Choice, text: str, width: int) -> Line:
     """The entity's name and letter, its nearest mention in context, and its share."""
-    key = str(choice.number or " ") if choice.mention or choice.parts else "x"
-    line = [(key, "accent"), *_marks(choice, is_kept)]
+    line: list[Piece] = []
     room = width - MARGIN - SHARE_WIDTH
     if choice.referent and choice.spans:
         name_width = min(room // 3, WIDEST_ENTITY)

@@ -61,7 +61,10 @@ class ReviewHeader(FiguresBar, Pane):
         self.state = state
         session = state.session
         self.presets = Presets(
-            session.loaded_preset, session.scope, list(state.inputs.named_systems)
+            session.loaded_preset,
+            session.scope,
+            list(session.entry.systems),
+            state.inputs.named_systems,
         )
 
     def on_progressed(self, event: Progressed) -> None:

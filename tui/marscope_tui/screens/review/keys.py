@@ -13,7 +13,7 @@ from marscope_tui.widgets.menu import UP_AND_DOWN
 IDS_BY_TASK = {
     "Move": "next previous next-unreviewed previous-unreviewed next-doubt page-down page-up search "
     "documents open reload back",
-    "Decide": "confirm letter keep deny classify mark entities accept-paragraph note unsure",
+    "Decide": "confirm letter keep deny classify mark entities accept-paragraph note tag unsure",
     "Entities and mentions": "merge split describe type attribute relate chain entity-pane add "
     "remove resize",
     "The review": "undo redo history layout scope blind guidelines sign-off export",

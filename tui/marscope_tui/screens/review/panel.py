@@ -1,5 +1,6 @@
 """The panel about one mention: its verdict, its candidates, and the keys that decide it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -12,6 +13,7 @@ from textual.content import Content
 from marscope.annotate import chain_edits, moving, recording
 from marscope.annotate.choices import PICKS
 from marscope.annotate.question import Question
+from marscope.annotate.scheme import Values
 from marscope.annotate.session import Session
 from marscope.core.document import Category, Scope, Span
 from marscope.core.edits import WHOLE_DOCUMENT, Action, Edit
@@ -22,6 +24,7 @@ from marscope.studies.diagnosis.causes import diagnose
 from marscope_tui.screens.review.candidates import CandidateTable
 from marscope_tui.screens.review.dialogs.choice import CategoryDialog, ChoiceDialog
 from marscope_tui.screens.review.dialogs.sides import NO_SCORES, ReasonsDialog
+from marscope_tui.screens.review.dialogs.values import value_dialog
 from marscope_tui.screens.review.dialogs.why import WhyDialog
 from marscope_tui.screens.review.governors import Governors
 from marscope_tui.screens.review.pane import Pane, ReviewState
@@ -47,6 +50,7 @@ class MentionPanel(Container, Pane):
         Binding("A", "accept", "Accept the proposals of this paragraph", id="accept-paragraph"),
         Binding("Z", "sign_off", "Sign the document off as complete", id="sign-off"),
         Binding("o", "note", "Write a note", id="note"),
+        Binding("number_sign", "tag", "Give it a tag of your own, or take one away", id="tag"),
         Binding("exclamation_mark", "unsure", "Flag as unsure, or clear the flag", id="unsure"),
         Binding("y", "why", "Why not the gold, and what would mend it", id="why"),
         Binding("full_stop", "reasons", "The reasons of the row, beside its rival's", id="reasons"),
@@ -152,6 +156,23 @@ class MentionPanel(Container, Pane):
             title = f"Note on “{shorten(case.text, 40)}”"
             self.ask(Prompt(title, case.remark.note, save_note), about=case.span)
 
+    def action_tag(self) -> None:
+        case = self.session.question
+        if not case:
+            return
+
+        def toggle(typed: str) -> None:
+            self._remark(case.remark.with_tag_toggled(typed), case.remark.unsure)
+
+        entries = self.session.corpus.entries
+        used = Counter(
+            tag for e in entries for one in e.key.gold.remarks.values() for tag in one.tags
+        )
+        values = Values([tag for tag, _ in used.most_common()], is_closed=False)
+        own = f", which has {', '.join(case.remark.tags)}" if case.remark.tags else ""
+        title = f"Add or remove a tag of “{shorten(case.text, 24)}”{own}"
+        self.ask(value_dialog(title, values, None, toggle), about=case.span)
+
     def action_unsure(self) -> None:
         if case := self.session.question:
             self._remark(case.remark.note, not case.remark.unsure)
@@ -169,7 +190,11 @@ class MentionPanel(Container, Pane):
             # The layout of scores shows the deciding reasons already.
             self.ask(ReasonsDialog(case, candidate, self.session.is_by_entity), about=case.span)
         else:
-            self.say(NO_SCORES)
+            self.say(
+                "Only a preset has reasons. Press p to change to one."
+                if case.run.system
+                else NO_SCORES
+            )
 
     def action_why(self) -> None:
         case = self.session.question
@@ -255,7 +280,9 @@ def _subtitle(session: Session, case: Question, width: int) -> Content:
 
 def _answer_and_gold(case: Question, width: int) -> Content:
     room = max(width // 2 - 16, 10)
-    parts: list[Part] = [("◆ answer ", "$text-accent"), harmless(shorten(case.answer_text, room))]
+    is_named = not case.hidden and (case.run.system or len(case.run.compared) > 1)
+    whose = harmless(shorten(case.run.name, 10)) if is_named else "answer"
+    parts: list[Part] = [(f"◆ {whose} ", "$text-accent"), harmless(shorten(case.answer_text, room))]
     if case.shown_confidence is not None:
         parts.append((f" {case.shown_confidence:.0%}", "$text-muted"))
     if case.gold_text:

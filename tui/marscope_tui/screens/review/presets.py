@@ -1,6 +1,6 @@
 """The presets and other systems that the review can change to."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from marscope.core.document import Scope
 from marscope.models.encoding import has_extra
@@ -12,15 +12,18 @@ from marscope.scoring.preset import Preset
 
 class Presets:
     """`chosen` is the preset that the user last asked for, in the `scope` last asked for. It may
-    still be in preparation. Each preset gets the user's `own` rules."""
+    still be in preparation. Each preset gets the user's `own` rules. Those `systems` that are no
+    `files` are the answers of presets that are compared."""
 
-    def __init__(self, first: Preset, scope: Scope, systems: Sequence[str]) -> None:
+    def __init__(
+        self, first: Preset, scope: Scope, systems: Sequence[str], files: Container[str] = ()
+    ) -> None:
         self.first = first
         self.chosen = first
         self.scope = scope
         self.own = first.own
-        self.systems = systems
         self.names = list(dict.fromkeys([*PRESETS, first.name]))
+        self.systems = [name for name in systems if name in files or name not in self.names]
 
     def choose(self, name: str) -> Preset:
         # The first preset may have come from a file.

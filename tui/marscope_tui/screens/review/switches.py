@@ -8,10 +8,12 @@ from typing import ClassVar, NamedTuple
 
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.message import Message
 
 from marscope.annotate.session import Session
 from marscope.core.arrays import Bools
+from marscope.core.printable import harmless
 from marscope.evaluation.run import Run
 from marscope.evaluation.significance import SIGNIFICANT, Estimate
 from marscope.scoring.preset import Preset
@@ -111,6 +113,11 @@ class Switches(Menu):
 
     def show(self, session: Session, is_analysing: bool) -> None:
         self.show_preset(session.preset)
+        title = Content(
+            harmless(f"Switches of {session.preset.name}" if session.run.system else "Switches")
+        )
+        if title.markup != self.border_title:  # Setting it repaints the whole pane.
+            self.border_title = title
         if not self._flips_are_for(session.sliced_run, session.in_slice):
             self._start_ablation(session, is_analysing)
 

@@ -19,6 +19,7 @@ from marscope.core.samples import SAMPLES
 from marscope.corpus.loading import check_has_documents, for_editing
 from marscope.formats.changes import renamed
 from marscope.formats.reading import find_documents, read_file
+from marscope.rules.own.files import own_phenomena
 from marscope.studies.diagnosis.causes import first_error
 from marscope_tui.background import in_thread
 from marscope_tui.screens.review import messages
@@ -158,7 +159,9 @@ class ReviewText(TextPane, Pane):
         self.ask(OpenDialog(folder, start))
 
     def _open_if_readable(self, path: Path) -> None:
-        inputs = replace(self.state.inputs, paths=[path], systems=(), project=None, assigned=())
+        inputs = replace(
+            self.state.inputs, paths=[path], systems=(), compared=(), project=None, assigned=()
+        )
         try:
             if self.state.inputs.project:  # Its review file is for its own documents.
                 inputs = replace(inputs, review=None)
@@ -178,6 +181,7 @@ class ReviewText(TextPane, Pane):
         paths = [renamed(path, documents) for path in self.state.inputs.paths]
         inputs = replace(self.state.inputs, paths=paths)
         try:
+            inputs = replace(inputs, phenomena=own_phenomena(inputs.rules))
             find_documents(paths)
             # Under a new name, the bookmark finds the document by its text.
             if document.path and document.path.exists():

@@ -45,7 +45,7 @@ class Completions(Lines):
         if len(self.meanings) > self.size.height:
             return [*terms_alone, [], *wrapped([(f"{FOR_MEANINGS} {SYNTAX}", "muted")], width)]
         explained: list[Line] = [
-            [(f"{term:{TERM_WIDTH}}", "accent"), (meaning, "muted")]
+            [(f"{term:{TERM_WIDTH - 1}} ", "accent"), (meaning, "muted")]
             for term, meaning in self.meanings
         ]
         return [*explained, [], *wrapped([(SYNTAX, "muted")], width)]
@@ -98,12 +98,13 @@ class QueryPrompt(Prompt):
 
     def action_accept(self) -> None:
         try:
-            query = Query(self.input.value)
+            query = Query(self.input.value, self.session.entry.phenomena)
+            part = Slice(query.text, query.holds, has_document=query.has_document)
+            has_any = self.session.narrow(part if query.text else None)
         except MarscopeError as error:
             self.completions.show(problem=str(error).removeprefix("query, "))
             return
-        part = Slice(query.text, query.holds, has_document=query.has_document)
-        if self.session.narrow(part if query.text else None):
+        if has_any:
             super().action_accept()
         else:
             self.completions.show(problem="Nothing matches. Drop a term, or press Esc.")

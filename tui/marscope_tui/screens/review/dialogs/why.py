@@ -36,7 +36,7 @@ def _side_by_side(case: Question, diagnosis: Diagnosis, right: Choice | None) ->
     sentences = [] if cause is Cause.OUTSCORED else [CAUSES[cause]]  # The totals show that.
     if cause is Cause.INHERITED:
         sentences.append("In the review, press i to go to that first error.")
-    if cause is Cause.RESOLVED and not case.run.system:
+    if cause is Cause.SPURIOUS and not case.run.system:
         sentences.append(_what_would_stop_it(case, answer, gold))
     for rule, reason in gold.objections if gold else ():
         sentences.append(f"The filter “{rule.id}” says: {reason}." if rule else f"{reason}.")

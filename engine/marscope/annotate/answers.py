@@ -1,0 +1,59 @@
+"""Other systems' answers among the rows of a question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from marscope.annotate.choices import Choice
+from marscope.annotate.overview import Overview
+from marscope.core.document import Mention
+from marscope.evaluation.case import Case
+
+
+def with_answers(
+    rows: Sequence[Choice], case: Case, for_none: Choice, entities: Overview | None
+) -> list[Choice]:
+    """Each answer gets a row, if it has none, and those rows come first. With an overview, the
+    rows are `entities`."""
+    rows, compared = list(rows), case.compared
+    for name, own in compared.items():
+        is_shown = own is case
+        number = next((n for n, row in enumerate(rows) if row.is_answer and is_shown), None)
+        if number is None:
+            answer = link.antecedent if (link := own.in_chains) else own.answer
+            row = _row_for(answer, own, entities) if answer else for_none
+            number = _place_of(row, rows)
+            rows += [row] * (number == len(rows))
+        row = rows[number]
+        chosen_by = (*row.chosen_by, name) if len(compared) > 1 else ()
+        rows[number] = replace(row, is_answer=row.is_answer or is_shown, chosen_by=chosen_by)
+    return sorted(rows, key=lambda row: not (row.is_answer or row.chosen_by))
+
+
+def _row_for(answer: Mention, case: Case, entities: Overview | None) -> Choice:
+    key = case.entry.key
+    mention = key.counterpart(answer) or key.placed(answer)
+    return Choice(
+        case.entry.document.prose.quote(*answer.spans),
+        answer.spans,
+        next(iter(mention.heads), None),
+        mention=mention,
+        referent=entities.referent(mention) if entities else None,
+        is_gold=case.continues_a_chain and key.gold.entity_of(mention) is case.entity,
+    )
+
+
+def _place_of(wanted: Choice, rows: Sequence[Choice]) -> int:
+    """The row that says the same, or else the end."""
+    for number, row in enumerate(rows):
+        if wanted.mention is None:
+            is_same = not (row.mention or row.spans or row.parts)
+        elif wanted.referent and row.referent:
+            is_same = row.referent.identity == wanted.referent.identity
+        else:
+            is_same = row.mention == wanted.mention and not (row.leads_to or row.in_gold)
+            is_same = row.spans == wanted.spans or (
+                is_same and row.head in (None, *wanted.mention.heads)
+            )
+        if is_same:
+            return number
+    return len(rows)
