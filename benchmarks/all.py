@@ -19,6 +19,7 @@ RUNS = {
     "chains": [f"{corpora}/gum", f"{corpora}/verbs/text/gutenberg.txt.xz"],
     "texts": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
     "own_rules": [f"{corpora}/gum/dev"],
+    "analysis": [f"{corpora}/gum/dev"],
     "keys": [f"{corpora}/gum/dev"],
     "editing": [f"{corpora}/verbs/text/gutenberg.txt.xz"],
     "refitting": [f"{corpora}/litbank/train"],

@@ -28,7 +28,7 @@ AMAZED = "Ann_amazed_Susan_because_she_worked_hard."
 ADMIRED = AMAZED.replace("amazed", "admired")
 PICTURES: dict[str, tuple[str, ...]] = {
     "review": ("120x38", "d j enter n n @1"),
-    "errors": ("100x28", "a j j j"),
+    "errors": ("100x28", "a j"),
     "why": ("100x28", f"n slash {' '.join('cause')} colon o tab enter y @2"),
     "scratchpad": (
         "100x26",

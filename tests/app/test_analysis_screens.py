@@ -68,9 +68,9 @@ async def test_a_slice_is_completed_followed_and_left(samples):
 
 async def test_the_errors_screen_leads_to_cases_and_a_mend_mends(samples):
     async with review(samples, size=(80, 24)) as pilot:
-        await pilot.press("a")
+        await pilot.press("a", *["right"] * 3)
         assert re.search(r"antecedent outscored +\d+ +\+[\d.]+ +\+[\d.]+ +━", shown(pilot))
-        await pilot.press(*["right"] * 7, "enter")
+        await pilot.press(*["right"] * 10, "enter")
         assert "wrong: outscored" in shown(pilot)
         await pilot.press("y")
         await until(pilot, "breaks")

@@ -57,7 +57,7 @@ def test_the_brackets_of_the_text_are_no_marks(read):
 def test_changed_words_keep_their_place_and_are_counted(read):
     chains, warning = read(MARKED.replace("Ann", "Anne").replace("didn't", "never"))
     assert chains == CHAINS
-    assert "1 of its 5 mentions begin or end where its words differ" in warning
+    assert "1 of its 5 mentions may have a wrong edge" in warning
 
 
 def test_a_mention_that_the_text_lacks_is_counted(read):

@@ -399,5 +399,5 @@ def test_mmax2_follows_its_common_paths_and_every_change(write, run):
 
 def test_a_markable_outside_the_words_is_named(write, run):
     status, _, errors = run("evaluate", mmax(write, ['span="w1..w99" coref_class="a"']))
-    assert status == 1
+    assert status == 2
     assert "m1 has the span “w1..w99”" in errors

@@ -26,6 +26,7 @@ FILES = {
     "fastcoref.json": json.dumps({"text": TEXT, "clusters": [[[0, 3], [17, 20]]]}),
     "doccano.jsonl": json.dumps({"text": TEXT, "entities": [ANN]}),
     "studio.json": json.dumps([{"data": {"text": TEXT}, "annotations": [{"result": [REGION]}]}]),
+    "prodigy.jsonl": json.dumps({"text": TEXT, "_view_id": "relations"}),
     "webanno.tsv": WEBANNO,
     "gap.tsv": GAP_HEADER + gap_row("one", TEXT, "she", "Ann", "Eve", "Ann"),
     "winobias.dev": "1 [The clerk] left because [he] was ill.",

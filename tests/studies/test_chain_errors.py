@@ -137,7 +137,7 @@ def test_errors_are_counted_by_two_fields(run, files):
         ("--by=kind", "add --mentions all"),
         ("--by=form,form", "two that differ"),
         ("--by=form,kind --mentions=all", "mixes pronouns and chains"),
-        ("--where=form:it --mentions=all", "only by doc and genre"),
+        ("--where=form:it --by=error --mentions=all", "only by doc and genre"),
     ],
 )
 def test_what_cannot_be_counted_is_refused(run, files, options, message):
@@ -192,7 +192,7 @@ async def test_the_screen_leads_to_the_answer_beside_gold(write):
     gold = write("g.jsonlines", jsonlines(STORY))
     system = write("s.jsonlines", jsonlines(STORY.replace("[1 her]", "[3 her]")))
     async with review(gold, systems=[system], mentions=Scope.ALL, size=(80, 24)) as pilot:
-        await pilot.press("a")
+        await pilot.press("a", *["right"] * 3)
         await until(pilot, "50%    +")
         await pilot.press("c")
         await until(pilot, "linked to another entity")
@@ -214,7 +214,7 @@ async def test_the_screen_saves_the_listing_that_it_shows(write, tmp_path, monke
     system = write("s.jsonlines", jsonlines(STORY.replace("[1 her]", "[3 her]")))
     saved = tmp_path / "errors.csv"
     async with review(gold, systems=[system], mentions=Scope.ALL) as pilot:
-        await pilot.press("a", "right", "s", "enter")
+        await pilot.press("a", *["right"] * 4, "s", "enter")
         await until(pilot, "Wrote 2 errors")
         assert saved.read_text("utf-8-sig").startswith("doc,word,error,kind,mentions,")
         saved.unlink()

@@ -179,7 +179,7 @@ def test_queries(query, selected):
             "form:it cuase:tie",
             "column 9, “cuase:tie”: no field is called “cuase”; did you mean cause",
         ),
-        ("cause:x", "choose from filtered, resolved"),
+        ("cause:x", "choose from filtered, spurious"),
         ("dist:far", "give a number"),
         ("form:", "give a value"),
         ('a "b c', "column 3, .*not closed"),

@@ -12,8 +12,8 @@ from marscope.evaluation.case import Case
 def with_answers(
     rows: Sequence[Choice], case: Case, for_none: Choice, entities: Overview | None
 ) -> list[Choice]:
-    """Each answer gets a row, if it has none, and those rows come first. With an overview, the
-    rows are `entities`."""
+    """Each answer gets a row, if it has none, and those rows come first, and then gold's. With an
+    overview, the rows are `entities`."""
     rows, compared = list(rows), case.compared
     for name, own in compared.items():
         is_shown = own is case
@@ -26,7 +26,8 @@ def with_answers(
         row = rows[number]
         chosen_by = (*row.chosen_by, name) if len(compared) > 1 else ()
         rows[number] = replace(row, is_answer=row.is_answer or is_shown, chosen_by=chosen_by)
-    return sorted(rows, key=lambda row: not (row.is_answer or row.chosen_by))
+    gold = next((row for row in rows if row.is_gold), None)
+    return sorted(rows, key=lambda row: (not (row.is_answer or row.chosen_by), row is not gold))
 
 
 def _row_for(answer: Mention, case: Case, entities: Overview | None) -> Choice:

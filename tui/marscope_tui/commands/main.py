@@ -122,6 +122,8 @@ def _defaults(names: list[str], given: dict[str, Any]) -> dict[str, Any]:
     if names[:1] in (["compare"], ["train"]):
         defaults |= {"preset": None, "rules": None}
     defaults = {option: value for option, value in defaults.items() if value}
+    if names == ["review"] and "preset" in defaults:  # It takes several.
+        defaults["preset"] = [defaults["preset"]]
     for name in reversed(names):
         defaults = {name: defaults}
     return defaults

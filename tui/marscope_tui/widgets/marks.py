@@ -47,7 +47,9 @@ class Marks:
         for choice in case.choices:
             if choice.chosen_by and choice.spans:
                 names = ", ".join(shorten(name, NAME_WIDTH) for name in choice.chosen_by)
-                self.after[choice.spans[-1].end].append((f"(◆{names})", "accent"))
+                words = choice.head or choice.spans[-1]
+                self.styles.append((words, "candidate"))
+                self.after[words.end].append((f"(◆{names})", "accent"))
 
     def select(self, current: Span, kept: Sequence[Span]) -> None:
         """Show the spans that the user is marking."""

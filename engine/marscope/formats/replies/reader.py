@@ -163,9 +163,8 @@ class Replies:
     @property
     def warnings(self) -> list[str]:
         total = self.placed + self.unplaced
-        unplaced = f"{self.unplaced:,} of its {total:,} mentions could not be placed in the text"
-        unsure = f"{self.unsure:,} of its {total:,} mentions begin or end where its words differ"
-        return [
-            *[f"{unplaced}, and are left out"] * bool(self.unplaced),
-            *[f"{unsure} from the text's, so their edges may be off"] * bool(self.unsure),
-        ]
+        counts = {
+            "could not be placed in the text, and had to be left out": self.unplaced,
+            "may have a wrong edge, since its words differ from the text's there": self.unsure,
+        }
+        return [f"{n:,} of its {total:,} mentions {fate}" for fate, n in counts.items() if n]

@@ -73,7 +73,7 @@ def save_figure(drawing: Plot | Grid, path: Path, caption: str = "") -> list[str
         warnings.simplefilter("always")
         axes = Figure().add_axes((0, 0, 1, 1))
         size = _dots(axes, drawing) if isinstance(drawing, Plot) else _grid(axes, drawing)
-        axes.set_xlabel("\n".join(filter(None, [drawing.axis, caption])))
+        axes.set_xlabel("\n".join(filter(None, [drawing.axis, caption, _key(drawing)])))
         figure = axes.get_figure(root=True)
         assert figure
         figure.set_size_inches(*size)
@@ -81,6 +81,14 @@ def save_figure(drawing: Plot | Grid, path: Path, caption: str = "") -> list[str
     lacks_letters = format_ != "svg" and any("Glyph" in str(one.message) for one in caught)
     notices = [f"{path}: the font lacks some letters; write .svg instead"] * lacks_letters
     return notices + write_output(path, content.getvalue())
+
+
+def _key(drawing: Plot | Grid) -> str:
+    if isinstance(drawing, Grid):
+        return ""
+    estimates = (one for series in drawing.series.values() for one in series)
+    is_hollow = any(one.value is not None and one.low is None for one in estimates)
+    return "(hollow: too few documents for an interval)" * is_hollow
 
 
 def _dots(axes: "Axes", plot: Plot) -> tuple[float, float]:
@@ -92,7 +100,10 @@ def _dots(axes: "Axes", plot: Plot) -> tuple[float, float]:
         value, low, high, _ = np.array(estimates, float).T
         places = rows + 0.7 * (number - (count - 1) / 2) / count
         axes.hlines(places, low, high, colour, linewidth=0.9)
-        handles += axes.plot(value, places, marker, color=colour, markersize=3.5, clip_on=False)
+        look: dict[str, Any] = {"color": colour, "markersize": 3.5, "clip_on": False}
+        has_interval = ~np.isnan(low)
+        handles += axes.plot(value[has_interval], places[has_interval], marker, **look)
+        axes.plot(value[~has_interval], places[~has_interval], marker, mfc="white", **look)
     for row in rows[::2]:
         axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, linewidth=0)
     if plot.changes:
@@ -116,7 +127,8 @@ def _dots(axes: "Axes", plot: Plot) -> tuple[float, float]:
 def _grid(axes: "Axes", grid: Grid) -> tuple[float, float]:
     (_, *heads), *rows = grid.table.cells()
     values = np.array([[_number(cell) for cell in row[1:]] for row in rows])
-    most = np.abs(values).max() or 1
+    # A tiny group may have an extreme figure, beside which all others would look pale.
+    most = max(float(np.percentile(np.abs(values), 98)), 1)
     shades, lowest = ("RdBu", -most) if grid.changes else ("Blues", 0)
     axes.imshow(values, shades, vmin=lowest, vmax=most, aspect="auto")
     for (row, column), value in np.ndenumerate(values):

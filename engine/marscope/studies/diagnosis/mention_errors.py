@@ -106,7 +106,8 @@ class MentionListing(Listing):
         if case.pronoun is not None:
             gold = " + ".join(quote(*part.spans) for part in key.linked_to(case.pronoun))
         else:
-            gold = antecedent.text if (antecedent := case.in_gold.antecedent) else ""
+            earlier = case.in_gold.last_noun or case.in_gold.antecedent
+            gold = earlier.text if earlier else ""
         return [case.text], [quote(*answer.spans)] if answer else [], [gold] if gold else []
 
     def _cells(self, error: CorefError, excerpt: ErrorExcerpt) -> dict[str, object]:

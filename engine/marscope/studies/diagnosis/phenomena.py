@@ -107,14 +107,14 @@ def clause_antecedent(mention: GoldMention) -> bool:
 
 @phenomenon("split-antecedent", "Ann met Bob, and *they* left.")
 def split_antecedent(mention: GoldMention) -> bool:
-    """It stands for several entities together, and no noun phrase has named them so."""
+    """It stands for several entities that no noun phrase has joined."""
     has_parts = bool(mention.entity and mention.entity.parts)
     return has_parts and not mention.last_noun and not mention.is_coordination
 
 
 @phenomenon("cataphor", "When *she* came, Ann smiled.")
 def cataphor(mention: GoldMention) -> bool:
-    """It is a pronoun, and the noun phrase that it stands for comes later in its sentence."""
+    """It is a pronoun whose noun phrase comes later in its sentence."""
     if mention.category is Category.CATAPHORIC:
         return True
     later = _pointed_ahead_to(mention)
@@ -137,13 +137,13 @@ def _pointed_ahead_to(mention: GoldMention) -> GoldMention | None:
 
 @phenomenon("far", "Ann left. … Four sentences later, *she* returns.")
 def far(mention: GoldMention) -> bool:
-    """Its entity was last mentioned more than three sentences before."""
+    """Its entity was last mentioned over three sentences before."""
     return mention.antecedent is not None and mention.sentence - mention.antecedent.sentence > NEAR
 
 
 @phenomenon("across-turns", "“Where is Ann?” “*She* left.”")
 def across_turns(mention: GoldMention) -> bool:
-    """It and its antecedent are in different quotations or turns, or only one is quoted."""
+    """Its antecedent is across a quotation mark, or in another's turn."""
     return mention.antecedent is not None and mention.antecedent.voice != mention.voice
 
 
@@ -166,7 +166,7 @@ def coordinated_antecedent(mention: GoldMention) -> bool:
 
 @phenomenon("only-pronoun-nearby", "Ann left. She ran. She hid. She slept. *She* woke.")
 def only_pronoun_nearby(mention: GoldMention) -> bool:
-    """Only pronouns have stood for its entity in the last three sentences."""
+    """Its last noun is over three sentences back, with pronouns since."""
     last = mention.last_noun
     return last is not None and mention.sentence - last.sentence > NEAR and not far(mention)
 
@@ -176,7 +176,7 @@ def only_pronoun_nearby(mention: GoldMention) -> bool:
 
 @phenomenon("same-head", "I saw a black cat. *The cat* ran.")
 def same_head(mention: GoldMention) -> bool:
-    """It is a noun or a name, and an earlier mention of its entity has the same head."""
+    """An earlier noun or name of its entity has the same head."""
     if not (noun(mention) or name(mention)):
         return False
     return any(other.head == mention.head for other in mention.earlier_nouns)
@@ -184,7 +184,7 @@ def same_head(mention: GoldMention) -> bool:
 
 @phenomenon("other-noun", "I saw a cat. *The animal* ran.")
 def other_noun(mention: GoldMention) -> bool:
-    """It is a noun that no earlier mention of its entity has, and those are in other sentences."""
+    """It is a new noun for an entity from an earlier sentence."""
     last, antecedent = mention.last_noun, mention.antecedent
     if not last or not antecedent or antecedent.sentence == mention.sentence:
         return False
@@ -196,7 +196,7 @@ def other_noun(mention: GoldMention) -> bool:
 
 @phenomenon("name-variant", "Ann Berg spoke. *Berg* was brief.")
 def name_variant(mention: GoldMention) -> bool:
-    """It is a longer, shorter or abbreviated form of its entity's name, used for the first time."""
+    """It is a new form of its entity's name: longer, shorter or initials."""
     if not name(mention) or mention.is_coordination:
         return False
     own = _name_words(mention)
@@ -235,13 +235,13 @@ def predicate(mention: GoldMention) -> bool:
 
 @phenomenon("several-agree", "Ann met Sue. *She* smiled.", needs_english=True)
 def several_agree(mention: GoldMention) -> bool:
-    """It is a pronoun that also agrees with another entity of this sentence or the last."""
+    """It is a pronoun that also agrees with another entity nearby."""
     return any(_is_rival(other, mention) for other in _competition(mention))
 
 
 @phenomenon("nearer-agrees", "Ann met Sue. *She* had invited her.", needs_english=True)
 def nearer_agrees(mention: GoldMention) -> bool:
-    """It is a pronoun that agrees with another entity that is nearer than its antecedent."""
+    """It is a pronoun that agrees with an entity nearer than its own."""
     antecedent = mention.antecedent
     nearer = (o for o in _competition(mention) if antecedent and o.word > antecedent.word)
     return any(_is_rival(other, mention) for other in nearer)

@@ -12,6 +12,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import clamp
 from textual.message import Message
 from textual.screen import Screen
 
@@ -48,6 +49,7 @@ from marscope_tui.wording import counted, first_words, fit, last_words, shorten,
 
 NAME_WIDTH = 34
 FIGURES_WIDTH = 27
+SHORTEST_BAR = 6
 CASES_SHOWN = 40
 ABOUT_TYPES = MEANINGS | {cause.value: about for cause, about in CAUSES.items()}
 ABOUT_GAINS = "The gain is what CoNLL would rise by if they were mended"
@@ -192,8 +194,15 @@ class ErrorsScreen(Screen[None]):
         self.menu.redraw()
 
     def _lines(self, width: int) -> Sequence[Line]:
+        longest = max((cell_len(group.name) + 1 for group in self.groups), default=0)
+        name_width = clamp(
+            longest, NAME_WIDTH, max(width - FIGURES_WIDTH - SHORTEST_BAR, NAME_WIDTH)
+        )
         heads = _cells(
-            self.listing.FIELDS[self.field], "errors", *self.listing.figure_titles(self.field)
+            name_width,
+            self.listing.FIELDS[self.field],
+            "errors",
+            *self.listing.figure_titles(self.field),
         )
         lines: list[Line] = [[(heads, "muted")]]
         if not self.groups:
@@ -210,9 +219,9 @@ class ErrorsScreen(Screen[None]):
                 ],
             ]
         most_errors = max(len(group.errors) for group in self.groups) or 1
-        bar_width = width - NAME_WIDTH - FIGURES_WIDTH
+        bar_width = width - name_width - FIGURES_WIDTH
         for group in self.groups:
-            cells = _cells(group.name, str(len(group.errors)), *group.figures) + "  "
+            cells = _cells(name_width, group.name, str(len(group.errors)), *group.figures) + "  "
             drawn = bar(math.ceil(2 * len(group.errors) * bar_width / most_errors))
             if group.is_part:
                 lines.append([(cells + drawn, "muted")])
@@ -298,5 +307,5 @@ class ErrorsScreen(Screen[None]):
             notify_error(self, error)
 
 
-def _cells(name: str, errors: str, first_figure: str, second_figure: str) -> str:
-    return f"{fit(name, NAME_WIDTH)}{errors:>7}{first_figure:>9}{second_figure:>9}"
+def _cells(width: int, name: str, errors: str, first_figure: str, second_figure: str) -> str:
+    return f"{fit(name, width)}{errors:>7}{first_figure:>9}{second_figure:>9}"
