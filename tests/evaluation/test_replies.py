@@ -125,3 +125,13 @@ def test_with_damaged_words_a_misplaced_mention_is_counted(tmp_path, documents, 
         )
         right, given = right + found, given + mentions
     assert right >= 0.95 * given
+
+
+def test_a_folder_may_hold_the_plain_text_but_no_second_reply(write):
+    (document,) = marscope.read(write("d.jsonlines", jsonlines(GOLD)))
+    write("out/a.txt", document.text)
+    folder = write("out/b.txt", MARKED).parent
+    assert len(System(folder, [document]).chains(document)) == 2
+    write("out/c.txt", MARKED)
+    with pytest.raises(MarscopeError, match="several replies about d"):
+        System(folder, [document])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from marscope.annotate.choices import Choice
 from marscope.annotate.overview import Overview
+from marscope.core.arrays import NOTHING
 from marscope.core.document import Mention
 from marscope.evaluation.case import Case
 
@@ -19,7 +20,10 @@ def with_answers(
         is_shown = own is case
         number = next((n for n, row in enumerate(rows) if row.is_answer and is_shown), None)
         if number is None:
-            answer = link.antecedent if (link := own.in_chains) else own.answer
+            answer = own.answer_in_chains
+            if not answer and not own.in_chains and own.link != NOTHING:
+                # A pronoun's chain may have only a clause, or other pronouns.
+                answer = own.entry.analysis.syntax.mention(own.link)
             row = _row_for(answer, own, entities) if answer else for_none
             number = _place_of(row, rows)
             rows += [row] * (number == len(rows))

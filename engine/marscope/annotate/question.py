@@ -294,7 +294,7 @@ class Question(Case):
         """What to link the mention to, so as to take the answer."""
         if not self._asks_for_entity:
             return None if self.hidden else self.answer
-        if self.run.system and not self.hidden and self.is_correct is not None:
+        if self.run.system and not self.hidden and self.in_chains:
             # Gold can judge it, even where the resolver has no such phrases.
             return self.answer and (self.entry.key.counterpart(self.answer) or self.answer)
         if self.link == NOTHING or self.hidden:

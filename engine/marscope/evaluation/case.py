@@ -137,6 +137,10 @@ class Case:
         return self.run.derived(links_of, self.document).get(self.mention.spans)
 
     @property
+    def answer_in_chains(self) -> Mention | None:
+        return link.antecedent if (link := self.in_chains) else self.answer
+
+    @property
     def is_right_in_chains(self) -> bool | None:
         """As `is_correct`, but a preset too is judged by its chains alone, as a system must be."""
         return link.is_right if (link := self.in_chains) else self.is_correct

@@ -62,12 +62,15 @@ class GoldMention:
         self.entity = text.gold.entity_of(mention)
         self.is_pronoun = mention.form is Form.PRONOUN and text.knows_heads
         self.is_coordination = mention.form is Form.COORDINATION and text.knows_heads
-        head = (mention.heads or mention.spans)[0]
-        self.word = next(iter(text.syntax.words_in(head)), 0)
-        self.head = text.prose.quote(head).lower() if text.knows_heads else ""
+        self._head = (mention.heads or mention.spans)[0]
+        self.word = next(iter(text.syntax.words_in(self._head)), 0)
         self.sentence = int(text.syntax.word_sentence[self.word])
 
     # The text
+
+    @cached_property
+    def head(self) -> str:
+        return self._text.prose.quote(self._head).lower() if self._text.knows_heads else ""
 
     @property
     def text(self) -> str:
@@ -146,7 +149,7 @@ class GoldMention:
 
     @cached_property
     def category(self) -> Category | None:
-        remark = self._text.gold.remarks.get((self._mention.heads or self._mention.spans)[0])
+        remark = self._text.gold.remarks.get(self._head)
         return remark.category if remark else None
 
     @property

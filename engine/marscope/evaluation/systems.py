@@ -48,7 +48,6 @@ class System:
                     theirs += read_file(file, readers=PREDICTED_FIRST)
             with naming(path):
                 replied_to = self._replies.counterparts()
-            # A folder of output may hold the plain texts too.
             self._counterparts = replied_to | counterparts(documents, theirs)
             missing = [document for document in documents if document not in self._counterparts]
         if missing:

@@ -73,8 +73,7 @@ class Discourse(Memo):
         self._tokens = tokens
         self.words = link(with_whole_firms(tokens, prose.text), prose.text)
         self.given = None if prose.given is None else as_given(prose.given, self.words)
-        heads = set(self.given.head.tolist()) if self.given else ()
-        self.phrases = noun_phrases(self.words, heads) if prose.is_english else []
+        self.phrases = noun_phrases(self.words) if prose.is_english else []
         self.pronouns = [phrase for phrase in self.phrases if phrase.is_pronoun]
         self.nominals = [phrase for phrase in self.phrases if not phrase.is_pronoun]
         starts = [block.span.start for block in prose.blocks]

@@ -1,6 +1,6 @@
 """Noun phrases from the dependency tree: nested ones, possessors, coordinations and pronouns."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from marscope.core.document import Form
@@ -58,10 +58,9 @@ class Phrase:
         return self.role is Role.POSSESSOR or self.head.lower in POSSESSIVES
 
 
-def noun_phrases(words: list[Word], heads: Container[int] = ()) -> list[Phrase]:
-    """Every phrase, in the order of their heads; a coordination follows its first conjunct. A noun
-    that modifies another has one only if it is among the `heads`."""
-    return [phrase for word in words for phrase in _phrases_at(word, words, heads)]
+def noun_phrases(words: list[Word]) -> list[Phrase]:
+    """Every phrase, in the order of their heads; a coordination follows its first conjunct."""
+    return [phrase for word in words for phrase in _phrases_at(word, words)]
 
 
 def form_of(word: Word) -> Form:
@@ -93,10 +92,9 @@ def conjuncts_of(word: Word) -> list[Word]:
     return chain[1:]
 
 
-def _phrases_at(word: Word, words: list[Word], heads: Container[int]) -> Iterator[Phrase]:
+def _phrases_at(word: Word, words: list[Word]) -> Iterator[Phrase]:
     form = form_of(word)
-    is_modifier = form is Form.NOUN_PHRASE and word.dep in MODIFIERS
-    if form is Form.OTHER or (is_modifier and word.index not in heads):
+    if form is Form.OTHER or (form is Form.NOUN_PHRASE and word.dep in MODIFIERS):
         return
     first, last = (word.index, word.index) if form is Form.PRONOUN else _extent(word, words)
     noun = _singular(word)

@@ -37,6 +37,10 @@ class Said(NamedTuple):
     text: str
     strings: list[list[str]] | None = None
 
+    @property
+    def has_chains(self) -> bool:
+        return any(self.strings or ()) or has_marks(self.text)
+
 
 def said_in(path: Path) -> list[Said]:
     """Nothing if the file has chains in some format of its own."""
@@ -65,8 +69,7 @@ def _in_json(text: str, name: str) -> list[Said]:
         if all(isinstance(record, list) for record in records):
             records = [{"clusters": stored}]
     found = [_of_record(record, name) for record in records if isinstance(record, dict)]
-    is_reply = (any(one.strings or ()) or has_marks(one.text) for one in found)
-    return found if any(is_reply) else []
+    return found if any(one.has_chains for one in found) else []
 
 
 def _of_record(record: Record, name: str) -> Said:
@@ -125,12 +128,16 @@ class Replies:
         return {document: self._with_chains(document, own) for document, own in self._said.items()}
 
     def _with_chains(self, document: Document, said: list[Said]) -> Document:
-        if said[0].strings is None:
-            reply = from_marks("\n".join(one.text for one in said))
-        elif len(said) == 1:
-            reply = from_strings(said[0].strings, said[0].text or document.text)
+        # The plain text may lie beside the reply.
+        first, *others = [one for one in said if one.has_chains] or said[:1]
+        if has_tags(first.text) and all(one.id == first.id for one in others):
+            reply = from_marks("\n".join(one.text for one in said if one.id == first.id))
+        elif others:
+            raise MarscopeError(f"there are several replies about {document.id}; keep one")
+        elif first.strings is None:
+            reply = from_marks(first.text)
         else:
-            raise MarscopeError(f"there are {len(said)} replies about {document.id}; keep one")
+            reply = from_strings(first.strings, first.text or document.text)
         placing = Placing(reply.text, document.prose)
         if placing.agreement < LEAST_AGREEMENT and any(reply.chains.values()):
             raise MarscopeError(

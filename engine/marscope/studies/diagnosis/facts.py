@@ -190,7 +190,7 @@ def _do_differ(case: Case) -> bool:
     """Two mentions of one entity in gold are the same answer."""
     key, meant = case.entry.key, set[object]()
     for own in case.compared.values():
-        answer = link.antecedent if (link := own.in_chains) else own.answer
+        answer = own.answer_in_chains
         in_gold = answer and key.counterpart(answer)
         meant.add(key.gold.entity_of(in_gold) if in_gold else answer and key.placed(answer).heads)
     return len(meant) > 1

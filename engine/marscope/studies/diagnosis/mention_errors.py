@@ -102,7 +102,7 @@ class MentionListing(Listing):
     def _quoted(self, error: CorefError) -> tuple[list[str], list[str], list[str]]:
         case = self.judged.cases[error.mentions[0]]
         quote, key = case.entry.document.prose.quote, case.entry.key
-        answer = link.antecedent if (link := case.in_chains) else case.answer
+        answer = case.answer_in_chains
         if case.pronoun is not None:
             gold = " + ".join(quote(*part.spans) for part in key.linked_to(case.pronoun))
         else:
@@ -118,7 +118,7 @@ def _error(case: Case, number: int) -> CorefError:
     cause, rules = Cause.UNRESOLVED, tuple[str, ...]()
     if case.number is not None and (diagnosis := diagnose(case.run, case.number)):
         cause, rules = diagnosis.cause, diagnosis.rules
-    elif case.in_chains and case.in_chains.antecedent:
+    elif case.answer_in_chains:
         cause = Cause.MISLINKED if case.in_gold.antecedent else Cause.SPURIOUS
     spans, note = case.mention.spans, case.remark.note
     return CorefError(cause.value, rules, case.document, spans, case.word, (number,), note=note)
