@@ -82,22 +82,18 @@ def errors(
     else:
         listing = ChainListing(run) if kind is ChainListing else PronounListing(run, among)
 
-    usual = "error" if kind is ChainListing else "cause"
-    counts = [(listing.crossed if fields[1:] else listing.table)(*fields or [usual])]
+    first, *second = fields or ["error" if kind is ChainListing else "cause"]
+    counts = [listing.crossed(first, *second) if second else listing.table(first)]
     if figure:
-        draw(_grid(counts[0]) if fields[1:] else listing.plot(*fields or [usual]), figure, inputs)
+        draw(_grid(counts[0]) if second else listing.plot(first), figure, inputs)
     if isinstance(listing, ChainListing) and not fields:
         counts = listing.overview()
         if run.system and run.verdicts.scores(among).errors:
             counts.append(PronounListing(run, among).table("cause"))
     counts = as_measured(counts, inputs)
 
-    is_json = format in (ErrorFormat.JSON, ErrorFormat.JSONL)
-    if (
-        is_json
-        and isinstance(listing, MentionListing)
-        and fields in ([name] for name in OWN_FIELDS)
-    ):
+    wants_groups = len(fields) == 1 and format in (ErrorFormat.JSON, ErrorFormat.JSONL)
+    if wants_groups and isinstance(listing, MentionListing):
         groups = [group.to_json() for group in listing.rows(fields[0])]
         whole = {"gold_mentions": inputs.gold_mentions, "groups": groups}
         print(*map(json.dumps, [whole] if format is ErrorFormat.JSON else groups), sep="\n")
