@@ -21,11 +21,19 @@ from support.screens import LAMP, figures, header, review, shown, until
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
-async def test_the_first_screen_has_figures_text_scores_and_reasons(samples, size):
+async def test_the_first_screen_has_figures_text_and_scores_and_the_rest_follows(samples, size):
     async with review(samples, size=size) as pilot:
         assert all(figure in header(pilot) for figure in figures(marscope.evaluate(samples)))
-        for part in ("▶It◀", "It · 1 of 34", "¹", "★", "◆", "OBL", "subject of “is”", "? help"):
+        for part in ("▶It◀", "It · 1 of 34", "¹", "★", "◆", "OBL", "? help"):
             assert part in shown(pilot)
+        assert pilot.app.review.text.size.height >= 9
+        assert "without gold 45" in header(pilot)
+        await pilot.press("n", "N")
+        assert "subject of “is”" in shown(pilot)
+        assert "It: theme of turn" in shown(pilot)
+        assert "of be" not in shown(pilot)
+        await pilot.press("v")
+        assert "cle" not in [verb.lemma for verb in pilot.app.screen.verbs]
 
 
 async def test_numbers_in_the_text_match_the_table(samples):
@@ -43,7 +51,7 @@ async def test_a_switch_and_a_weight_change_the_figures_at_once(samples):
         before = header(pilot)
         await pilot.press("t", *"j" * 9, "space")
         assert all(f in header(pilot) for f in figures(marscope.evaluate(samples, off=["RD"])))
-        assert re.search(r"mars\*.*[▲▼].*\+\d+ −\d+", header(pilot))
+        assert re.search(r"mars\*.*[▲▼].*\d+ fixed \d+ broken", header(pilot))
         assert "□ RD" in shown(pilot)
         await pilot.press("space", "plus", "plus", "minus")
         assert "×1.5" in shown(pilot)

@@ -47,7 +47,8 @@ async def test_a_letter_links_to_its_chain(write, scope):
         assert "a Ann  b a ladder  c Mr. Lee" in footer(pilot)
         # As keys of the review, these would decide the mention, accept a paragraph, and quit.
         await press(pilot, "x", "semicolon", "A", "q")
-        assert "No chain has the letter Aq" in footer(pilot)
+        assert "No chain has the letter Aq" in shown(pilot)
+        assert "1-9 pick" in footer(pilot)
         await press(pilot, "semicolon", "1", "semicolon", "escape")
         assert not session.entry.key.gold.history
         await press(pilot, "semicolon", "c")
@@ -82,7 +83,7 @@ async def test_kept_rows_go_with_a_move_and_join_what_is_marked(write):
         await press(pilot, "enter", "enter", "enter")
         await highlight(pilot, "no antecedent")
         await press(pilot, "space")
-        assert "cannot be a part" in footer(pilot)
+        assert "cannot be a part" in shown(pilot)
         await highlight(pilot, "Tom")
         await press(pilot, "space", "N")
         assert "kept" not in shown(pilot)
@@ -178,7 +179,7 @@ async def test_the_last_decision_stays_in_its_document(folder, scope, keys):
         assert session.document == 0
         assert "Z signs off" in footer(pilot)
         await press(pilot, "Z")
-        assert "signed off “first”" in footer(pilot)
+        assert "signed off “first”" in shown(pilot)
         assert session.document == 1
 
 
@@ -187,7 +188,7 @@ async def test_a_sign_off_names_its_document_and_goes_on_to_an_unsigned_one(fold
         await settled(pilot)
         session = pilot.app.review.session
         await press(pilot, "n", "enter")
-        assert "that was the last; Z signs off" in footer(pilot)
+        assert "that was the last; Z signs off" in shown(pilot)
         await press(pilot, "n", "Z")
         assert "Sign “second” off?" in shown(pilot)
         visited = []

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -174,3 +175,9 @@ def test_gum_dev_by_the_independent_referee(run, corpora, tmp_path):
     assert theirs["SR"] >= 54
     assert abs(ours.SR - theirs["SR"]) < 0.5
     assert abs(ours.RE - theirs["RE"]) < 0.5
+
+
+def test_the_help_groups_the_commands_by_job_and_cuts_no_sentence(run):
+    _, _, listed = run("--help")[1].partition("Annotate:")
+    assert re.findall(r"^(\w+):$", listed, re.MULTILINE) == ["Analyse", "Use", "Train"]
+    assert "..." not in listed

@@ -181,9 +181,9 @@ def test_the_command_prints_each_argument(run, write):
 
 async def test_one_key_classifies_the_verbs_of_the_open_corpus(write):
     async with review(write("manual.txt", MANUAL), size=(120, 30)) as pilot:
-        assert re.search(r"defrob (\d+% )?\(no class\)", shown(pilot))
+        assert re.search(r"defrob(, \d+% sure)? \(no class\)", shown(pilot))
         await pilot.press("v", "c")
         await pilot.app.workers.wait_for_complete()
         await until(pilot, "classified from its uses in your")
         await pilot.press("escape")
-        assert re.search(r"agent of defrob \d+% \(transitive, corpus\)", shown(pilot))
+        assert re.search(r"agent of defrob, \d+% sure \(transitive, corpus\)", shown(pilot))

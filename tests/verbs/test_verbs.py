@@ -280,7 +280,10 @@ async def test_the_app_shows_roles_and_grounds_and_saves_a_correction(write):
     path = write("recipe.txt", MELTING)
     assert themed() == ["the butter in a pan"]
     async with review(path, size=(80, 24)) as pilot:
-        assert re.search(r"theme of melt \d+% \(unaccusative\) .* theme of melt", shown(pilot))
+        await pilot.press("N")  # A small first screen leaves the verbs out.
+        assert re.search(
+            r"theme of melt, \d+% sure \(unaccusative\) .* theme of melt", shown(pilot)
+        )
         await pilot.press("v")
         await pilot.app.workers.wait_for_complete()
         await until(pilot, "By the classifier, from")

@@ -13,6 +13,7 @@ from marscope.language.clauses import Clause, clauses_in
 from marscope.language.discourse import Discourse
 from marscope.language.entity_types import possible_types
 from marscope.language.groups import Member, members_in
+from marscope.language.lexicon import verb_senses
 from marscope.language.mentions import (
     KINDS,
     Kind,
@@ -155,7 +156,7 @@ class Syntax:
 
 def syntax_of(text: Discourse) -> Syntax:
     words, phrases = text.words, text.derived(all_mentions)
-    lemmas = sorted({word.lemma for word in words if is_main_verb(word)})
+    lemmas = sorted({_verb_of(word) for word in words if is_main_verb(word)})
     verbs = {lemma: number for number, lemma in enumerate(lemmas)}
     second = {
         phrase.head: conjuncts_of(phrase.head)[0].index
@@ -169,7 +170,7 @@ def syntax_of(text: Discourse) -> Syntax:
             FORMS.index(form_of(word)),
             _name_head(word).index,
             second.get(word, NOTHING),
-            verbs[word.lemma] if is_main_verb(word) else NOTHING,
+            verbs[_verb_of(word)] if is_main_verb(word) else NOTHING,
             word.sentence,
             ROLES.index(role_of(word)),
         )
@@ -200,6 +201,11 @@ def syntax_of(text: Discourse) -> Syntax:
         np.array(list(members_in(text)), np.int32).reshape(-1, len(Member._fields)),
     )
     return Syntax(list(verbs), *arrays)
+
+
+def _verb_of(word: Word) -> str:
+    """The parser makes “cle” of a “clean” that it takes for a participle."""
+    return word.lower if not verb_senses(word.lemma) and verb_senses(word.lower) else word.lemma
 
 
 def _of_heads(text: Discourse) -> Ints:

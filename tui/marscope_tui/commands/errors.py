@@ -65,7 +65,7 @@ def errors(
     preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
-    """List the errors of pronouns or of whole chains, each with its cause, or count them."""
+    """List the errors, or count them by phenomenon or cause."""
     query = Query(where, inputs.phenomena)
     fields = [field.strip().lower() for field in (by or "").split(",") if field]
     kind = _kind_of_listing(fields, inputs.mentions, query)

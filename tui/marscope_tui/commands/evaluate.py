@@ -32,7 +32,7 @@ def evaluate(
     preset: options.ChosenPreset,
     inputs: options.SystemInputs,
 ) -> None:
-    """Measure success rate, resolution etiquette and whole chains. Gold includes your edits."""
+    """Score a preset or another system against gold. Gold includes your edits."""
     refuse_several_systems(inputs)
     with progress_bar() as progress:
         result = summary.evaluate(inputs, preset, progress, where, by)

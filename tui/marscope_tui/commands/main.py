@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from marscope import MarscopeError, __version__
 from marscope.core.project import find_project
@@ -20,8 +21,13 @@ from marscope.studies.learning.project import is_project
 from marscope_tui.commands.output import remark
 from marscope_tui.preferences import load_preferences
 
-COMMANDS = """review init annotate resolve try rewrite evaluate errors ablate compare probe features
-report check export status history agree tune train verbs cache""".split()
+JOBS = {
+    "Annotate": "init annotate check status agree history export".split(),
+    "Analyse": "review evaluate errors compare ablate try report probe features".split(),
+    "Use": "resolve rewrite cache".split(),
+    "Train": "train tune verbs".split(),
+}
+COMMANDS = [name for names in JOBS.values() for name in names]
 OWN_OPTIONS = "--help -h --version --install-completion --show-completion".split()
 WITHOUT_PROJECT = ("init", "try", "cache", "verbs", "probe")
 BAD_INPUT = 2
@@ -50,9 +56,20 @@ def run(words: list[str]) -> int:
     return BAD_INPUT
 
 
+class CommandsByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Each has the first sentence of its help, whole."""
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                helps = (self.commands[name].get_short_help_str(sys.maxsize) for name in names)
+                formatter.write_dl(list(zip((n.ljust(width) for n in names), helps, strict=True)))
+
+
 def application(names: list[str]) -> typer.Typer:
     """Each command is in the module of its name. Only those asked for are imported."""
     app = typer.Typer(
+        cls=CommandsByJob,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["--help", "-h"]},
@@ -109,7 +126,8 @@ def _marscope(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Pronoun annotation and error analysis. Without a command, marscope runs review."""
+    """Annotate coreference, analyse the errors of any system, and resolve texts. Without a command,
+    marscope runs review."""
 
 
 def _defaults(names: list[str], given: dict[str, Any]) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def review(
         ),
     ],
 ) -> None:
-    """Step through pronouns, see their scores and correct gold."""
+    """Step through mentions, see why each got its answer, and correct gold."""
     files, own = watched_rules(rules)
     first, *others = names = list(dict.fromkeys(preset or [""]))
     if any(map(is_project, others)):

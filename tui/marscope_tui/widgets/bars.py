@@ -50,10 +50,8 @@ class InfoBar(Lines):
 class HintsBar(InfoBar):
     app: KeyboardApp[Any] = getters.app(KeyboardApp)  # type: ignore[assignment]
 
-    def show_hints(self, hints: Sequence[Hint], message: str = "") -> None:
-        """A message comes before the hints, and is the last to be left out."""
-        items = [Item(-1, [(message, "strong")])] if message else []
-        self.show([*items, *self.items_for(hints)])
+    def show_hints(self, hints: Sequence[Hint]) -> None:
+        self.show(self.items_for(hints))
 
     def items_for(self, hints: Sequence[Hint]) -> list[Item]:
         moved = self.app.moved_keys(self.screen)
@@ -107,14 +105,15 @@ def _rates(session: Session) -> list[Item]:
     ]
     if is_upper_bound(session):
         items.append(Item(0, [("upper bound", "gold")]))
-    # Most of an annotator's edits change no pronoun, and the counts need the room.
-    if change and (change.fixed or change.broken or not session.is_by_entity):
-        line = [(f"+{change.fixed}", "good"), (f" −{change.broken}", "bad")]
+    if change and (change.fixed or change.broken or session.pin):
+        line = [(f"{change.fixed} fixed", "good"), (f" {change.broken} broken", "bad")]
         if session.pin:
             line.append((" since the pin", "muted"))
         items.append(Item(2 if session.is_by_entity else 1, line))
-    completeness = session.corpus.completeness(session.preset.method.scope)
-    items.append(Item(4, [("gold ", "muted"), (completeness, "")]))
+    if session.scope is Scope.ALL:
+        items.append(Item(4, [("gold ", "muted"), (session.corpus.completeness(Scope.ALL), "")]))
+    elif scores.unknown:
+        items.append(Item(4, [("without gold ", "muted"), (str(scores.unknown), "")]))
     return items
 
 
@@ -157,7 +156,8 @@ def _counts(session: Session) -> list[Item]:
         return items
     here = scores_here(session)
     if here.P and len(session.corpus.entries) > 1:
-        items.append(Item(6, [("this text ", "muted"), (f"{rate(here.SR)} / {rate(here.RE)}", "")]))
+        rates = f"SR {rate(here.SR)} RE {rate(here.RE)}"
+        items.append(Item(6, [("this text ", "muted"), (rates, "")]))
     scores = session.scores()
     if scores.P:
         items.append(Item(7, [("errors ", "muted"), (f"{scores.errors}/{scores.P}", "")]))

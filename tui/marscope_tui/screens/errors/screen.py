@@ -255,9 +255,7 @@ class ErrorsScreen(Screen[None]):
             self._count_by(len(OWN_FIELDS))
             self._show_groups()
         else:
-            self.footer.show_hints(
-                self._hints, "That needs gold both for pronouns and for whole chains."
-            )
+            notify_lines(self, "That needs gold both for pronouns and for whole chains.")
 
     @on(Menu.Chosen)
     def action_choose(self) -> None:

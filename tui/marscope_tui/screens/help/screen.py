@@ -49,11 +49,13 @@ MARKS = {
         "it → …": "An earlier pronoun, with the noun phrase that it was resolved to.",
         "it = …": "An earlier pronoun that was resolved wrongly, with what it stands for in gold.",
         "OBL RD …": "The indicators' scores. The page Rules says what each one looks at.",
+        "✓ ✗": "Under a system's name: this row is its answer, which is right or wrong.",
         "rest": "The sum of the scores for which the table has no room.",
         "✗ wrong: …": "The cause of the error. Press y in the review to see more.",
         "✎": "You have made an edit here.",
         "theme of …": "The last line gives the role that the pronoun and the highlighted "
-        "candidate have for their verbs, how sure that is, and each verb's class.",
+        "candidate have for their verbs, how sure that is, and each verb's class. It leaves "
+        "out “be”, whose roles tell nothing.",
     },
     "Elsewhere": {
         "■ □": "A switch that is on, and one that is off.",
@@ -77,8 +79,8 @@ FIGURES = {
     "What a change does": {
         "▲1.8 ▼0.6": "By how many points the last change raised or lowered a figure. From 60 "
         "to 61 is one point.",
-        "+5 −2": "The last change fixed five answers that were wrong, and broke two that were "
-        "right.",
+        "fixed, broken": "How many wrong answers the last change made right, and how many right "
+        "ones it made wrong.",
         "excess": "How many more errors a group has than the rate of all mentions predicts.",
         "gain": "By how many points a figure would rise if these errors were mended.",
         "p": "How often chance alone would make so large a difference. The two numbers before "
@@ -88,8 +90,10 @@ FIGURES = {
         "reviewed": "How many of the pronouns you have edited.",
         "decided": "How many of this document's mentions you have decided.",
         "chains": "How many of this document's entities have more than one mention.",
-        "gold": "What it means that a pronoun is not annotated. If gold is complete, the pronoun "
-        "has no antecedent. If it is partial, nobody has said, and the pronoun is not counted. "
+        "without gold": "How many pronouns count in no figure, since nobody has said what they "
+        "stand for.",
+        "gold": "What it means that a phrase is not annotated. If gold is complete, the phrase "
+        "is no mention. If it is partial, nobody has said, and the phrase is not counted. "
         "It is mixed if the documents differ in this.",
         "saved": "Every edit is on disk before it shows, so quitting loses nothing.",
     },

@@ -14,7 +14,7 @@ from marscope_tui.wording import shorten
 
 class Governed(NamedTuple):
     text: str
-    government: Government | None
+    government: Government
 
 
 class Detail(NamedTuple):
@@ -22,6 +22,8 @@ class Detail(NamedTuple):
     # How many of the arguments have their verb's class.
     classes: int
     with_source: bool = False
+    # How many of them say how sure the role is.
+    confidences: int = 2
 
 
 # The line takes the first of these that fits.
@@ -29,8 +31,9 @@ DETAILS = (
     Detail(24, 2, with_source=True),
     Detail(24, 2),
     Detail(24, 1),
-    Detail(12, 1),
-    Detail(10, 0),
+    Detail(12, 1, confidences=1),
+    Detail(12, 1, confidences=0),
+    Detail(10, 0, confidences=0),
 )
 
 
@@ -38,11 +41,11 @@ class Governors(Lines):
     arguments: Sequence[Governed] = ()
 
     def show(self, case: Case | None, choice: Choice | None) -> None:
-        arguments = []
-        if case:
-            arguments.append(Governed(case.text, government(case.entry, case.phrase)))
+        found = [(case.text, government(case.entry, case.phrase))] if case else []
         if case and choice and choice.candidate and choice.spans:
-            arguments.append(Governed(choice.text, government(case.entry, choice.candidate.phrase)))
+            found.append((choice.text, government(case.entry, choice.candidate.phrase)))
+        # Anything can be the subject of "be", so that role tells nothing.
+        arguments = [Governed(text, own) for text, own in found if own and own.verb != "be"]
         if arguments != self.arguments:
             self.arguments = arguments
             self.redraw()
@@ -60,24 +63,22 @@ class Governors(Lines):
             if line:
                 line.append((" │ ", "faint"))
             line += [(shorten(text, detail.name_width), ""), (": ", "muted")]
-            line += _described(governed, number < detail.classes, detail.with_source)
+            line += _described(governed, number, detail)
         return line
 
 
-def _described(government: Government | None, with_class: bool, with_source: bool) -> Line:
-    """As in "theme of melt 97% (unaccusative, VerbNet)"."""
-    if government is None:
-        return [("no verb", "muted")]
+def _described(government: Government, number: int, detail: Detail) -> Line:
+    """As in "theme of melt, 97% sure (unaccusative, VerbNet)"."""
     verb, sense, argument = government
     particle = PARTICLES[argument.particle] if argument else ""
     line = [(f"{verb} {particle}".rstrip(), "strong")]
     verdict = government.verdict
     if verdict and verdict.role:
         line = [(verdict.role, "accent"), (" of ", "muted"), *line]
-        if sense.source is not Source.CORRECTION:
+        if sense.source is not Source.CORRECTION and number < detail.confidences:
             # Rounding up would promise a certainty that there is not.
-            line.append((f" {min(verdict.confidence, 0.99):.0%}", "muted"))
-    if government.fits_class and with_class:
-        source = f", {sense.source}" if sense.source and with_source else ""
+            line.append((f", {min(verdict.confidence, 0.99):.0%} sure", "muted"))
+    if government.fits_class and number < detail.classes:
+        source = f", {sense.source}" if sense.source and detail.with_source else ""
         line.append((f" ({sense.verb_class or 'no class'}{source})", "muted"))
     return line

@@ -240,7 +240,7 @@ def _title(session: Session, case: Question) -> Content:
         parts.append(" · ✎ reviewed")
     if case.remark.unsure:
         parts.append((" · ⚑ unsure", "$text-warning"))
-    for finding in case.breakdown.objections + case.breakdown.clearances:
+    for finding in case.breakdown.objections:
         without_evidence, _, _ = finding.reason.partition(" (")
         parts.append((f" · {without_evidence}", "$text-muted"))
     return Content.assemble(*parts)
@@ -279,12 +279,12 @@ def _subtitle(session: Session, case: Question, width: int) -> Content:
 
 
 def _answer_and_gold(case: Question, width: int) -> Content:
-    room = max(width // 2 - 16, 10)
+    room = max(width // 2 - 19, 10)
     is_named = not case.hidden and (case.run.system or len(case.run.compared) > 1)
     whose = harmless(shorten(case.run.name, 10)) if is_named else "answer"
     parts: list[Part] = [(f"◆ {whose} ", "$text-accent"), harmless(shorten(case.answer_text, room))]
     if case.shown_confidence is not None:
-        parts.append((f" {case.shown_confidence:.0%}", "$text-muted"))
+        parts.append((f", {case.shown_confidence:.0%} sure", "$text-muted"))
     if case.gold_text:
         parts += [("  ★ gold ", "$text-warning"), harmless(shorten(case.gold_text, room))]
     return Content.assemble(*parts)

@@ -50,8 +50,8 @@ class ReasonsPane(Lines):
             self._show(None, [[(NO_PRONOUNS, "muted")]])
             return
         self.case = case
-        findings = case.breakdown.objections + case.breakdown.clearances
-        sentences = [_with_clues(finding.reason) for finding in findings]
+        sentences = [_with_clues(finding.reason) for finding in case.breakdown.objections]
+        sentences += [classifiers_verdict(finding.reason) for finding in case.breakdown.clearances]
         self._show(choice, [[(sentence, "muted")] for sentence in sentences])
 
     def clear(self) -> None:

@@ -48,14 +48,14 @@ from marscope_tui.screens.review.welcome import Welcome
 from marscope_tui.widgets.bars import Hint, HintsBar, Item
 from marscope_tui.widgets.chain_marks import hue_of
 from marscope_tui.widgets.menu import Menu
-from marscope_tui.widgets.notices import notify_error, notify_lines
+from marscope_tui.widgets.notices import notify_error, notify_lines, say_under
 from marscope_tui.wording import counted, shorten
 
 CATCH_UP_SECONDS = 1
 BOOKMARK_SECONDS = 5
 MESSAGE_WIDTH = 50
 # The room beside a message for what is said at the end of a document.
-ENDING_WIDTH = 36
+ENDING_WIDTH = 40
 LETTERS_SHOWN = 12
 WIDE = 110
 FOR_STUDY = ("error", "why", "analyse", "experiments", "switches", "verbs", "layout")
@@ -93,7 +93,7 @@ class ReviewScreen(Screen[None]):
         self.session = session
         self.state = state = ReviewState(session, inputs, document_count)
         state.work = "analysing" if state.is_loading else ""
-        self.message = ""
+        self.message = self._said = ""
         # The edits that `=` would make, for as long as the message offers them.
         self.offer: list[Edit] = []
         # What has been typed of a chain's letter, or None if no letter is asked for.
@@ -120,6 +120,7 @@ class ReviewScreen(Screen[None]):
         # Textual would set these only after a first frame in the wrong layout.
         self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")
         self.set_class(self.session.is_by_entity, "-by-entity")
+        self.set_class(self.welcome.display, "-welcoming")
         yield self.header
         yield self.trials
         yield self.changed_files
@@ -270,6 +271,8 @@ class ReviewScreen(Screen[None]):
             self._draw_choice()
 
     def on_descendant_focus(self) -> None:
+        if self.switches.is_focused:  # They are explained among the reasons.
+            self.remove_class("-welcoming")
         self.switches.set_class(self.switches.is_focused, "-open")
         self.entities.set_class(self.entities.is_focused, "-open")
         if self.session.is_by_entity:
@@ -278,7 +281,7 @@ class ReviewScreen(Screen[None]):
             self._draw_choice()
 
     def say(self, message: str) -> None:
-        """Show a message beside the hints, until the next action."""
+        """Show a message under the text, until the next action."""
         self.message = message
         self.offer = []
         self._draw_footer()
@@ -302,7 +305,10 @@ class ReviewScreen(Screen[None]):
             hints = tuple(hint for hint in hints if hint.label not in NOT_WHEN_BLIND)
         if moving.is_ready_to_sign_off(self.session):
             hints = (SIGN_OFF_HINT, *hints)
-        self.footer.show_hints(hints, self.message)
+        self.footer.show_hints(hints)
+        if self.message != self._said:
+            self._said = self.message
+            say_under(self.text, self.message)
 
     def _draw_letters(self) -> None:
         """Those of the largest chains, since a small screen has no room for the pane of them."""
@@ -320,6 +326,7 @@ class ReviewScreen(Screen[None]):
         self.message = message
         self.offer, self._typed = [], None
         self.welcome.dismiss()
+        self.remove_class("-welcoming")
         self.draw()
 
     # The panes' messages
@@ -377,7 +384,9 @@ class ReviewScreen(Screen[None]):
         awaits_sign_off = moving.awaits_sign_off(self.session)
         if self.work and not awaits_sign_off:
             return message
-        message = f"{shorten(message, self.size.width - ENDING_WIDTH)} · that was the last"
+        message = (
+            f"{shorten(message, self.text.outer_size.width - ENDING_WIDTH)} · that was the last"
+        )
         # Once everything is decided, the hints make the offer.
         if awaits_sign_off and not moving.is_ready_to_sign_off(self.session):
             message += "; Z signs off"
@@ -554,4 +563,4 @@ def _saved_message(before: Question, target: str, made: list[Edit]) -> str:
         target = "no mention"
     others = max(len({edit.mention for edit in made if edit.action in DECISIONS}) - 1, 0)
     mentions = shorten(before.text, NAME_WIDTH) + (f" and {others} more" if others else "")
-    return f"✓ saved: {mentions} → {shorten(target, 36)}"
+    return f"✓ saved: {mentions} → {shorten(target, 30)}"

@@ -10,9 +10,9 @@ from marscope.core.folders import data_folder, write_atomically
 
 # Each fills three lines of a small screen.
 FOR_PRONOUNS = (
-    "What does the ▶pronoun◀ stand for? The table lists the candidates. [$text-accent]◆[/] is the "
-    "program's answer, and [$text-warning]★[/] is the right one, called gold. Press n to go on, or "
-    "a row's number to make it gold. Edits are saved at once. ? explains the rest."
+    "What does the ▶pronoun◀ stand for? [$text-accent]◆[/] is the program's answer, and "
+    "[$text-warning]★[/] is the right one, called gold. SR and RE say how many answers in 100 are "
+    "right. n goes on, and a digit makes its row gold. Edits are saved at once. ? has more."
 )
 FOR_ALL_MENTIONS = (
     "What does the ▶mention◀ refer to? Press ⏎ for the highlighted row, a number for another, or x "

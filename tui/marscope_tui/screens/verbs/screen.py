@@ -25,7 +25,7 @@ from marscope_tui.screens.verbs.details import VerbDetails
 from marscope_tui.widgets.bars import FiguresBar, Hint, HintsBar
 from marscope_tui.widgets.lines import Line
 from marscope_tui.widgets.menu import Options
-from marscope_tui.widgets.notices import notify_error
+from marscope_tui.widgets.notices import notify_error, say_under
 from marscope_tui.wording import counted, fit, shorten
 
 if TYPE_CHECKING:
@@ -153,7 +153,8 @@ class VerbsScreen(Screen[None]):
         document = self.session.entry.document
         profile = self.guesser.classifier.profile(verb.lemma) if verb and self.guesser else None
         self.header.show_figures(self.session, self.work)
-        self.footer.show_hints(HINTS, message)
+        self.footer.show_hints(HINTS)
+        say_under(self.details, message)
         self.menu.border_title = Content(f"Verbs of {harmless(document.id)}")
         self.details.border_title = Content(harmless(verb.lemma) if verb else "")
         self.details.show(verb, profile, document.text)
