@@ -25,8 +25,9 @@ def with_answers(
                 # A pronoun's chain may have only a clause, or other pronouns.
                 answer = own.entry.analysis.syntax.mention(own.link)
             row = _row_for(answer, own, entities) if answer else for_none
-            number = _place_of(row, rows)
-            rows += [row] * (number == len(rows))
+            if not any(_says_the_same(other, row) for other in rows):
+                rows.append(row)
+            number = next(n for n, other in enumerate(rows) if _says_the_same(other, row))
         row = rows[number]
         chosen_by = (*row.chosen_by, name) if len(compared) > 1 else ()
         rows[number] = replace(row, is_answer=row.is_answer or is_shown, chosen_by=chosen_by)
@@ -47,18 +48,13 @@ def _row_for(answer: Mention, case: Case, entities: Overview | None) -> Choice:
     )
 
 
-def _place_of(wanted: Choice, rows: Sequence[Choice]) -> int:
-    """The row that says the same, or else the end."""
-    for number, row in enumerate(rows):
-        if wanted.mention is None:
-            is_same = not (row.mention or row.spans or row.parts)
-        elif wanted.referent and row.referent:
-            is_same = row.referent.identity == wanted.referent.identity
-        else:
-            is_same = row.mention == wanted.mention and not (row.leads_to or row.in_gold)
-            is_same = row.spans == wanted.spans or (
-                is_same and row.head in (None, *wanted.mention.heads)
-            )
-        if is_same:
-            return number
-    return len(rows)
+def _says_the_same(row: Choice, wanted: Choice) -> bool:
+    if wanted.mention is None:
+        return not (row.mention or row.spans or row.parts)
+    if wanted.referent and row.referent:
+        return row.referent.identity == wanted.referent.identity
+    if row.spans == wanted.spans:
+        return True
+    # The row of an earlier pronoun has the mention that it leads to.
+    is_pronoun = bool(row.leads_to or row.in_gold) or row.head not in (None, *wanted.mention.heads)
+    return row.mention == wanted.mention and not is_pronoun

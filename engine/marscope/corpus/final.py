@@ -71,7 +71,9 @@ def load_gold(
     system_warnings: list[str] = []
     entries = analyse_entries(inputs, documents, method, progress, system_warnings.extend)
     corpus = _corpus_of(inputs, entries, team, progress)
-    warnings = team.warnings() + warnings_of(documents) + [GOLD_MENTIONS] * inputs.gold_mentions
+    warnings = team.warnings() + warnings_of(documents)
+    if inputs.gold_mentions:
+        warnings.append(GOLD_MENTIONS)
     if not inputs.systems:
         warnings += language_warnings(documents, method)
         if not any(gets_answers(document.prose, method) for document in documents):

@@ -144,7 +144,8 @@ def as_measured(tables: Sequence[Table], inputs: Inputs) -> list[Table]:
 
 
 def draw(drawing: Plot | Grid, path: Path, inputs: Inputs) -> None:
-    remark(*save_figure(drawing, path, f"({WITH_GOLD_MENTIONS})" * inputs.gold_mentions))
+    caption = f"({WITH_GOLD_MENTIONS})" if inputs.gold_mentions else ""
+    remark(*save_figure(drawing, path, caption))
 
 
 def print_results(

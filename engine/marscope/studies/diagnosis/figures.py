@@ -78,9 +78,10 @@ def save_figure(drawing: Plot | Grid, path: Path, caption: str = "") -> list[str
         assert figure
         figure.set_size_inches(*size)
         figure.savefig(content, format=format_, dpi=300, bbox_inches="tight")
-    lacks_letters = format_ != "svg" and any("Glyph" in str(one.message) for one in caught)
-    notices = [f"{path}: the font lacks some letters; write .svg instead"] * lacks_letters
-    return notices + write_output(path, content.getvalue())
+    notices = write_output(path, content.getvalue())
+    if format_ != "svg" and any("Glyph" in str(one.message) for one in caught):
+        notices.append(f"{path}: the font lacks some letters; write .svg instead")
+    return notices
 
 
 def _key(drawing: Plot | Grid) -> str:
@@ -88,7 +89,7 @@ def _key(drawing: Plot | Grid) -> str:
         return ""
     estimates = (one for series in drawing.series.values() for one in series)
     is_hollow = any(one.value is not None and one.low is None for one in estimates)
-    return "(hollow: too few documents for an interval)" * is_hollow
+    return "(hollow: too few documents for an interval)" if is_hollow else ""
 
 
 def _dots(axes: "Axes", plot: Plot) -> tuple[float, float]:

@@ -158,10 +158,13 @@ def systems_table(
     rows: list[list[Cell]] = [[group.group, group.mentions] for group in first]
     columns = [FIELDS[field], "mentions"]
     for (name, groups), change in zip(systems, changes, strict=True):
-        columns += [name, f"{name} interval"] + [f"{name} change"] * (groups is not first)
+        columns += [name, f"{name} interval"]
+        if groups is not first:
+            columns.append(f"{name} change")
         for row, group in zip(rows, groups, strict=True):
             row += [group.right.value, interval(group.right, "")]
-            row += [starred(change[group.group])] * (groups is not first)
+            if groups is not first:
+                row.append(starred(change[group.group]))
     note = f"{_note(field)} A change is from the first system. {STARRED}"
     return Table(f"systems-{field}", f"Systems by {FIELDS[field]}", note, columns, rows)
 

@@ -128,10 +128,12 @@ def comparison(runs: Sequence[Run], among: Bools) -> list[Table]:
 
 
 def comparison_plot(runs: Sequence[Run], among: Bools) -> Plot:
-    rows = ["SR", "RE"] * bool(among.any()) + [f"{name} F1" for name in FIGURES if runs[0].chains]
+    rows = ["SR", "RE"] if among.any() else []
+    if runs[0].chains:
+        rows += [f"{name} F1" for name in FIGURES]
     series = {}
     for run in runs:
-        series[run.name] = list(levels(run.verdicts, run.documents, among)) * bool(among.any())
+        series[run.name] = list(levels(run.verdicts, run.documents, among)) if among.any() else []
         if run.chains:
             series[run.name] += [chain_level(run.chains, figure) for figure in FIGURES.values()]
     return Plot("Score, %", rows, series)

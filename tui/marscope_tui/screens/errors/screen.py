@@ -148,9 +148,8 @@ class ErrorsScreen(Screen[None]):
         self.groups = self.listing.groups(self.field)
         of_chains = isinstance(self.listing, ChainListing)
         self.menu.border_title = "Errors of whole chains" if of_chains else "Errors"
-        self.menu.border_subtitle = (
-            ABOUT_GAINS if of_chains else ABOUT_EXCESS * (self.field == WORST)
-        )
+        about = ABOUT_GAINS if of_chains else ""
+        self.menu.border_subtitle = ABOUT_EXCESS if self.field == WORST else about
 
     def compose(self) -> ComposeResult:
         yield self.header
