@@ -75,7 +75,8 @@ async def test_proposals_are_accepted_merged_split_named_and_signed_off(story):
 async def test_gold_is_complete_for_all_mentions_only_when_all_are_signed_off(story):
     async with review(story, size=(160, 50)) as pilot:
         await pilot.press("Z", "2")
-        assert "signed off" in header(pilot)
+        assert pilot.app.review.session.corpus.completeness(Scope.PRONOUNS) == "complete"
+        assert "without gold" not in header(pilot)
     async with review(story, size=(160, 50), mentions=Scope.ALL) as pilot:
         assert "gold partial" in header(pilot)
         await pilot.press("Z", "2")

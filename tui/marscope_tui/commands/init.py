@@ -42,6 +42,7 @@ def init(
     )
     file.write_text(content, "utf-8")
     where = ", ".join(str(folder / name) for name in documents)
+    where = "this folder" if where == "." else where
     print(harmless(f"Wrote {file}, for the documents in {where}."))
     print("Edit it as you need. Then each annotator runs “marscope annotate --annotator NAME”.")
 
